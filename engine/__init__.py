@@ -1,0 +1,1 @@
+"""Every number that Stumpwise shows. Nothing in this package imports Qt."""

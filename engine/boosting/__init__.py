@@ -1,0 +1,1 @@
+"""The boosting algorithm on plain arrays: binning, histograms, search, rules and loop."""

@@ -1,0 +1,1 @@
+"""How good a set of risks is, and what acting on them costs."""

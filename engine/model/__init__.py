@@ -1,0 +1,1 @@
+"""The fitted model: its scores, its explanations and its file."""

@@ -1,0 +1,133 @@
+"""The study: everything that decides a run. The same study gives the same numbers.
+
+These records are stored in model files under these field names. None means "work it out".
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Kind = Literal["number", "category", "date", "text"]
+Role = Literal["predictor", "outcome", "group", "weight", "ignored"]
+Comparison = Literal["is", "is not", "at least", "at most", "is known"]
+Preset = Literal["recommended", "textbook"]
+RuleName = Literal["discrete", "real", "gentle", "logit", "gradient"]
+Thresholds = Literal["grid", "exact", "quantile", "random"]
+Criterion = Literal["error", "gini"]
+Rebalance = Literal["none", "under", "over", "both", "smote", "boundary", "cost"]
+Scheme = Literal["auto", "cv", "holdout", "date", "site", "none"]
+CutoffSource = Literal["costs", "hand", "sensitivity", "specificity", "youden"]
+
+MAX_ROUNDS = 100_000
+MAX_DEPTH = 4
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+InnerShare = Annotated[float, Meta(gt=0, lt=1)]
+Cost = Annotated[float, Meta(ge=1e-6, le=1e12)]
+RowNumber = Annotated[int, Meta(ge=0)]
+
+
+class Reading(Struct, frozen=True):
+    """How a file becomes cells."""
+
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    header_row: RowNumber | None = None  # counted from 1; 0 says that there is none
+    sheet: str | None = None
+
+
+class ColumnChoice(Struct, frozen=True):
+    """What the user overruled about one column."""
+
+    kind: Kind | None = None
+    role: Role | None = None
+    missing_codes: tuple[str, ...] = ()
+
+
+class RowFilter(Struct, frozen=True):
+    """A condition that a row must meet to be included."""
+
+    column: str
+    comparison: Comparison
+    value: str = ""
+
+
+class DataChoices(Struct, frozen=True):
+    """Which files, rows and columns the study is about."""
+
+    path: str = ""
+    reading: Reading = Reading()
+    test_path: str | None = None
+    test_reading: Reading = Reading()
+    outcome: str | None = None
+    events: tuple[str, ...] = ()  # none given: the proposed event, or every value a class
+    columns: dict[str, ColumnChoice] = {}
+    filters: tuple[RowFilter, ...] = ()
+    # Positions in the table, from 0. They stand in for filters that would name a patient.
+    dropped_rows: tuple[RowNumber, ...] = ()
+    # Positions of suspect rows. No model learns from them, but they are still judged.
+    untrained_rows: tuple[RowNumber, ...] = ()
+
+
+class Method(Struct, frozen=True):
+    """How the model is learnt. The defaults are the Recommended preset."""
+
+    preset: Preset = "recommended"
+    rule: RuleName = "gentle"
+    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] = 1
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
+    learning_rate: Annotated[float, Meta(gt=0, le=2)] | None = None
+    thresholds: Thresholds = "random"
+    criterion: Criterion = "gini"
+    target_error: Share | None = None  # None: the training error never stops the run
+    resample: bool = False  # boost by drawing rows in place of reweighting them
+    rebalance: Rebalance = "none"
+    calibrate: bool = True
+
+
+PRESETS: dict[Preset, Method] = {
+    "recommended": Method(),
+    "textbook": Method(
+        preset="textbook",
+        rule="discrete",
+        rounds=40,
+        learning_rate=1.0,
+        thresholds="grid",
+        criterion="error",
+        target_error=0.0,
+        calibrate=False,
+    ),
+}
+
+
+class Validation(Struct, frozen=True):
+    """Which rows judge the model. Under "auto" a test file does, if there is one."""
+
+    scheme: Scheme = "auto"
+    folds: Annotated[int, Meta(ge=2, le=100)] = 5
+    repeats: Annotated[int, Meta(ge=1, le=100)] = 1
+    share: InnerShare = 0.25  # of the rows that a hold-out or a split by date judges on
+    column: str | None = None  # the date or the site
+
+
+class Operating(Struct, frozen=True):
+    """The operating point: what mistakes cost, and where the cut-off comes from."""
+
+    miss_cost: Cost = 1.0
+    false_alarm_cost: Cost = 1.0
+    prevalence: InnerShare | None = None  # None: as in the data
+    source: CutoffSource = "costs"
+    cutoff: Share = 0.5  # used when the source is "hand"
+    required: Share = 0.9  # used when the source is "sensitivity" or "specificity"
+    beta: Annotated[float, Meta(gt=0, le=100)] = 1.0  # of the F-beta score
+    focus: RowNumber = 1  # the class that is judged against the rest; of two, the event
+
+
+class Study(Struct, frozen=True):
+    data: DataChoices = DataChoices()
+    method: Method = Method()
+    validation: Validation = Validation()
+    operating: Operating = Operating()
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    card_size: Annotated[int, Meta(ge=1, le=20)] = 8  # predictors on the points card

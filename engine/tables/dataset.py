@@ -1,0 +1,43 @@
+"""The rows and columns that a model learns from or is judged on."""
+
+from dataclasses import dataclass, replace
+
+from msgspec import Struct
+
+from ..arrays import Floats, Ints
+from .table import CellRules, Column, Table
+
+
+class Outcome(Struct, frozen=True):
+    """What is predicted. Of two classes, the second is the event."""
+
+    name: str
+    classes: tuple[str, ...]  # as shown to the user
+    values: tuple[tuple[str, ...], ...]  # the file's values that make up each class
+    rules: CellRules = CellRules()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Included rows that have an outcome. Every array has one entry a row."""
+
+    predictors: tuple[Column, ...]
+    outcome: Outcome
+    labels: Ints  # positions in outcome.classes
+    table: Table  # with every column and row, ignored and dropped ones too
+    rows: Ints  # positions in the table
+    groups: Ints | None = None  # a number for each patient, from 0
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: Ints) -> "Dataset":
+        return replace(
+            self,
+            predictors=tuple(column.take(rows) for column in self.predictors),
+            labels=self.labels[rows],
+            rows=self.rows[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            weights=None if self.weights is None else self.weights[rows],
+        )
