@@ -1,0 +1,100 @@
+"""Tables on their way out, with no text in them that a spreadsheet would run as a formula."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ..errors import InputError
+from ..files import replacing
+from ..language import tr
+from .table import Column
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+CELL_CHARACTERS = 32_767
+
+_FORMULA = r"^\s*[=+\-@]"
+# A signed number in any usual spelling, or a bare sign as in a test result: nothing there can run.
+_HARMLESS = r"^\s*(?:[+\-]+|[+\-]\s?[.,]?\d[\d.,' \u{a0}\u{202f}]*(?:[eE][+\-]?\d+)?\s?%?)\s*$"
+
+
+def write_table(frame: pl.DataFrame, path: Path) -> None:
+    """Write a workbook if the name ends in .xlsx, and else CSV."""
+    with replacing(path) as draft:
+        if path.suffix.lower() == ".xlsx":
+            _write_workbook(frame, draft)
+        else:
+            # Without the mark at the start, Excel does not take the file for UTF-8.
+            _guarded(frame).write_csv(draft, include_bom=True)
+
+
+def clipboard_text(frame: pl.DataFrame) -> str:
+    return _guarded(frame).write_csv(separator="\t")
+
+
+def frame_of(columns: Iterable[tuple[str, Any]]) -> pl.DataFrame:
+    """A frame from titles and their values. NaN is missing, and a repeated title is numbered."""
+    named: dict[str, pl.Series] = {}
+    for title, values in columns:
+        name, repeat = title, 1
+        while name in named:
+            repeat += 1
+            name = f"{title} ({repeat})"
+        named[name] = pl.Series(values, nan_to_null=True)
+    return pl.DataFrame(named)
+
+
+def column_values(column: Column) -> pl.Series:
+    """A typed column as the numbers, dates or words that it stands for."""
+    values = pl.Series(column.values, nan_to_null=True)
+    if column.has_levels:
+        return pl.Series(column.levels, dtype=pl.String).gather(values.cast(pl.UInt32))
+    if column.kind == "date":
+        moments = ((values * 86_400).round() * 1000).cast(pl.Int64).cast(pl.Datetime("ms"))
+        return moments.dt.to_string("%Y-%m-%d %H:%M:%S").str.strip_suffix(" 00:00:00")
+    return values
+
+
+def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
+    titles = _guard(pl.Series(frame.columns, dtype=pl.String))
+    wordy = (pl.String, pl.Categorical, pl.Enum)
+    columns = (_guard(each.cast(pl.String)) if each.dtype in wordy else each for each in frame)
+    return frame_of(zip(titles, columns, strict=True))
+
+
+def _guard(texts: pl.Series) -> pl.Series:
+    runs = texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS)
+    return ("'" + texts).zip_with(runs, texts) if runs.any() else texts
+
+
+def _write_workbook(frame: pl.DataFrame, path: Path) -> None:
+    """A workbook says of each cell that it is text, so no cell needs changing."""
+    import xlsxwriter
+
+    if frame.height >= SHEET_ROWS or frame.width > SHEET_COLUMNS:
+        raise InputError(tr("This table is too large for an Excel sheet. Save it as CSV."))
+    options = {
+        "constant_memory": True,
+        "tmpdir": path.parent,  # patient rows stay in the folder that the user chose
+        "nan_inf_to_errors": True,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd hh:mm:ss",
+    }
+    try:
+        with xlsxwriter.Workbook(path, options) as workbook:
+            sheet = workbook.add_worksheet()
+            sheet.add_write_handler(str, _write_text)
+            sheet.freeze_panes(1, 0)
+            sheet.write_row(0, 0, frame.columns, workbook.add_format({"bold": True}))
+            for number, cells in enumerate(frame.iter_rows(), start=1):
+                sheet.write_row(number, 0, cells)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from error
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> Any:
+    if len(text) > CELL_CHARACTERS:
+        raise InputError(tr("A cell holds more text than Excel allows. Save the table as CSV."))
+    return sheet.write_string(row, column, text, *style)

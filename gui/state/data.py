@@ -1,0 +1,130 @@
+"""Opening a table, and changing how it is read, with undo. A refusal changes nothing."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from engine.language import tr
+from engine.progress import Progress
+from engine.study import DataChoices, Study
+from gui.state.change import Change
+
+if TYPE_CHECKING:
+    from engine.tables.cohort import Cohort
+    from gui.state.workspace import Workspace
+
+OPENING = "opening"
+_CHANGING = "changing the data"
+
+
+class Data:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self._history: list[DataChoices] = []  # accepted choices, the oldest first
+        self._position = 0
+        self._pending: DataChoices | None = None
+
+    @property
+    def choices(self) -> DataChoices:
+        """The newest choices, even if they are still being applied: build further ones on these."""
+        return self._pending or self._workspace.study.data
+
+    @property
+    def busy(self) -> bool:
+        return any(map(self._workspace.worker.is_busy, (OPENING, _CHANGING)))
+
+    @property
+    def can_undo(self) -> bool:
+        return self._position > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._position < len(self._history) - 1
+
+    def open(self, study: Study, then: Callable[[], None] | None = None) -> None:
+        """Read the study's table and, if that succeeds, drop the open work for it."""
+
+        def opened(cohort: "Cohort") -> None:
+            self._workspace.begin(replace(study, data=cohort.choices), cohort)
+            self._workspace.page_wanted.emit("data")
+            if then:
+                then()
+
+        self._read(OPENING, study.data, None, opened)
+
+    def edit(self, **fields: Any) -> None:
+        """Change fields of the data choices, as one step of undo."""
+        self.change(replace(self.choices, **fields))
+
+    def change(self, choices: DataChoices, then: Callable[[], None] | None = None) -> None:
+        """Apply new choices, as one step of undo. `then` follows if they are accepted."""
+
+        def record() -> None:
+            accepted = self._workspace.study.data
+            if accepted != self._history[self._position]:
+                self._position += 1
+                self._history[self._position :] = [accepted]
+
+        self._apply(choices, record, then)
+
+    def undo(self) -> None:
+        if self.can_undo:
+            self._go_to(self._position - 1)
+
+    def redo(self) -> None:
+        if self.can_redo:
+            self._go_to(self._position + 1)
+
+    def forget(self) -> None:
+        self._workspace.worker.cancel(_CHANGING)
+        self._history, self._position, self._pending = [], 0, None
+
+    def _go_to(self, position: int) -> None:
+        def arrive() -> None:
+            self._position = position
+
+        self._apply(self._history[position], arrive, None)
+
+    def _apply(
+        self, choices: DataChoices, record: Callable[[], None], then: Callable[[], None] | None
+    ) -> None:
+        workspace = self._workspace
+        accepted = False
+
+        def accept(cohort: "Cohort") -> None:
+            nonlocal accepted
+            accepted = True
+            self._history = self._history or [workspace.study.data]
+            workspace.cohort = cohort
+            workspace.study = replace(workspace.study, data=cohort.choices)
+            record()
+
+        def ended() -> None:
+            self._pending = None
+            # After a refusal too, so that the controls go back to what holds.
+            workspace.changed.emit(Change.STUDY | Change.COHORT)
+            if accepted and then:
+                then()
+
+        if workspace.cohort is not None:
+            self._pending = choices
+            self._read(_CHANGING, choices, workspace.cohort, accept, ended)
+
+    def _read(
+        self,
+        key: str,
+        choices: DataChoices,
+        previous: "Cohort | None",
+        done: "Callable[[Cohort], None]",
+        ended: Callable[[], None] | None = None,
+    ) -> None:
+        def work(progress: Progress) -> "Cohort":
+            from engine.tables.cohort import open_cohort
+
+            return open_cohort(choices, progress, previous)
+
+        doing = tr("Reading {name}").format(name=Path(choices.path).name)
+        self._workspace.messages.clear("refusal")
+        self._workspace.worker.submit(key, work, done, doing=doing, ended=ended)

@@ -1,0 +1,144 @@
+"""Pages and panels: widgets that follow the workspace, and do no work while they are hidden."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedLayout, QTabWidget, QWidget
+
+from engine.language import tr
+from engine.progress import Progress
+from gui.state.change import EVERYTHING, NOTHING, Change
+from gui.state.needs import Need, next_step
+from gui.state.workspace import Workspace
+from gui.theme import GAP, MARGIN, TIGHT, theme
+from gui.widgets.layout import card, column, holder, row
+from gui.widgets.text import button, describe, label, literal, set_look, tooltip
+
+T = TypeVar("T")
+
+
+class Follower(QFrame):
+    """Shows `body` when the workspace has what it `needs`, and else says what to do next."""
+
+    needs = Need.NOTHING
+    follows = NOTHING  # the changes that call for `refresh`
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.body = column()
+        self.notice = label(look="muted", wrap=True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._vacancy = column(None, self.notice, None, gap=MARGIN, margin=MARGIN)
+        self._faces = QStackedLayout()
+        self._faces.addWidget(holder(self._vacancy))
+        self._faces.addWidget(holder(self.body))
+        self._missed = EVERYTHING
+        workspace.changed.connect(self._follow)
+        theme.changed.connect(self.redraw)
+
+    def obstacle(self) -> str | None:
+        """Why there is nothing to show, and what to do about it. Extend it to add reasons."""
+        return next_step(self.workspace, self.needs)
+
+    def refresh(self, changes: Change) -> None:
+        """Bring the body up to date. Called only when it is visible and there is no obstacle.
+
+        `changes` is all that happened since the last call; everything, at first and on a new theme.
+        """
+
+    def redraw(self) -> None:
+        """Refresh as if everything had changed: for when one of the panel's own controls has."""
+        self._follow(EVERYTHING)
+
+    def compute(
+        self, work: Callable[[Progress], T], done: Callable[[T], None], doing: str = ""
+    ) -> None:
+        """Run `work` in the worker, in place of any that this panel began earlier.
+
+        Hiding the panel cancels it, and showing the panel refreshes it. An InputError is shown in
+        place of the body. Say what it is `doing` to give it the progress bar and Stop.
+        """
+        self.workspace.worker.submit(id(self), work, done, doing=doing, refused=self._vacate)
+
+    @property
+    def is_empty(self) -> bool:
+        return self._faces.currentIndex() == 0
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow(NOTHING)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self.workspace.worker.is_busy(id(self)):
+            self.workspace.worker.cancel(id(self))
+            self._missed = EVERYTHING
+
+    def _follow(self, changes: Change) -> None:
+        self._missed |= changes
+        if not self.isVisible():
+            return
+        if obstacle := self.obstacle():
+            self.workspace.worker.cancel(id(self))
+            self._vacate(obstacle)
+            self._missed = EVERYTHING
+        elif self._missed is EVERYTHING or self._missed & self.follows:
+            missed, self._missed = self._missed, NOTHING
+            self._faces.setCurrentIndex(1)
+            self.refresh(missed)
+
+    def _vacate(self, reason: str) -> None:
+        self.notice.setText(reason)
+        self._faces.setCurrentIndex(0)
+
+
+class Page(Follower):
+    """Arranges panels in `body`. While it is empty, it offers the next step as a button."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.train_button = button(tr("Train"), workspace.training.start, "primary")
+        self._vacancy.insertLayout(2, row(None, self.train_button, None))
+        self.setLayout(column(self._faces, margin=GAP))
+
+    def _vacate(self, reason: str) -> None:
+        super()._vacate(reason)
+        self.train_button.setVisible(self.workspace.training.can_start and not self.workspace.run)
+
+
+class Panel(Follower):
+    """A card with a title. Small controls go in `header`, at its right; the rest in `body`."""
+
+    needs = Need.JUDGED
+    follows = Change.VIEW
+
+    def __init__(self, workspace: Workspace, title: str, explanation: str) -> None:
+        super().__init__(workspace)
+        self.title = label(title, "title")
+        self.header = row(self.title, None)
+        self.setProperty("look", "card")
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(explanation)
+        describe(self.title, title, explanation)
+        frame = column(self.header, gap=TIGHT)
+        frame.addLayout(self._faces, 1)
+        frame.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self.setLayout(frame)
+
+
+def tabbed(*panels: Panel) -> QWidget:
+    """One card that holds several panels, with their titles as its tabs."""
+    tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName(", ".join(panel.title.text() for panel in panels))
+    for panel in panels:
+        set_look(panel, "")
+        panel.title.hide()
+        position = tabs.addTab(panel, literal(panel.title.text()))
+        tabs.setTabToolTip(position, tooltip(panel.accessibleDescription()))
+    frame = card(tabs)
+    if layout := frame.layout():
+        layout.setContentsMargins(TIGHT, TIGHT, TIGHT, 0)
+    return frame

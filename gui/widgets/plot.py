@@ -1,0 +1,191 @@
+"""The plot that every panel draws on. Add its items once, and give them new data afterwards."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPen, QWheelEvent
+
+from engine.language import tr
+from gui.state.workspace import Workspace
+from gui.theme import GAP, MARGIN, Colour, theme
+from gui.widgets.dialogs import ask_save_path
+from gui.widgets.legend import Key, Legend
+from gui.widgets.panel import Panel
+from gui.widgets.pictures import copy_picture, picture_bytes, write_picture
+from gui.widgets.text import label
+
+pg.setConfigOptions(antialias=True)
+
+_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+def pen(colour: Colour, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
+    made = QPen(theme.colour(colour, opacity), width)
+    made.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    made.setCosmetic(True)
+    return made
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """Items made by the `add_` methods follow the theme by themselves."""
+
+    picked = Signal(float, float)  # the left button is pressed, or dragged, at this x and y
+    stepped = Signal(int)  # the left or right arrow key: -1 or 1
+
+    def __init__(self, workspace: Workspace, name: str, x_label: str = "", y_label: str = ""):
+        super().__init__(enableMenu=False)
+        self.workspace = workspace
+        # What hovering at an x and y says. Plain text; nothing is shown for None.
+        self.read_out: Callable[[float, float], str | None] = lambda _x, _y: None
+        self.bubble = label()
+        self.bubble.setProperty("look", "read-out")
+        self.bubble.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.bubble.setParent(self)
+        self.bubble.hide()
+        self.legend = Legend()
+        self.plotItem.layout.addItem(self.legend, 4, 0, 1, 3)
+        self.plotItem.layout.setContentsMargins(0, GAP, MARGIN, 0)
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        self.setAccessibleName(name)
+        self.setMinimumSize(160, 120)
+        self._stylists: list[Callable[[], object]] = []
+        self.themed(self._style_frame)
+        self.set_labels(x_label, y_label)
+        self._add_actions()
+        theme.changed.connect(self._restyle)
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        for side, text in ("bottom", x_label), ("left", y_label):
+            axis = self.plotItem.getAxis(side)
+            if axis.labelText != escape(text):
+                axis.setLabel(escape(text), **axis.labelStyle)
+
+    def set_legend(self, keys: Sequence[Key]) -> None:
+        self.legend.set_keys(keys)
+
+    def themed(self, style: Callable[[], object]) -> None:
+        """Call `style` now, and whenever the theme changes."""
+        self._stylists.append(style)
+        style()
+
+    def add_line(
+        self, colour: Colour, width: float = 2, dashed: bool = False, opacity: float = 1
+    ) -> Any:
+        """A PlotCurveItem. Thin a long curve before `setData`: 2,000 points paint in a moment."""
+        line = pg.PlotCurveItem()
+        self.themed(lambda: line.setPen(pen(colour, width, dashed, opacity)))
+        self.plotItem.addItem(line)
+        return line
+
+    def add_points(self, colour: Colour, size: float = 10, opacity: float = 1) -> Any:
+        """A ScatterPlotItem."""
+        points = pg.ScatterPlotItem(size=size)
+        self.themed(lambda: points.setBrush(theme.colour(colour, opacity)))
+        self.themed(lambda: points.setPen(pen(Colour.SURFACE, 1, opacity=opacity)))
+        self.plotItem.addItem(points)
+        return points
+
+    def add_bars(self, colour: Colour, opacity: float = 1) -> Any:
+        """A BarGraphItem; `setOpts` gives it data."""
+        bars = pg.BarGraphItem(x=[], height=[], width=0.8, pen=pg.mkPen(None))
+        self.themed(lambda: bars.setOpts(brush=theme.colour(colour, opacity)))
+        self.plotItem.addItem(bars)
+        return bars
+
+    def add_marker(self, colour: Colour, angle: float = 90, dashed: bool = False) -> Any:
+        """An InfiniteLine, which takes no part in the plot's range."""
+        marker = pg.InfiniteLine(angle=angle)
+        self.themed(lambda: marker.setPen(pen(colour, 1.5, dashed)))
+        self.plotItem.addItem(marker, ignoreBounds=True)
+        return marker
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if self.plotItem.vb.sceneBoundingRect().contains(event.position()):
+            self._pick(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._pick(event)
+        self._show_read_out(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.bubble.hide()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the page, and never zooms
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS:
+            self.stepped.emit(_STEPS[event.key()])
+        else:
+            event.ignore()
+
+    def _pick(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            place = self.plotItem.vb.mapSceneToView(event.position())
+            self.picked.emit(place.x(), place.y())
+
+    def _show_read_out(self, position: QPointF) -> None:
+        place = self.plotItem.vb.mapSceneToView(position)
+        inside = self.plotItem.vb.sceneBoundingRect().contains(position)
+        text = self.read_out(place.x(), place.y()) if inside else None
+        self.bubble.setVisible(bool(text))
+        if text:
+            self.bubble.setText(text)
+            self.bubble.adjustSize()
+            x = min(position.x() + MARGIN, self.width() - self.bubble.width())
+            above = position.y() - MARGIN - self.bubble.height()
+            y = above if above >= 0 else position.y() + 2 * MARGIN
+            self.bubble.move(max(0, round(x)), round(y))
+
+    def _restyle(self) -> None:
+        for style in self._stylists:
+            style()
+
+    def _style_frame(self) -> None:
+        self.setBackground(theme.colour(Colour.SURFACE))
+        for side in "bottom", "left":
+            axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=1, tickLength=4)
+            axis.setPen(theme.colour(Colour.BORDER))
+            axis.setTextPen(theme.colour(Colour.MUTED))
+
+    def _add_actions(self) -> None:
+        copy = QAction(tr("Copy picture"), self)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(lambda: copy_picture(self))
+        save = QAction(tr("Save picture as PNG or SVG…"), self)
+        save.triggered.connect(self._save_picture)
+        self.addActions([copy, save])
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _save_picture(self) -> None:
+        kinds: dict[str, tuple[str, ...]] = {tr("Picture"): ("png",), tr("Drawing"): ("svg",)}
+        if path := ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds):
+            content = picture_bytes(self, svg=path.suffix.lower() == ".svg")
+            self.workspace.export(path, lambda _progress: write_picture(path, content))
+
+
+class PlotPanel(Panel):
+    """A panel whose body starts with one plot."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        title: str,
+        explanation: str,
+        x_label: str = "",
+        y_label: str = "",
+    ) -> None:
+        super().__init__(workspace, title, explanation)
+        self.plot = Plot(workspace, title, x_label, y_label)
+        self.plot.setAccessibleDescription(explanation)
+        self.body.addWidget(self.plot, 1)

@@ -1,0 +1,217 @@
+"""A table that asks only for the cells on screen, and so stays smooth at a million rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from engine.language import tr
+from engine.progress import Progress
+from gui.state.workspace import Workspace
+from gui.theme import GAP, Colour, theme
+from gui.widgets.dialogs import ask_save_path, export_kinds
+from gui.widgets.text import tooltip
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+MEASURED_COLUMNS = 60  # the rest keep the default width
+MEASURED_ROWS = 12
+WIDEST_COLUMN = 320  # pixels
+
+
+@dataclass(frozen=True)
+class Field:
+    """One column. Exports call its functions in the worker: they must touch no widget."""
+
+    title: str
+    text: Callable[[int], str]  # of a row
+    numeric: bool = False  # set to the right
+    explanation: str = ""
+    values: Callable[[], Any] | None = None  # the whole column, unrounded, for a quick export
+    colour: Callable[[int], Colour | None] | None = None  # of a row's text
+    stretch: bool = False  # takes the width that is left over
+
+
+class LazyModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.count = 0
+        self.fields: Sequence[Field] = ()
+
+    def rowCount(self, _parent: Index | None = None) -> int:
+        return self.count
+
+    def columnCount(self, _parent: Index | None = None) -> int:
+        return len(self.fields)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        field = self.fields[index.column()]
+        if role == Role.DisplayRole:
+            return field.text(index.row())
+        if role == Role.TextAlignmentRole:
+            return _alignment(field)
+        if role == Role.ForegroundRole and field.colour and (colour := field.colour(index.row())):
+            return theme.colour(colour)
+        if role == Role.ToolTipRole and not field.numeric:
+            return tooltip(field.text(index.row()))
+        return None
+
+    def headerData(self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if side == Qt.Orientation.Vertical or section >= len(self.fields):
+            return None
+        field = self.fields[section]
+        if role == Role.DisplayRole:
+            return field.title
+        if role == Role.TextAlignmentRole:
+            return _alignment(field)
+        return tooltip(field.explanation or field.title) if role == Role.ToolTipRole else None
+
+
+def _alignment(field: Field) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignRight if field.numeric else Qt.AlignmentFlag.AlignLeft
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class LazyTable(QTableView):
+    row_chosen = Signal(int)  # by a click or Enter
+    row_reached = Signal(int)  # by a click or the arrow keys, never by `select`
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False, alternatingRowColors=True)
+        self.workspace = workspace
+        self.cells = LazyModel(self)
+        self._widths: list[int] = []
+        self._selecting = False
+        self.setModel(self.cells)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        # With many rows selected, Qt asks after every one of them each time it paints the header.
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setHighlightSections(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP)
+        self.clicked.connect(lambda index: self.row_chosen.emit(index.row()))
+        self.selectionModel().selectionChanged.connect(self._report_reached)
+        self._add_actions()
+
+    def set_rows(self, count: int, fields: Sequence[Field]) -> None:
+        """Show new contents. While the shape and titles stay, so do the selection and widths."""
+        cells = self.cells
+        if count == cells.count and [f.title for f in fields] == [f.title for f in cells.fields]:
+            cells.fields = fields
+            self.viewport().update()
+        else:
+            cells.beginResetModel()
+            cells.count, cells.fields = count, fields
+            cells.endResetModel()
+            self._widths = []
+        self._measure()
+
+    def select(self, row: int) -> None:
+        """Mark a row and bring it into view, without a signal."""
+        self._selecting = True
+        self.setCurrentIndex(self.cells.index(row, max(0, self.currentIndex().column())))
+        self._selecting = False
+
+    def text(self, row: int, column: int) -> str:
+        return self.cells.fields[column].text(row)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.row_chosen.emit(self.currentIndex().row())
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self._copy_row()
+        elif event.text().strip():
+            event.ignore()  # Qt's search for typed letters would read every row
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _report_reached(self) -> None:
+        selection = self.selectionModel().selection()
+        if not self._selecting and not selection.isEmpty():
+            self.row_reached.emit(selection.first().top())
+
+    def _measure(self) -> None:
+        count, width = self.cells.count, self.fontMetrics().horizontalAdvance
+        rows = {*range(0, count, max(1, count // MEASURED_ROWS)), *range(count)[-1:]}
+        widths = [
+            min(WIDEST_COLUMN, max(map(width, [field.title, *map(field.text, rows)])) + 2 * GAP)
+            for field in self.cells.fields[:MEASURED_COLUMNS]
+        ]
+        widths = list(map(max, widths, self._widths or widths))
+        if widths != self._widths:
+            self._widths = widths
+            self._share_width()
+
+    def _share_width(self) -> None:
+        fields = self.cells.fields[: len(self._widths)]
+        takers = [field.stretch for field in fields]
+        spare = self.viewport().width() - sum(self._widths)
+        if not any(takers):
+            takers, spare = [True] * len(fields), max(0, spare)
+        for position, (width, takes) in enumerate(zip(self._widths, takers, strict=True)):
+            shared = max(min(width, WIDEST_COLUMN // 2), width + spare // sum(takers))
+            self.setColumnWidth(position, shared if takes else width)
+
+    def _add_actions(self) -> None:
+        for text, act in (
+            (tr("Copy row"), self._copy_row),
+            (tr("Copy table"), self._copy_table),
+            (tr("Save table as CSV or Excel…"), self.save),
+        ):
+            action = QAction(text, self)
+            action.triggered.connect(act)
+            self.addAction(action)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def save(self) -> None:
+        from engine.tables.export import write_table
+
+        count, fields = self.cells.count, self.cells.fields
+        if path := ask_save_path(self, tr("Save table"), self.accessibleName(), export_kinds()):
+            self.workspace.export(
+                path, lambda progress: write_table(_frame(count, fields, progress), path)
+            )
+
+    def _copy_row(self) -> None:
+        row = self.currentIndex().row()
+        if row >= 0:
+            texts = [(field.title, field.text(row)) for field in self.cells.fields]
+            self._copy(1, [Field(title, [text].__getitem__) for title, text in texts])
+
+    def _copy_table(self) -> None:
+        self._copy(self.cells.count, self.cells.fields)
+
+    def _copy(self, count: int, fields: Sequence[Field]) -> None:
+        def as_text(progress: Progress) -> str:
+            from engine.tables.export import clipboard_text
+
+            return clipboard_text(_frame(count, fields, progress))
+
+        copy = QGuiApplication.clipboard().setText
+        self.workspace.worker.submit("copy", as_text, copy, doing=tr("Copying"))
+
+
+def _frame(count: int, fields: Sequence[Field], progress: Progress) -> "pl.DataFrame":
+    from engine.tables.export import frame_of
+
+    columns = []
+    for position, field in enumerate(fields):
+        progress("", position / len(fields))
+        values = field.values() if field.values else [field.text(row) for row in range(count)]
+        columns.append((field.title, values))
+    return frame_of(columns)
