@@ -1,6 +1,6 @@
 """Risks for rows whose outcome is known: the input of all evaluation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..arrays import Floats, Ints
 from ..tables.dataset import Dataset
@@ -28,3 +28,12 @@ class Judged:
     @property
     def groups(self) -> Ints | None:
         return None if self.dataset.groups is None else self.dataset.groups[self.rows]
+
+    def take(self, entries: Ints) -> "Judged":
+        """Some of the judged rows, by their positions in `rows`."""
+        return replace(
+            self,
+            rows=self.rows[entries],
+            risks=self.risks[:, entries],
+            folds=self.folds[:, entries],
+        )

@@ -1,0 +1,104 @@
+"""Whether risks mean what they say. They are judged as they stand, at the data's prevalence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .logistic import expit, fit_line
+from .sampling import Interval, Sampling
+
+MAX_GROUPS = 10
+ROWS_A_GROUP = 20  # fewer, and a group shows little but noise
+SUREST = float(np.finfo(float).eps)  # a risk of 0 or 1 is taken as this close to it
+
+
+@dataclass(frozen=True)
+class RiskGroup:
+    """Rows of similar risk: a dot on the calibration plot."""
+
+    risk: float
+    observed: float
+    interval: Interval
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A coefficient, and for each [repeat, row] a term whose mean is its error in a resample."""
+
+    value: float
+    influence: Floats
+
+
+def log_losses(risks: Floats, labels: Ints) -> Floats:
+    """[repeat, row] losses of [repeat, row, class] risks."""
+    of_truth = np.take_along_axis(risks, labels[None, :, None], axis=-1)[..., 0]
+    return -np.log(np.maximum(of_truth, SUREST))
+
+
+class Calibration:
+    def __init__(self, risks: Floats, events: Bools, sampling: Sampling) -> None:
+        self._risks = risks  # [repeat, row]
+        self._events = np.broadcast_to(events, risks.shape)
+        self._sampling = sampling
+
+    @property
+    def squared_errors(self) -> Floats:
+        """Their mean is the Brier score."""
+        return np.square(self._risks - self._events)
+
+    @cached_property
+    def groups(self) -> list[RiskGroup]:
+        """Of about equal size, in rising order. Equal risks are never parted."""
+        count = min(max(self._risks.shape[1] // ROWS_A_GROUP, 3), MAX_GROUPS)
+        edges = np.quantile(self._risks, np.arange(1, count) / count, method="inverted_cdf")
+        # A run of equal risks at the top would otherwise swallow every row since the last edge.
+        highest = self._risks.max()
+        edges[edges == highest] = np.nextafter(highest, 0)
+        places = np.searchsorted(edges, self._risks)
+        return [
+            RiskGroup(float(self._risks[among].mean()), float(self._events[among].mean()), interval)
+            for among in (places == place for place in range(count))
+            if (interval := self._sampling.wilson(self._events, among))
+        ]
+
+    @cached_property
+    def _logits(self) -> Floats:
+        risks = np.clip(self._risks, SUREST, 1 - SUREST)
+        return np.log(risks / (1 - risks))
+
+    @cached_property
+    def slope(self) -> Fitted | None:
+        """Of the outcome on the log-odds. There is none unless the classes' risks overlap."""
+        logits, events = self._logits, self._events
+        if events.all() or not events.any():
+            return None
+        of_events, of_others = logits[events], logits[~events]
+        if of_events.min() >= of_others.max() or of_others.min() >= of_events.max():
+            return None
+        slope, intercept = fit_line(logits.ravel(), events.ravel())
+        fitted = expit(intercept + slope * logits)
+        weights = fitted * (1 - fitted)
+        centred = logits - np.average(logits, weights=weights)
+        return _fitted(slope, centred * (events - fitted), (weights * centred**2).mean())
+
+    @cached_property
+    def intercept(self) -> Fitted | None:
+        """Calibration in the large: the shift in log-odds that makes the mean risk right."""
+        share = self._events.mean()
+        if not 0 < share < 1:
+            return None
+        shift = 0.0
+        for _ in range(100):
+            fitted = expit(shift + self._logits)
+            gap, information = share - fitted.mean(), (fitted * (1 - fitted)).mean()
+            if abs(gap) < 1e-10:
+                break
+            # Newton's step, kept short so that it cannot leap into a flat tail.
+            shift += float(gap / max(information, abs(gap)))
+        return _fitted(shift, self._events - fitted, information)
+
+
+def _fitted(value: float, scores: Floats, information: float) -> Fitted | None:
+    return Fitted(value, scores / information) if information > 1e-12 else None

@@ -1,0 +1,196 @@
+"""Each curve of an assessment as a chart, and the marks that an operating point puts on it.
+
+A chart changes only with the assessment and the prevalence; its marks are quick enough for a
+drag. The rows must hold both classes. The functions of a bare table serve any score.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..language import tr
+from ..study import Operating
+from .assessment import Assessment, Point
+from .charts import Chart, Meaning, Series, Shape
+from .costs import Envelope, normalised_cost
+from .cutoffs import CutoffTable
+from .wording import class_names
+
+COST_LINES = 60  # more would merge into one grey patch
+THRESHOLDS = np.arange(1, 200) / 200
+RISK_EDGES = np.arange(21) / 20
+
+
+def _series(
+    key: str, shape: Shape, meaning: Meaning, points: Sequence[tuple[float, float]], name: str = ""
+) -> Series:
+    x, y = np.array([point for point in points if np.isfinite(point).all()]).reshape(-1, 2).T
+    return Series(key, shape, meaning, x, y, name)
+
+
+def _upright(x: float) -> Series:
+    return _series("line", "line", "point", [(x, -1), (x, 1)])
+
+
+def roc_chart(table: CutoffTable) -> Chart:
+    series = (
+        _series("chance", "dashed", "reference", [(0, 0), (1, 1)]),
+        Series("hull", "dashed", "model", *table.roc(table.hull), tr("convex hull")),
+        Series("curve", "line", "model", *table.roc(table.drawn)),
+    )
+    return Chart(
+        tr("ROC curve"), tr("False alarm rate (1 − specificity)"), tr("Sensitivity"), series
+    )
+
+
+def roc_band(assessment: Assessment) -> Series:
+    """It resamples, so it belongs in a worker."""
+    x, low, high = assessment.resampled.roc_band()
+    return Series("band", "band", "model", x, high, tr("95 % band"), low)
+
+
+def roc_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    fpr, tpr = 1 - point.counts.specificity, point.counts.sensitivity
+    run, rise = point.probability_cost, 1 - point.probability_cost
+    ends = [(fpr + side * run, tpr + side * rise) for side in (-2, 2)]
+    best = assessment.table.roc(np.array([assessment.hindsight(point)]))
+    return (
+        _series("line", "dashed", "point", ends, tr("equal cost")),
+        Series("hindsight", "dots", "hindsight", *best, tr("cheapest in hindsight")),
+        _series("point", "marker", "point", [(fpr, tpr)]),
+    )
+
+
+def cost_chart(table: CutoffTable) -> Chart:
+    spread = table.drawn[np.linspace(0, len(table.drawn) - 1, COST_LINES).astype(int)]
+    fpr, tpr = table.roc(np.unique(spread))
+    ends = np.column_stack([fpr, 1 - tpr]).ravel()
+    envelope = Envelope.of(table)
+    series = (
+        Series("lines", "segments", "reference", np.tile([0.0, 1.0], len(fpr)), ends),
+        _series("all", "dashed", "event", [(0, 1), (1, 0)], tr("treat all")),
+        _series("none", "dashed", "other", [(0, 0), (1, 1)], tr("treat none")),
+        Series("curve", "line", "model", envelope.x, envelope.y, tr("lower envelope")),
+    )
+    x_label = tr("Weight of misses (probability cost)")
+    return Chart(tr("Cost curve"), x_label, tr("Normalised cost"), series, y_range=(0, 0.55))
+
+
+def cost_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    x, fpr, tpr = point.probability_cost, 1 - point.counts.specificity, point.counts.sensitivity
+    best = np.array([x])
+    return (
+        _upright(x),
+        _series("own", "dashed", "point", [(0, fpr), (1, 1 - tpr)], tr("this cut-off")),
+        Series("hindsight", "dots", "hindsight", best, assessment.envelope.at(best)),
+        _series("point", "marker", "point", [(x, normalised_cost(x, fpr, tpr))]),
+    )
+
+
+def pr_chart(table: CutoffTable, prevalence: float | None = None) -> Chart:
+    counts = table.counts(table.drawn).at_prevalence(prevalence)
+    # In steps, whose area is the average precision; straight lines between points would flatter.
+    x, y = np.repeat(counts.sensitivity, 2)[1:-1], np.repeat(counts.precision[1:], 2)
+    chance = float(counts.prevalence[0])
+    series = (
+        _series("chance", "dashed", "reference", [(0, chance), (1, chance)], tr("chance")),
+        Series("curve", "line", "model", x, y),
+    )
+    return Chart(tr("Precision and recall"), tr("Recall (sensitivity)"), tr("Precision"), series)
+
+
+def pr_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    counts = point.expected
+    return (_series("point", "marker", "point", [(counts.sensitivity, counts.precision)]),)
+
+
+def _entries(assessment: Assessment, operating: Operating, cutoffs: Floats) -> Ints:
+    """The entry of the cut-off table for each of many cut-offs."""
+    rising = assessment.shifted(assessment.table.cutoffs[:0:-1], operating)
+    return len(rising) - np.searchsorted(rising, cutoffs)
+
+
+def net_benefits(
+    assessment: Assessment, operating: Operating, thresholds: Floats
+) -> tuple[Floats, Floats]:
+    """Of the model and of treating all, at thresholds below 1."""
+    table = assessment.table
+    model, everyone = (
+        table.counts(entries).at_prevalence(operating.prevalence).net_benefit(thresholds)
+        for entries in (_entries(assessment, operating, thresholds), np.array([len(table) - 1]))
+    )
+    return model, everyone
+
+
+def benefit_chart(assessment: Assessment, operating: Operating) -> Chart:
+    prevalence = assessment.point(operating).prevalence
+    # A rare event's whole curve lies at low thresholds, between the steps of the even grid.
+    thresholds = np.union1d(THRESHOLDS, np.append(THRESHOLDS * prevalence, 0))
+    model, everyone = net_benefits(assessment, operating, thresholds)
+    series = (
+        Series("all", "dashed", "event", thresholds, np.maximum(everyone, -1), tr("treat all")),
+        _series("none", "dashed", "other", [(0, 0), (1, 0)], tr("treat none")),
+        Series("curve", "line", "model", thresholds, np.maximum(model, -1), tr("model")),
+    )
+    y_range = -0.25 * prevalence, 1.05 * prevalence
+    return Chart(
+        tr("Decision curve"), tr("Cut-off (risk)"), tr("Net benefit"), series, y_range=y_range
+    )
+
+
+def benefit_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    here = point.cutoff, point.expected.net_benefit(point.cutoff)
+    return _upright(point.cutoff), _series("point", "marker", "point", [here])
+
+
+def spread_chart(assessment: Assessment, operating: Operating) -> Chart:
+    """Histograms of the risks: the events' upwards and the others' downwards."""
+    entries = np.append(_entries(assessment, operating, RISK_EDGES[:-1]), 0)
+    others, events = (-np.diff(rate) for rate in assessment.table.roc(entries))
+    event_name, other_name = class_names(assessment)
+    series = (
+        Series("events", "bars", "event", RISK_EDGES, events, event_name),
+        Series("others", "bars", "other", RISK_EDGES, -others, other_name),
+    )
+    y_range = -float(others.max()), float(events.max())
+    return Chart(
+        tr("Risks by outcome"), tr("Risk"), tr("Share of each class"), series, y_range=y_range
+    )
+
+
+def spread_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    return (_upright(point.cutoff),)
+
+
+def calibration_chart(assessment: Assessment) -> Chart:
+    """Of the risks at the data's own prevalence. It passes over every row, so use a worker."""
+    groups = assessment.calibration.groups
+    risks, observed, low, high = np.array([(g.risk, g.observed, *g.interval) for g in groups]).T
+    series = (
+        _series("ideal", "dashed", "reference", [(0, 0), (1, 1)], tr("ideal")),
+        Series("intervals", "whiskers", "model", risks, high, low=low),
+        Series("curve", "dots", "model", risks, observed, tr("rows of similar risk")),
+    )
+    top = min(1.0, 1.1 * float(max(risks.max(), high.max())))
+    return Chart(
+        tr("Calibration"), tr("Risk"), tr("Share with the event"), series, (0, top), (0, top)
+    )
+
+
+def marked_charts(assessment: Assessment, operating: Operating) -> dict[str, Chart]:
+    """Every chart, complete with its band and marks, as a report shows it."""
+    table, point = assessment.table, assessment.point(operating)
+    roc = roc_chart(table)
+    charts = {
+        "roc": (replace(roc, series=(roc_band(assessment), *roc.series)), roc_marks),
+        "cost": (cost_chart(table), cost_marks),
+        "pr": (pr_chart(table, operating.prevalence), pr_marks),
+        "benefit": (benefit_chart(assessment, operating), benefit_marks),
+        "spread": (spread_chart(assessment, operating), spread_marks),
+    }
+    return {
+        key: replace(chart, series=chart.series + marks(assessment, point))
+        for key, (chart, marks) in charts.items()
+    } | {"calibration": calibration_chart(assessment)}

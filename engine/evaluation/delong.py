@@ -1,0 +1,107 @@
+"""The AUC's interval and the paired test of two AUCs, after DeLong and Obuchowski.
+
+Scores are any finite numbers, [row] or [repeat, row].
+"""
+
+from dataclasses import dataclass
+from math import erfc, sqrt
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from .counts import defined
+from .cutoffs import CutoffTable
+from .sampling import Interval, Sampling, Z
+
+INDEPENDENT = Sampling()
+
+
+@dataclass(frozen=True)
+class Auc:
+    value: float | None  # None without both classes
+    interval: Interval | None  # None without two patients of each
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    difference: float | None  # the first AUC less the second
+    interval: Interval | None = None
+    z: float | None = None
+    p: float | None = None  # two-sided
+
+
+def estimate_auc(scores: Floats, events: Bools, sampling: Sampling = INDEPENDENT) -> Auc:
+    table = CutoffTable.of(scores, events)
+    auc = table.auc
+    patients = sampling.patients(events), sampling.patients(~events)
+    if min(patients) < 2:
+        return Auc(defined(auc), None)
+    variance = sampling.variance(_influence(table, scores, events, patients))
+    if sampling.inflation == 1 and variance > 1e-20:
+        reach = Z * sqrt(variance)
+        return Auc(auc, (max(auc - reach, 0.0), min(auc + reach, 1.0)))
+    # DeLong's variance vanishes for a perfect or a constant score, though the next sample, or
+    # the model refitted on all rows, need be neither. Newcombe's variance is then the floor.
+    sizes = (int(events.sum()), int((~events).sum())) if variance > 1e-20 else patients
+    expected = _newcombe_variance(auc, *sizes)
+    scale = sampling.inflation * (max(variance / expected, 1) if expected else 1)
+    return Auc(auc, (_score_limit(auc, 0, scale, sizes), _score_limit(auc, 1, scale, sizes)))
+
+
+def paired_test(
+    first: Floats, second: Floats, events: Bools, sampling: Sampling = INDEPENDENT
+) -> PairedTest:
+    """Both score the same rows. They need not have the same number of repeats."""
+    tables = CutoffTable.of(first, events), CutoffTable.of(second, events)
+    difference = tables[0].auc - tables[1].auc
+    patients = sampling.patients(events), sampling.patients(~events)
+    if min(patients) < 2:
+        return PairedTest(defined(difference))
+    a = _influence(tables[0], first, events, patients)
+    b = _influence(tables[1], second, events, patients)
+    repeats = np.arange(max(len(a), len(b)))
+    variance = sampling.inflation * sampling.variance(a[repeats % len(a)] - b[repeats % len(b)])
+    if variance < 1e-20:  # the same ranking, or nothing to estimate a variance from
+        return PairedTest(difference) if difference else PairedTest(0.0, (0.0, 0.0), 0.0, 1.0)
+    z, reach = difference / sqrt(variance), Z * sqrt(variance)
+    interval = max(difference - reach, -1.0), min(difference + reach, 1.0)
+    return PairedTest(difference, interval, z, erfc(abs(z) / sqrt(2)))
+
+
+def _influence(
+    table: CutoffTable, scores: Floats, events: Bools, patients: tuple[int, int]
+) -> Floats:
+    """[repeat, row]: each row's term in the error of the AUC of one repeat."""
+    scores = np.atleast_2d(scores)
+    # The share of the other class that a row is rightly ordered against; a tie counts one half.
+    of_event = 1 - (table.fp[1:] + table.fp[:-1]) / (2 * table.others)
+    of_other = (table.tp[1:] + table.tp[:-1]) / (2 * table.events)
+    entries = np.empty(scores.size, dtype=np.intp)
+    falling = np.argsort(scores, axis=None)[::-1]
+    entries[falling] = np.repeat(np.arange(len(table) - 1), np.diff(table.tp + table.fp))
+    placements = np.where(
+        events, *(of[entries].reshape(scores.shape) for of in (of_event, of_other))
+    )
+    scales = [
+        sqrt(count / (count - 1)) * len(scores) / rows
+        for count, rows in zip(patients, (table.events, table.others), strict=True)
+    ]
+    return (placements - table.auc) * np.where(events, *scales)
+
+
+def _newcombe_variance(auc: float, events: int, others: int) -> float:
+    """Hanley and McNeil's variance at a supposed AUC, in Newcombe's symmetric form."""
+    spread = (1 - auc) / (2 - auc) + auc / (1 + auc)
+    return auc * (1 - auc) * (1 + ((events + others) / 2 - 1) * spread) / events / others
+
+
+def _score_limit(auc: float, end: float, scale: float, sizes: tuple[int, int]) -> float:
+    """The supposed AUC nearest to `end` that would not make the observed one a surprise."""
+    inside, outside = auc, end
+    for _ in range(50):
+        middle = (inside + outside) / 2
+        if (middle - auc) ** 2 <= Z**2 * scale * _newcombe_variance(middle, *sizes):
+            inside = middle
+        else:
+            outside = middle
+    return inside
