@@ -83,6 +83,7 @@ class Method(Struct, frozen=True):
     target_error: Share | None = None  # None: the training error never stops the run
     resample: bool = False  # boost by drawing rows in place of reweighting them
     rebalance: Rebalance = "none"
+    training_cost: Cost | None = None  # for "cost": the cost ratio; None takes the study's
     calibrate: bool = True
 
 

@@ -10,7 +10,7 @@ _CLOSE_ENOUGH = 1e-10
 
 def expit(log_odds: Floats) -> Floats:
     # exp overflows a little past 700, where the answer has long been 0.
-    return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
+    return np.reciprocal(1 + np.exp(np.minimum(-log_odds, 700)))
 
 
 def fit_line(

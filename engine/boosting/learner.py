@@ -1,0 +1,88 @@
+"""From the scores so far to the weighted rows that the next weak learner is fitted to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..study import Criterion
+from .binning import Bins
+from .histograms import AllCuts
+from .lanes import Lanes
+from .random_cuts import RandomCuts
+from .rules.rule import TIE, Rule
+from .search import Scoring
+from .shortcut import Rescaled
+from .tree import Trees, grow
+
+_MISSING_PRIOR_ROWS = 1.0
+_SHORTCUT_CELLS = 30_000  # below this, scanning everything takes fewer calls
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A method with every automatic choice made."""
+
+    rule: Rule
+    rounds: int
+    learning_rate: float = 1.0
+    depth: int = 1
+    criterion: Criterion = "gini"
+    random_cuts: int = 0  # candidates a stump; 0 searches every cut
+    prior_rows: float = 0.0  # made-up undecided rows in every branch
+    resample: bool = False
+    target_error: float | None = None
+
+
+class WeakLearner:
+    def __init__(self, bins: Bins, lanes: Lanes, recipe: Recipe, rng: np.random.Generator) -> None:
+        self._lanes, self._recipe, self._rng = lanes, recipe, rng
+        rows = recipe.prior_rows + np.array([_MISSING_PRIOR_ROWS, 0, 0])
+        prior = lanes.row_share * rows + TIE
+        self.prior = np.tile(prior, 2**recipe.depth - 1)  # [lane, leaf]
+        scoring = Scoring(recipe.criterion, prior)
+
+        # AdaBoost by reweighting searches on the very weights that it votes by.
+        self._plain = recipe.rule.exponential and not recipe.resample
+        self._shortcut = None
+        self._cuts: AllCuts | RandomCuts
+        if recipe.random_cuts:
+            self._cuts = RandomCuts(bins, scoring, recipe.random_cuts, rng)
+            return
+        self._cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None)
+        if self._plain and recipe.depth == 1 and bins.codes.size > _SHORTCUT_CELLS:
+            self._shortcut = Rescaled(self._cuts, lanes, recipe.rule)
+
+    def fit(self, scores: Floats) -> Trees:
+        if self._shortcut:
+            return grow(self._shortcut.root(scores), 1)
+        rule = self._recipe.rule
+        statistics = rule.statistics(self._lanes, scores)
+        searched = rule.to_search(self._lanes, statistics)
+        if self._recipe.resample:
+            searched = self._resampled(searched)
+        trees = grow(self._cuts.root(searched), self._recipe.depth)
+        if self._plain:
+            return trees
+        return Trees(trees.nodes, trees.leaves, _leaf_totals(trees, statistics))
+
+    def note(self, trees: Trees, votes: Floats) -> None:
+        """Hear which votes were added to the scores."""
+        if self._shortcut:
+            self._shortcut.update(trees, votes)
+
+    def _resampled(self, statistics: Floats) -> Floats:
+        """Draw as many rows as there are, each by its weight, and weigh them by their counts."""
+        total = statistics[1].sum(axis=1, keepdims=True)
+        chance = statistics[1] / total
+        share = self._lanes.row_share
+        drawn = self._rng.multinomial(np.rint(1 / share[:, 0]).astype(int), chance) * share
+        factor: Floats = np.divide(drawn, chance, out=np.zeros_like(drawn), where=chance > 0)
+        return statistics * factor
+
+
+def _leaf_totals(trees: Trees, statistics: Floats) -> Floats:
+    shape = trees.totals.shape[1:]
+    cells = (trees.leaves + np.arange(shape[0])[:, None] * shape[1]).ravel()
+    size = shape[0] * shape[1]
+    return np.stack([np.bincount(cells, kind.ravel(), size).reshape(shape) for kind in statistics])

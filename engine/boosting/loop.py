@@ -1,0 +1,77 @@
+"""The training loop."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from .binning import Bins
+from .lanes import Lanes
+from .learner import Recipe, WeakLearner
+from .rules.rule import TIE, weighted_error
+from .tree import ON_HIGH, ON_LOW, Trees
+
+Ending = Literal["rounds", "target", "chance", "perfect"]
+
+_UNLUCKY_DRAWS = 100  # one random rule that is no better than chance proves nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Boosted:
+    """One round, in every lane."""
+
+    trees: Trees
+    votes: Floats  # [lane, leaf]: what was added to the scores
+    errors: Floats  # [lane]: the weighted error
+    train_error: float
+    scores: Floats  # [lane, row]; the next round overwrites them
+
+
+def boost(
+    bins: Bins,
+    lanes: Lanes,
+    recipe: Recipe,
+    error_of: Callable[[Floats], float],
+    rng: np.random.Generator,
+) -> Generator[Boosted, None, Ending]:
+    """`error_of` gives the training error from the kept lanes' scores."""
+    learner = WeakLearner(bins, lanes, recipe, rng)
+    scores = np.repeat(lanes.start[:, None], bins.codes.shape[1], axis=1)
+    first_leaf = np.arange(len(scores))[:, None] * learner.prior.shape[1]
+    attempts = _UNLUCKY_DRAWS if recipe.random_cuts or recipe.resample else 1
+
+    for _ in range(recipe.rounds):
+        for _ in range(attempts):
+            trees = learner.fit(scores)
+            sides = _sides(trees.totals, recipe)
+            errors = weighted_error(trees.totals, sides)
+            kept_errors = errors[: lanes.kept].tolist()
+            if min(kept_errors) < 0.5 - TIE:
+                break
+        else:
+            return "chance"
+
+        votes = recipe.learning_rate * recipe.rule.votes(trees.totals, sides, learner.prior)
+        scores += votes.take(trees.leaves + first_leaf)
+        train_error = error_of(scores[: lanes.kept])
+        yield Boosted(trees, votes, errors, train_error, scores)
+
+        if recipe.target_error is not None and train_error <= recipe.target_error:
+            return "target"
+        if not recipe.rule.confident and max(kept_errors) < TIE:
+            return "perfect"
+        learner.note(trees, votes)
+    return "rounds"
+
+
+def _sides(totals: Floats, recipe: Recipe) -> Floats:
+    """[lane, leaf]: the class that each leaf speaks for. An empty leaf speaks for neither."""
+    signed, weight = totals[:2]
+    sides: Floats = np.where(signed > TIE, 1.0, -1.0) * (weight > TIE)
+    if recipe.criterion == "error" and recipe.depth == 1 and not recipe.rule.confident:
+        # The textbook's stump: the sides vote apart, and a tie leaves the low side negative.
+        sides[:, ON_LOW] = np.where(signed[:, ON_LOW] > signed[:, ON_HIGH] + TIE, 1.0, -1.0)
+        sides[:, ON_HIGH] = -sides[:, ON_LOW]
+    return sides

@@ -1,0 +1,17 @@
+"""Real AdaBoost (Schapire and Singer, 1999)."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ...language import tr
+from .rule import Rule
+
+
+class Real(Rule):
+    title = tr("Real AdaBoost")
+    advice = tr("Each side votes its own log-odds. It needs few rounds, and suits clean data.")
+
+    def votes(self, totals: Floats, sides: Floats, prior: Floats) -> Floats:
+        # This is half the log of the two classes' weights over each other. A pure leaf would
+        # vote without limit, so every leaf takes the prior of the missing branch.
+        return np.asarray(np.arctanh(totals[0] / (totals[1] + prior[:, :1])))

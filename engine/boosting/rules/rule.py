@@ -1,0 +1,51 @@
+"""What an update rule decides: how rows weigh, and how a leaf votes."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from ...arrays import Floats
+from ..lanes import Lanes
+
+TIE = 1e-12  # weights sum to 1, and sums closer than this count as equal
+
+
+class Rule(ABC):
+    """Statistics are stacked as [kind, lane, row], and their sums as [kind, lane, leaf].
+
+    Kind 0 is a row's weight times its class and kind 1 is the weight. A rule may add more.
+    """
+
+    title: str
+    advice: str  # one line on when to use it
+    exponential = True  # weights are exp(-class x score), as in AdaBoost itself
+    confident = True  # leaves vote by how sure they are, not all by one alpha
+
+    def statistics(self, lanes: Lanes, scores: Floats) -> Floats:
+        """Each lane's weights sum to 1."""
+        statistics = np.empty((2, *scores.shape))
+        weights = np.multiply(lanes.signs, scores, out=statistics[1])
+        np.subtract(lanes.log_case_weights, weights, out=weights)
+        # Taking off the largest keeps exp finite after any number of rounds.
+        weights -= weights.max(axis=1, keepdims=True)
+        np.exp(weights, out=weights)
+        weights *= 1 / weights.sum(axis=1, keepdims=True)
+        np.multiply(weights, lanes.signs, out=statistics[0])
+        return statistics
+
+    def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
+        """Two kinds: the search fits the first divided by the second, weighted by the second."""
+        return statistics
+
+    @abstractmethod
+    def votes(self, totals: Floats, sides: Floats, prior: Floats) -> Floats:
+        """[lane, leaf], before the learning rate.
+
+        `sides` is the class that each leaf speaks for, or 0 for an empty one. `prior` is the
+        weight of made-up undecided rows, which shrinks a small leaf towards no effect.
+        """
+
+
+def weighted_error(totals: Floats, sides: Floats) -> Floats:
+    """[lane]: the weight of the rows whose leaf speaks for the other class."""
+    return np.asarray(0.5 - 0.5 * np.vecdot(totals[0], sides))

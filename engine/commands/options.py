@@ -1,0 +1,72 @@
+"""Options that several subcommands share, and the part of a study that they describe."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import InputError
+from ..study import ColumnChoice, DataChoices, Reading, Role
+
+Record = TypeVar("Record", bound=Struct)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file (worked out unless given)")
+    group.add_argument("--sheet", metavar="NAME")
+    group.add_argument("--separator", metavar="CHARACTER")
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK")
+    group.add_argument("--encoding", metavar="NAME")
+    group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
+
+
+def add_outcome_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the outcome")
+    group.add_argument("--target", metavar="COL", help="the column to predict")
+    add_list(group, "--positive", "VALUE", "the values that count as the event")
+    group.add_argument("--group", metavar="COL", help="the column that names the patient")
+
+
+def add_list(group: Any, option: str, metavar: str, summary: str) -> None:
+    """An option that takes several values, and may be repeated."""
+    group.add_argument(
+        option, nargs="+", action="extend", default=[], metavar=metavar, help=summary
+    )
+
+
+def reading_of(arguments: Namespace) -> Reading:
+    names = Reading.__struct_fields__
+    return overridden(Reading(), **{name: getattr(arguments, name) for name in names})
+
+
+def data_choices(arguments: Namespace, roles: dict[Role, list[str]] | None = None) -> DataChoices:
+    """From `file` and the reading and outcome options, with further columns in `roles`."""
+    columns: dict[str, ColumnChoice] = {}
+    given: dict[Role, list[str]] = {"group": [arguments.group] if arguments.group else []}
+    for role, names in (given | (roles or {})).items():
+        for name in names:
+            # A group column is never a predictor, so ignoring it as well is no contradiction.
+            earlier = columns.setdefault(name, ColumnChoice(role=role)).role
+            if earlier != role and (earlier, role) != ("group", "ignored"):
+                raise InputError(f'"{name}" was given two roles: {earlier} and {role}.')
+    return DataChoices(
+        path=arguments.file,
+        reading=reading_of(arguments),
+        outcome=arguments.target,
+        events=tuple(arguments.positive),
+        columns=columns,
+    )
+
+
+def overridden(record: Record, **options: object) -> Record:
+    """The record with every option that was given, checked against the limits of its field."""
+    for field, value in options.items():
+        if value is not None:
+            try:
+                record = msgspec.convert(msgspec.to_builtins(record) | {field: value}, type(record))
+            except msgspec.ValidationError as error:
+                limit = str(error).split(" - at ")[0].replace("`", "").lower()
+                name = field.replace("_", " ")
+                raise InputError(f"The {name} cannot be {value}: {limit}.") from error
+    return record

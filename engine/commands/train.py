@@ -1,0 +1,206 @@
+"""`stumpwise train`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from ..errors import InputError
+from ..evaluation.figures import figures
+from ..model.file import read_model
+from ..model.model import Model, Step, boosted_classes
+from ..model.words import rule_text
+from ..study import (
+    PRESETS,
+    Criterion,
+    Operating,
+    Rebalance,
+    RuleName,
+    Scheme,
+    Study,
+    Thresholds,
+    Validation,
+)
+from ..tables.cohort import open_cohort
+from ..training.run import Run
+from ..training.saving import check_data_unchanged, save_run, study_of
+from ..training.trainer import train_to_the_end
+from .cli import Result
+from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
+
+_GO_WITH_A_STUDY = ("study", "save", "json")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", help="the table to learn from")
+    parser.add_argument(
+        "--study", metavar="MODEL", help="repeat the run that a saved file describes"
+    )
+    parser.add_argument("--save", metavar="MODEL", help="write the model file")
+    add_outcome_options(parser)
+    add_reading_options(parser)
+
+    group = parser.add_argument_group("columns")
+    add_list(group, "--ignore", "COL", "columns to leave out")
+    add_list(group, "--keep", "COL", "columns to bring back that were left out automatically")
+    group.add_argument("--weight", metavar="COL", help="a column of case weights")
+
+    group = parser.add_argument_group("method (an option overrides its preset)")
+    group.add_argument("--preset", choices=list(PRESETS))
+    group.add_argument("--method", choices=get_args(RuleName))
+    group.add_argument("--depth", type=int, metavar="N", help="of each tree; 1 is a stump")
+    group.add_argument("--rounds", type=int, metavar="N", help="in place of choosing the number")
+    group.add_argument("--learning-rate", type=float, metavar="R")
+    group.add_argument("--thresholds", choices=get_args(Thresholds))
+    group.add_argument("--criterion", choices=get_args(Criterion))
+    group.add_argument(
+        "--target-error", type=float, metavar="E", help="stop at this training error"
+    )
+    group.add_argument("--resample", action="store_true", default=None, help="boost by resampling")
+    group.add_argument("--rebalance", choices=get_args(Rebalance), help="for rare outcomes")
+    group.add_argument(
+        "--calibrate", action="store_true", default=None, help="Textbook's risks too"
+    )
+    group.add_argument("--seed", type=int, metavar="N")
+
+    group = parser.add_argument_group("judging")
+    group.add_argument("--test", metavar="FILE", help="a second table to judge on")
+    group.add_argument("--test-sheet", metavar="NAME")
+    group.add_argument("--validation", choices=get_args(Scheme))
+    group.add_argument("--folds", type=int, metavar="N")
+    group.add_argument("--repeats", type=int, metavar="N")
+    group.add_argument("--share", type=float, metavar="S", help="of the rows, for a hold-out")
+    group.add_argument("--split-by", metavar="COL", help="the date or the site")
+    group.add_argument("--cost-ratio", type=float, metavar="R", help="a miss over a false alarm")
+    group.add_argument("--prevalence", type=float, metavar="P", help="where the model will be used")
+
+
+def run(arguments: Namespace) -> Result:
+    study, round_number = _saved_study(arguments) if arguments.study else (_study(arguments), None)
+    done = train_to_the_end(open_cohort(study.data), study)
+    if arguments.save:
+        save_run(Path(arguments.save), done, round_number, study)
+    data = _as_json(done, round_number)
+    return Result(_as_text(done, data, arguments.save), data)
+
+
+def _saved_study(arguments: Namespace) -> tuple[Study, int | None]:
+    given = (name for name, value in vars(arguments).items() if value not in (None, []))
+    if other := next((name for name in given if name not in _GO_WITH_A_STUDY), None):
+        option = "A file" if other == "file" else "--" + other.replace("_", "-")
+        raise InputError(f"{option} cannot go with --study, which repeats a run as it was.")
+    path = Path(arguments.study)
+    saved = read_model(path)
+    study = study_of(saved, path)
+    check_data_unchanged(saved, study.data)
+    return study, saved.picked_round
+
+
+def _study(given: Namespace) -> Study:
+    if given.file is None:
+        raise InputError("Name a table to learn from, or a saved model after --study.")
+    if given.test and given.validation not in (None, "auto", "none"):
+        raise InputError(f"--test and --validation {given.validation} are two ways to judge.")
+    weights = [given.weight] if given.weight else []
+    data = data_choices(
+        given, {"ignored": given.ignore, "predictor": given.keep, "weight": weights}
+    )
+    method = overridden(
+        PRESETS[given.preset or "recommended"],
+        rule=given.method,
+        depth=given.depth,
+        rounds=given.rounds,
+        learning_rate=given.learning_rate,
+        thresholds=given.thresholds,
+        # Every rule but the discrete one is defined by least squares, which Gini is.
+        criterion=given.criterion or (None if given.method in (None, "discrete") else "gini"),
+        target_error=given.target_error,
+        resample=given.resample,
+        rebalance=given.rebalance,
+        calibrate=given.calibrate,
+    )
+    study = Study(
+        data=replace(
+            data,
+            test_path=given.test,
+            test_reading=replace(data.test_reading, sheet=given.test_sheet),
+        ),
+        method=method,
+        validation=overridden(
+            Validation(),
+            scheme=given.validation,
+            folds=given.folds,
+            repeats=given.repeats,
+            share=given.share,
+            column=given.split_by,
+        ),
+        operating=overridden(Operating(), miss_cost=given.cost_ratio, prevalence=given.prevalence),
+    )
+    return overridden(study, seed=given.seed)
+
+
+def _as_json(done: Run, round_number: int | None) -> dict[str, Any]:
+    model, judged = done.model_at(round_number), done.judged_at(round_number)
+    operating, test_errors = done.study.operating, done.test_errors.tolist()
+    rounds = []
+    for index, each in enumerate(model.rounds):
+        steps = [_step(model, step, booster) for booster, step in enumerate(each.steps)]
+        errors = {
+            "train_error": each.train_error,
+            "test_error": test_errors[index] if test_errors else None,
+        }
+        rounds.append(steps[0] | errors | ({"classes": steps} if len(steps) > 1 else {}))
+    return {
+        "rows": len(done.cohort.dataset or ()),
+        "target": model.outcome.name,
+        "classes": model.outcome.classes,
+        "predictors": [feature.name for feature in model.features],
+        "validation": done.plan.description,
+        "calibrated": model.calibrated,
+        "stop_reason": done.stop_text,
+        "notes": done.notes,
+        "train": figures(done.training_at(round_number), operating),
+        "test": judged and figures(judged, operating),
+        "rounds": rounds,
+    }
+
+
+def _step(model: Model, step: Step, booster: int) -> dict[str, Any]:
+    classes = model.outcome.classes
+    return {
+        "class": classes[boosted_classes(len(classes))[booster]],
+        "feature": model.features[step.tree.feature].name,
+        "threshold": step.tree.threshold,
+        "rule": rule_text(model, step.tree, booster),
+        "alpha": step.alpha,
+        "weighted_error": step.weighted_error,
+    }
+
+
+def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
+    classes = data["classes"]
+    outcome = f"event {classes[1]}" if len(classes) == 2 else f"{len(classes)} classes"
+    size = f"{data['rows']:,} rows, {len(data['predictors']):,} predictors"
+    lines = [
+        f"{data['target']} ({outcome}): {size}",
+        f"{len(data['rounds']):,} rounds of {done.model.rule} boosting. {data['stop_reason']}",
+        f"On the training rows: {_figures_text(data['train'])}",
+    ]
+    if data["test"]:
+        lines.append(f"Judged on {data['validation']}: {_figures_text(data['test'])}")
+    if not data["calibrated"]:
+        lines.append("The risks are uncalibrated.")
+    lines += [f"Note: {note}" for note in data["notes"]]
+    return "\n".join([*lines, f"Saved as {saved_as}"] if saved_as else lines)
+
+
+def _figures_text(found: dict[str, Any]) -> str:
+    parts = [f"error {found['error']:.1%}", f"log-loss {found['log_loss']:.3f}"]
+    if found.get("auc") is not None:
+        interval = found["auc_ci"] and " (95 % interval {:.3f} to {:.3f})".format(*found["auc_ci"])
+        parts.insert(0, f"AUC {found['auc']:.3f}{interval or ''}")
+    if "cutoff" in found:
+        counts = f"{found['fn']:,g} missed, {found['fp']:,g} false alarms"
+        parts.append(f"{counts} at a cut-off of {found['cutoff']:.3g}")
+    return ", ".join(parts)

@@ -1,0 +1,126 @@
+"""A fitted model, as plain records. Model files hold them under these field names."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct, structs
+
+from ..arrays import Floats
+from ..evaluation.logistic import expit
+from ..study import Kind, RuleName
+from ..tables.dataset import Outcome
+from ..tables.table import CellRules
+
+
+class Feature(Struct, frozen=True):
+    """A predictor, as training met it."""
+
+    name: str
+    kind: Kind  # never "text": text that is kept as a predictor is a category
+    rules: CellRules = CellRules()
+    levels: tuple[str, ...] = ()  # the common ones; every other is level len(levels)
+    has_rare: bool = False  # training had rows of those other levels
+    has_missing: bool = False
+    low: float | None = None
+    high: float | None = None
+
+
+class Split(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A stump, or one node of a tree. A branch is a vote or a further split.
+
+    A number goes low when it is at most the threshold, and a category when it is among
+    `levels`. With neither, every recorded value goes low.
+    """
+
+    feature: int
+    low: "float | Split"
+    high: "float | Split"
+    missing: float
+    mean: float  # over the training rows that came here; a level that training never met gets it
+    threshold: float | None = None
+    levels: tuple[int, ...] | None = None
+
+    @property
+    def is_stump(self) -> bool:
+        return not isinstance(self.low, Split) and not isinstance(self.high, Split)
+
+    def nodes(self) -> Iterator["Split"]:
+        yield self
+        for branch in (self.low, self.high):
+            if isinstance(branch, Split):
+                yield from branch.nodes()
+
+
+class Step(Struct, frozen=True, gc=False):
+    """What one round added to one booster."""
+
+    tree: Split
+    alpha: float
+    weighted_error: float
+    normaliser: float | None  # only AdaBoost's own rules have one
+
+
+class Round(Struct, frozen=True, gc=False):
+    steps: tuple[Step, ...]  # one a booster
+    train_error: float  # of the vote, before any calibration
+    bound: float | None  # on the training error: the product of the normalisers
+
+
+class Calibration(Struct, frozen=True):
+    """After this round, a booster's log-odds are its slope x 2 x score + its intercept."""
+
+    round: int
+    slopes: tuple[float, ...]
+    intercepts: tuple[float, ...]
+
+
+class Model(Struct, frozen=True):
+    """Two classes have one booster, for the event. More have one each, against the rest."""
+
+    features: tuple[Feature, ...]
+    outcome: Outcome
+    rule: RuleName
+    learning_rate: float
+    base_rates: tuple[float, ...]  # each class's share of the training rows
+    start: tuple[float, ...]  # each booster's score before the first round
+    rounds: tuple[Round, ...]
+    calibrated: bool  # by its construction, or by `calibration`
+    calibration: tuple[Calibration, ...] = ()  # at some rounds; between them it is interpolated
+
+    def at(self, round_number: int) -> "Model":
+        """The model as it stood after so many rounds, or after its last."""
+        return structs.replace(self, rounds=self.rounds[:round_number])
+
+    @property
+    def only_stumps(self) -> bool:
+        return all(step.tree.is_stump for done in self.rounds for step in done.steps)
+
+    def line(self) -> tuple[Floats, Floats]:
+        """[booster] twice: the factor and the offset that turn a score into log-odds."""
+        if not self.calibration:
+            return np.full(len(self.start), 2.0), np.zeros(len(self.start))
+        known = [entry.round for entry in self.calibration]
+
+        def interpolated(values: Sequence[tuple[float, ...]]) -> Floats:
+            return np.array([np.interp(len(self.rounds), known, v) for v in np.transpose(values)])
+
+        slopes = interpolated([entry.slopes for entry in self.calibration])
+        return 2 * slopes, interpolated([entry.intercepts for entry in self.calibration])
+
+    def risks_from(self, scores: Floats) -> Floats:
+        """From [booster, row] to [row, class]."""
+        factor, offset = self.line()
+        return class_risks(scores * factor[:, None] + offset[:, None])
+
+
+def class_risks(log_odds: Floats) -> Floats:
+    """From the boosters' log-odds, [booster, row], to risks that sum to 1, [row, class]."""
+    risks = expit(log_odds)
+    if len(risks) == 1:
+        return np.concatenate([1 - risks, risks]).T
+    return np.asarray(risks / risks.sum(axis=0)).T
+
+
+def boosted_classes(class_count: int) -> range:
+    """The class that each booster speaks for."""
+    return range(1, 2) if class_count == 2 else range(class_count)

@@ -1,0 +1,131 @@
+"""A model's scores for new rows, at any round, and what each predictor adds to them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..boosting.binning import Codes
+from ..boosting.threads import each
+from ..tables.table import Column
+from .features import encode, matching
+from .model import Model, Round, Split
+from .steps import StepFunction, level_branches, step_functions
+
+_CHECKPOINTS = 8
+
+
+def risks(model: Model, columns: Sequence[Column]) -> Floats:
+    """[row, class]. Columns are matched by name, and categories by their text."""
+    return Scorer(model, columns).risks()
+
+
+class Scorer:
+    """One model on one set of rows. It keeps what makes another round quick to score."""
+
+    def __init__(self, model: Model, columns: Sequence[Column]) -> None:
+        self.model = model
+        self._columns = matching(model.features, columns)
+        self._rows = len(self._columns[0].values)
+        self._encoded: dict[int, Floats] = {}
+        self._checkpoints = {0: self.start()}
+
+    def start(self) -> Floats:
+        """[booster, row]: the scores before the first round."""
+        return np.repeat(np.array(self.model.start)[:, None], self._rows, axis=1)
+
+    def risks(self, round_number: int | None = None) -> Floats:
+        """[row, class], after so many rounds or after the last."""
+        model = self.model if round_number is None else self.model.at(round_number)
+        return model.risks_from(self.scores(round_number))
+
+    def scores(self, round_number: int | None = None) -> Floats:
+        """[booster, row], after so many rounds or after the last."""
+        count = len(self.model.rounds[:round_number])
+        scores = self._tree_scores(count)
+        for function, codes in self._steps.values():
+            for total, values in zip(scores, function.values(count), strict=True):
+                total += values.take(codes)
+        return scores
+
+    def contributions(self) -> tuple[Floats, Floats]:
+        """The mean score [booster], and what each feature adds to it [booster, row, feature].
+
+        In a deeper tree, each split is credited with the change in the mean that it makes.
+        """
+        count = len(self.model.rounds)
+        mean = np.array(self.model.start)
+        parts = np.zeros((len(mean), self._rows, len(self.model.features)))
+        for feature, (function, codes) in self._steps.items():
+            mean += function.mean(count)
+            centred = function.values(count) - function.mean(count)[:, None]
+            parts[:, :, feature] = centred.take(codes, axis=1)
+        for booster, tree in _deeper_trees(self.model.rounds):
+            mean[booster] += tree.mean
+            self._credit(tree, np.ones(self._rows), parts[booster])
+        return mean, parts
+
+    def votes(self, tree: Split) -> Floats:
+        """[row]: what one stump or tree adds to the score."""
+        branches = self.branches(tree)
+        votes = _branch_means(tree).take(branches)
+        for branch, below in enumerate((tree.low, tree.high), start=1):
+            if isinstance(below, Split):
+                np.copyto(votes, self.votes(below), where=branches == branch)
+        return votes
+
+    def branches(self, split: Split) -> Ints:
+        """[row]: 0 missing, 1 low, 2 high, or 3 for a category that training never met."""
+        feature, values = self.model.features[split.feature], self.encoded(split.feature)
+        if feature.kind == "category":
+            codes = np.fmax(values + 1, 0).astype(np.intp)
+            return np.array(level_branches(feature, split), dtype=np.uint8).take(codes)
+        threshold = np.inf if split.threshold is None else split.threshold
+        return np.add(~np.isnan(values), values > threshold, dtype=np.uint8)
+
+    def encoded(self, feature: int) -> Floats:
+        if feature not in self._encoded:
+            self._encoded[feature] = encode(self.model.features[feature], self._columns[feature])
+        return self._encoded[feature]
+
+    @cached_property
+    def _steps(self) -> dict[int, tuple[StepFunction, Codes]]:
+        functions = step_functions(self.model)
+
+        def look_up(feature: int) -> tuple[StepFunction, Codes]:
+            return functions[feature], functions[feature].codes(self.encoded(feature))
+
+        return dict(zip(functions, each(look_up, functions, self._rows), strict=True))
+
+    def _tree_scores(self, count: int) -> Floats:
+        """Deeper trees do not collapse, so their sums are kept at a few rounds."""
+        stride = len(self.model.rounds) // _CHECKPOINTS + 1
+        done = max(number for number in list(self._checkpoints) if number <= count)
+        scores = self._checkpoints[done].copy()
+        for first in range(done, count, stride):
+            trees = list(_deeper_trees(self.model.rounds[first : min(first + stride, count)]))
+            for booster, tree in trees:
+                scores[booster] += self.votes(tree)
+            if trees and first + stride <= count:
+                self._checkpoints[first + stride] = scores.copy()
+        return scores
+
+    def _credit(self, split: Split, reached: Floats, parts: Floats) -> None:
+        branches = self.branches(split)
+        parts[:, split.feature] += reached * (_branch_means(split).take(branches) - split.mean)
+        for branch, below in enumerate((split.low, split.high), start=1):
+            if isinstance(below, Split):
+                self._credit(below, reached * (branches == branch), parts)
+
+
+def _deeper_trees(rounds: Sequence[Round]) -> Iterator[tuple[int, Split]]:
+    for done in rounds:
+        for booster, step in enumerate(done.steps):
+            if not step.tree.is_stump:
+                yield booster, step.tree
+
+
+def _branch_means(split: Split) -> Floats:
+    low, high = (side.mean if isinstance(side, Split) else side for side in (split.low, split.high))
+    return np.array([split.missing, low, high, split.mean])

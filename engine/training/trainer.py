@@ -1,0 +1,125 @@
+"""Carrying out a study. The window and the command line both come through here."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+from ..language import tr
+from ..model.model import Model, Round
+from ..model.scoring import Scorer
+from ..progress import Progress, Stopped, silent
+from ..study import Study
+from ..tables.cohort import Cohort
+from ..tables.dataset import Dataset
+from .fit import Fit, vote_errors
+from .plan import Plan, make_plan
+from .run import Fold, Run
+
+_SECONDS_BETWEEN_SNAPSHOTS = 0.1
+
+
+def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator[Run]:
+    """Ever fuller snapshots. If `progress` raises Stopped, the last keeps the rounds so far."""
+    dataset = cohort.dataset
+    if dataset is None:
+        raise InputError(cohort.problem)
+    plan = make_plan(dataset, cohort.test, study)
+    fits = 1 + len(plan.parts)
+    training = _rows_to_learn_from(dataset, plan.training)
+    if np.count_nonzero(np.bincount(training.labels, training.weights)) < 2:
+        raise InputError(tr("The training rows hold only one class, so there is nothing to learn."))
+    fit = Fit(training, study, lambda _doing, share: progress(tr("Preparing the columns"), 0))
+    watched = None
+    if plan.judged_on is not None and not plan.parts:
+        watched = _Watched(fit.model(), plan.judged_on, plan.judged)
+
+    def snapshot() -> Run:
+        model = fit.model()
+        run = Run(
+            study, cohort, plan, training, model, fit.auto_round, fit.stop_reason, fit.inner_losses
+        )
+        if watched is None:
+            return run
+        errors = np.array(watched.errors) / len(plan.judged)
+        return replace(run, test_errors=errors, judged_scorer=Scorer(model, watched.columns))
+
+    shown = -np.inf
+    with suppress(Stopped), closing(fit.rounds()) as rounds:
+        for number, done in enumerate(rounds, start=1):
+            if watched:
+                watched.add(done)
+            if time.monotonic() - shown > _SECONDS_BETWEEN_SNAPSHOTS:
+                yield snapshot()
+                shown = time.monotonic()
+            progress(tr("Training"), fit.share_done(number) / fits)
+    run = snapshot()
+    if not run.model.rounds:
+        raise InputError(
+            tr("No rule beats chance on these rows: no single predictor tells the classes apart.")
+        )
+    run = replace(run, training_scorer=Scorer(run.model, training.predictors))
+    if plan.parts and run.stop_reason != "stopped":
+        yield run
+        with suppress(Stopped):
+            folds, errors = _cross_validate(dataset, plan, study, len(run.model.rounds), progress)
+            run = replace(run, folds=folds, test_errors=errors)
+    yield replace(run, finished=True)
+
+
+def train_to_the_end(cohort: Cohort, study: Study, progress: Progress = silent) -> Run:
+    return next(run for run in train(cohort, study, progress) if run.finished)
+
+
+def _cross_validate(
+    dataset: Dataset, plan: Plan, study: Study, rounds: int, progress: Progress
+) -> tuple[tuple[Fold, ...], Floats]:
+    """The folds, and their error by round. A fold that ended early stays at its last round."""
+    folds, errors = [], np.zeros(rounds)
+    for position, part in enumerate(plan.parts, start=1):
+        doing = tr("Validating: fold {number} of {count}")
+        doing = doing.format(number=position, count=len(plan.parts))
+
+        def report(_doing: str, share: float, doing: str = doing, done: int = position) -> None:
+            progress(doing, (done + share) / (1 + len(plan.parts)))
+
+        fit = Fit(_rows_to_learn_from(dataset, part.training), study, lambda *_: report("", 0))
+        watched = _Watched(fit.model(), dataset, part.judged)
+        for number, done in enumerate(fit.rounds(), start=1):
+            watched.add(done)
+            report("", fit.share_done(number))
+        counts = watched.errors[:rounds] or [watched.errors_now()]
+        errors += np.pad(counts, (0, rounds - len(counts)), mode="edge")
+        folds.append(Fold(part, Scorer(fit.model(), watched.columns), fit.auto_round))
+    return tuple(folds), errors / sum(len(part.judged) for part in plan.parts)
+
+
+def _rows_to_learn_from(dataset: Dataset, marked: Bools) -> Dataset:
+    if dataset.weights is not None:
+        marked = marked & (dataset.weights > 0)
+    if not marked.any():
+        raise InputError(tr("No rows are left to train on once the judged ones are set aside."))
+    return dataset if marked.all() else dataset.take(np.flatnonzero(marked))
+
+
+class _Watched:
+    """Held-out rows, whose errors are counted as the rounds come. Training never sees them."""
+
+    def __init__(self, model: Model, dataset: Dataset, rows: Ints) -> None:
+        held = dataset if len(rows) == len(dataset) else dataset.take(rows)
+        self.columns, self._labels = held.predictors, held.labels
+        self._scorer = Scorer(model, self.columns)
+        self._scores = self._scorer.start()
+        self.errors: list[int] = []
+
+    def add(self, done: Round) -> None:
+        for scores, step in zip(self._scores, done.steps, strict=True):
+            scores += self._scorer.votes(step.tree)
+        self.errors.append(self.errors_now())
+
+    def errors_now(self) -> int:
+        return vote_errors(self._scores, self._labels)
