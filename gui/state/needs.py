@@ -26,7 +26,7 @@ def next_step(workspace: Workspace, need: Need) -> str | None:
     }
     if met[need]:
         return None
-    if view is not None and view.run is None:
+    if view is not None and workspace.cohort is None:
         if need is Need.JUDGED:
             return tr(
                 "This model was opened without its data. To judge it, score a file that has the "
@@ -37,7 +37,7 @@ def next_step(workspace: Workspace, need: Need) -> str | None:
         return tr("Open a table or a sample to begin.")
     if workspace.training.running or workspace.viewer.busy:
         return tr("Training. The results appear here as soon as they are ready.")
-    if view is None:
+    if view is None or view.run is None:
         if workspace.cohort.dataset is None:
             return tr("Choose the outcome on the Data page, then press Train.")
         return tr("Press Train to learn a model from this table.")

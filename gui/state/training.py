@@ -1,11 +1,13 @@
 """Starting a run, and knowing whether the run on show still belongs to the study."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from engine.language import tr
+from engine.model.file import SavedModel
 from engine.progress import Progress
 from engine.study import Study
+from engine.training.rebalance import training_cost
 from gui.state.change import Change
 
 if TYPE_CHECKING:
@@ -17,7 +19,8 @@ _TRAINING = "training"
 
 def _recipe(study: Study) -> tuple[object, ...]:
     """What a run depends on."""
-    return study.data, study.method, study.validation, study.seed
+    weighted_by = training_cost(study) if study.method.rebalance == "cost" else None
+    return study.data, study.method, study.validation, study.seed, weighted_by
 
 
 class Training:
@@ -35,10 +38,11 @@ class Training:
         run = self._workspace.run
         return run is not None and _recipe(run.study) != _recipe(self._workspace.study)
 
-    def start(self, at_round: int | None = None) -> None:
+    def start(self) -> None:
         """Train the study as it stands. If that comes to nothing, the earlier run returns."""
         workspace = self._workspace
-        cohort, study, earlier = workspace.cohort, workspace.study, workspace.run
+        cohort, study = workspace.cohort, workspace.study
+        earlier = workspace.run, workspace.round
         if cohort is None or not self.can_start:
             return
         if cohort.dataset is None:
@@ -53,20 +57,57 @@ class Training:
 
         def ended() -> None:
             self.running = False
-            self._show(workspace.run or earlier)
+            if workspace.run is None:
+                workspace.run, workspace.round = earlier
+            if workspace.run is None and workspace.model_file.opened:
+                workspace.viewer.show_saved(workspace.model_file.opened)
+            self._show(workspace.run)
 
         def refused(reason: str) -> None:
             workspace.messages.refuse(reason)
             self.forget()
             workspace.viewer.forget()
 
-        workspace.messages.clear("refusal")
+        workspace.messages.clear("refusal", "reopened")
         workspace.viewer.forget()
-        workspace.run, workspace.round, self.running = None, at_round, True
+        workspace.run, self.running = None, True
         workspace.worker.submit(
             _TRAINING, work, self._show, doing=tr("Training"), refused=refused, ended=ended
         )
         workspace.changed.emit(Change.RUN | Change.ROUND | Change.VIEW | Change.POINT)
+
+    def repeat(self, saved: SavedModel, then: "Callable[[Run, int | None], None]") -> None:
+        """Train a saved study again. The run is taken only if it gives exactly the saved model."""
+        workspace = self._workspace
+        cohort, study = workspace.cohort, workspace.study
+        assert cohort is not None
+
+        def work(progress: Progress) -> "Run":
+            from engine.training.trainer import train_to_the_end
+
+            run = train_to_the_end(cohort, study, progress)
+            progress("", 1)  # after a Stop, the part of a run is of no use here
+            return run
+
+        def done(run: "Run") -> None:
+            for number in saved.picked_round, len(saved.model.rounds):
+                if run.model_at(number) == saved.model:
+                    workspace.viewer.rejoin()
+                    workspace.run, workspace.round = run, number
+                    then(run, number)
+                    return
+            text = tr(
+                "Training again gives a different model from the saved one, which is the one on "
+                "show. Press Train to replace it."
+            )
+            workspace.messages.show("reopened", text, "warning")
+
+        def ended() -> None:
+            self.running = False
+            self._show(workspace.run)
+
+        self.running = True
+        workspace.worker.submit(_TRAINING, work, done, doing=tr("Training"), ended=ended)
 
     def forget(self) -> None:
         self._workspace.worker.cancel(_TRAINING)

@@ -8,6 +8,7 @@ from msgspec import structs
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.costs import cost_cutoff
 from engine.evaluation.judged import Judged
+from engine.model.file import SavedModel
 from engine.progress import Progress
 from engine.study import Operating
 from gui.state.change import Change
@@ -30,6 +31,7 @@ class View:
     judged: Judged | None
     assessment: Assessment | None
     external: bool  # `judged` is another file, on which the frozen model is being validated
+    fallback: Assessment | None  # the training rows, if a rule needs rows and none are judged
 
     @property
     def round(self) -> int:
@@ -67,6 +69,8 @@ class Viewer:
             return point.cutoff
         if (frozen := self._frozen_cutoff()) is not None:
             return frozen
+        if (view := self._workspace.view) and view.fallback:
+            return view.fallback.point(operating).cutoff
         return operating.cutoff if operating.source == "hand" else cost_cutoff(operating)
 
     def set_round(self, number: int | None) -> None:
@@ -79,11 +83,17 @@ class Viewer:
             self.judge_on(None)
             self._workspace.changed.emit(Change.ROUND)
 
-    def show_saved(self, model: "Model", cutoff: float) -> None:
+    def show_saved(self, saved: SavedModel) -> None:
         """Show a model that has no run behind it."""
-        self._saved_model = model
-        self._frozen = _cutoff_rule(self._workspace.study.operating), cutoff
+        self._saved_model = saved.model
+        self._frozen = _cutoff_rule(saved.study.operating), saved.cutoff
         self.update()
+
+    def rejoin(self) -> None:
+        """The saved model has its run again."""
+        self._saved_model = None
+        if self._external is None:
+            self._frozen = None
 
     def judge_on(self, external: Judged | None) -> None:
         """Show how the model on show does on another file; None goes back to its own rows."""
@@ -106,7 +116,7 @@ class Viewer:
         self._outdated = self.busy
         workspace = self._workspace
         run, number, external = workspace.run, workspace.round, self._external
-        saved, focus = self._saved_model, workspace.study.operating.focus
+        saved, operating = self._saved_model, workspace.study.operating
         if self._outdated or (run is None and saved is None):
             return
 
@@ -114,8 +124,11 @@ class Viewer:
             model = run.model_at(number) if run else saved
             assert model is not None
             judged = external or (run.judged_at(number) if run else None)
-            assessment = Assessment(judged, focus) if judged else None
-            return View(run, model, number, judged, assessment, external is not None)
+            assessment = Assessment(judged, operating.focus) if judged else None
+            fallback = None
+            if run and run.finished and not judged and operating.source not in ("costs", "hand"):
+                fallback = Assessment(run.training_at(number), operating.focus)
+            return View(run, model, number, judged, assessment, external is not None, fallback)
 
         workspace.worker.submit(_VIEWING, work, self._show, ended=self._catch_up)
 

@@ -15,13 +15,15 @@ from engine.study import Operating, Study
 from gui.state.change import EVERYTHING, Change
 from gui.state.data import Data
 from gui.state.messages import Messages
+from gui.state.model_file import ModelFile
 from gui.state.training import Training
 from gui.state.viewer import View, Viewer
 from gui.worker import Worker
 
 if TYPE_CHECKING:
-    from engine.evaluation.assessment import Point
     from engine.tables.cohort import Cohort
+
+    from engine.evaluation.assessment import Point
     from engine.tables.table import Table
     from engine.training.run import Run
 
@@ -52,6 +54,7 @@ class Workspace(QObject):
         self.data = Data(self)
         self.training = Training(self)
         self.viewer = Viewer(self)
+        self.model_file = ModelFile(self)
 
     def edit(self, **fields: Any) -> None:
         """Change the study's method, validation, seed or card size."""
@@ -79,7 +82,13 @@ class Workspace(QObject):
         self.changed.emit(Change.CASE)
         self.page_wanted.emit("predict")
 
-    def export(self, path: Path, write: Callable[[Progress], object]) -> None:
+    def export(
+        self,
+        path: Path,
+        write: Callable[[Progress], object],
+        then: Callable[[], None] | None = None,
+        news: str = "",
+    ) -> None:
         """Write a file in the worker, and say when it is there."""
 
         def work(progress: Progress) -> None:
@@ -88,7 +97,9 @@ class Workspace(QObject):
             write(progress)
 
         def done(_: None) -> None:
-            self.messages.show("saved", tr("Saved {name}").format(name=path))
+            self.messages.show("saved", news or tr("Saved {name}").format(name=path))
+            if then:
+                then()
 
         data = self.study.data
         sources = [Path(each) for each in (data.path, data.test_path) if each]
@@ -100,6 +111,7 @@ class Workspace(QObject):
         self.training.forget()
         self.viewer.forget()
         self.data.forget()
+        self.model_file.forget()
         self.study, self.cohort, self.case = study, cohort, None
         self.messages.clear(*self.messages.shown)
         self.changed.emit(EVERYTHING)

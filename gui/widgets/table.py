@@ -84,13 +84,14 @@ class LazyTable(QTableView):
     row_reached = Signal(int)  # by a click or the arrow keys, never by `select`
 
     def __init__(self, workspace: Workspace, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False, alternatingRowColors=True)
+        super().__init__(showGrid=False, wordWrap=False)
         self.workspace = workspace
         self.cells = LazyModel(self)
         self._widths: list[int] = []
         self._selecting = False
         self.setModel(self.cells)
         self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         # With many rows selected, Qt asks after every one of them each time it paints the header.
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)

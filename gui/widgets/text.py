@@ -4,7 +4,8 @@ from collections.abc import Callable
 from html import escape
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 LabelLook = Literal["", "title", "heading", "figure", "muted", "warning", "error", "mark"]
@@ -49,3 +50,25 @@ def describe(widget: QWidget, name: str, explanation: str = "") -> None:
 def literal(text: str) -> str:
     """Text for a button, check box, tab or menu, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+class ElidedLabel(QLabel):
+    """One line that shortens itself to fit, and gives the whole text on hover."""
+
+    def __init__(self, text: str = "", look: LabelLook = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)

@@ -1,0 +1,101 @@
+"""Starting the window, or saying what the computer lacks for one."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.language import set_translator, tr
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+TRANSLATIONS = Path(__file__).parents[1] / "resources" / "translations"
+REFUSED = 2  # the exit status
+
+_DEBIAN_PACKAGES = (
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+)
+_FEDORA_PACKAGES = (
+    "mesa-libEGL mesa-libGL fontconfig dbus-libs libxkbcommon-x11 xcb-util-cursor xcb-util-wm "
+    "xcb-util-keysyms"
+)
+
+
+def run(path: str | None) -> int:
+    """Show the window, on a table or a saved model if one is given, until it is closed."""
+    try:
+        application = _application()
+    except ImportError as error:
+        print(_advice(str(error)), file=sys.stderr)
+        return REFUSED
+    install_translations(application)
+
+    # Only now, because modules translate their titles as they load.
+    from gui.shell.faults import report_faults
+    from gui.shell.window import MainWindow
+    from gui.theme import theme
+
+    theme.install()
+    window = MainWindow()
+    report_faults(window.workspace.messages)
+    window.show()
+    if path:
+        window.documents.open(Path(path))
+    gc.freeze()  # what is loaded by now stays, and need not lengthen every collection
+    # Each call from Qt into Python waits this long for a busy job to let go of the interpreter.
+    sys.setswitchinterval(0.0005)
+    return application.exec()
+
+
+def install_translations(application: "QApplication", folder: Path = TRANSLATIONS) -> None:
+    from PySide6.QtCore import QLocale, QTranslator
+
+    translator = QTranslator(application)
+    if translator.load(QLocale(), "stumpwise", "_", str(folder)):
+        application.installTranslator(translator)
+    set_translator(lambda text: application.translate("", text))
+
+
+def _application() -> "QApplication":
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    complaints: list[str] = []
+
+    def listen(kind: QtMsgType, _context: object, text: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            complaints.append(text)
+            return
+        print(_advice("\n".join(complaints or [text])), file=sys.stderr, flush=True)
+        os._exit(REFUSED)  # Qt would abort as soon as this returned
+
+    qInstallMessageHandler(listen)
+    application = QApplication(["stumpwise"])
+    qInstallMessageHandler(None)
+    application.setOrganizationName("Stumpwise")
+    application.setApplicationName("Stumpwise")
+    return application
+
+
+def _advice(complaint: str) -> str:
+    headless = tr("The commands that `stumpwise --help` lists work without a window.")
+    if sys.platform != "linux":
+        cause = tr("Stumpwise cannot open its window. Qt said: {complaint}")
+    elif not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        cause = tr(
+            "Stumpwise found no display for its window. Start it from a desktop, or connect with "
+            "`ssh -X`."
+        )
+    else:
+        cause = tr(
+            "Stumpwise cannot open its window: the display does not answer, or Qt lacks system "
+            "libraries. To install those:\n"
+            "  Debian, Ubuntu:  sudo apt install {debian}\n"
+            "  Fedora:          sudo dnf install {fedora}\n"
+            "Qt said: {complaint}"
+        )
+    cause = cause.format(debian=_DEBIAN_PACKAGES, fedora=_FEDORA_PACKAGES, complaint=complaint)
+    return f"{cause}\n{headless}"

@@ -1,0 +1,238 @@
+"""Every command, once: this table makes the menus, shortcuts and toolbar, and enables them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from engine.language import tr
+from gui.pages import PAGES
+from gui.shell.help import show_about, show_help
+from gui.shell.settings import show_settings
+from gui.state.workspace import Workspace
+from gui.theme import Mode, theme
+from gui.widgets.text import tooltip
+
+if TYPE_CHECKING:
+    from gui.shell.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    run: Callable[["MainWindow"], object]
+    shortcut: str | Key = ""
+    enabled: Callable[[Workspace], object] = lambda _workspace: True
+    checked: Callable[[Workspace], bool] | None = None
+    tip: str = ""
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """Filled anew each time that it opens."""
+
+    name: str
+    text: str
+    fill: Callable[["MainWindow", QMenu], object]
+
+
+def _page(number: int, name: str, title: str) -> Command:
+    return Command(name, title, lambda window: window.pages.turn_to(name), f"Ctrl+{number}")
+
+
+def _look(mode: Mode, text: str) -> Command:
+    return Command(
+        mode, text, lambda window: window.set_theme(mode), checked=lambda _: theme.mode == mode
+    )
+
+
+def _has_rounds(workspace: Workspace) -> bool:
+    return workspace.viewer.last_round > 0
+
+
+# None is a dividing line.
+MENUS: dict[str, list[Command | Submenu | None]] = {
+    tr("&File"): [
+        Command(
+            "open",
+            tr("&Open…"),
+            lambda window: window.documents.choose(),
+            Key.Open,
+            tip=tr("Open a table or a saved model"),
+        ),
+        Submenu("recent", tr("Open &recent"), lambda window, menu: window.list_recent(menu)),
+        Submenu("samples", tr("Sa&mples"), lambda window, menu: window.list_samples(menu)),
+        Command(
+            "open_test",
+            tr("Open a &test file…"),
+            lambda window: window.documents.choose_test(),
+            "Ctrl+Shift+O",
+            lambda workspace: workspace.cohort,
+        ),
+        None,
+        Command(
+            "save",
+            tr("&Save"),
+            lambda window: window.documents.save(),
+            Key.Save,
+            lambda workspace: workspace.model_file.can_save,
+            tip=tr("Save the model at the round on show, with its cut-off"),
+        ),
+        Command(
+            "save_as",
+            tr("Save &as…"),
+            lambda window: window.documents.save_as(),
+            "Ctrl+Shift+S",
+            lambda workspace: workspace.model_file.can_save,
+        ),
+        None,
+        Command("quit", tr("&Quit"), lambda window: window.close(), "Ctrl+Q"),
+    ],
+    tr("&Edit"): [
+        Command(
+            "undo",
+            tr("&Undo data change"),
+            lambda window: window.workspace.data.undo(),
+            Key.Undo,
+            lambda workspace: workspace.data.can_undo,
+        ),
+        Command(
+            "redo",
+            tr("&Redo data change"),
+            lambda window: window.workspace.data.redo(),
+            Key.Redo,
+            lambda workspace: workspace.data.can_redo,
+        ),
+        None,
+        Command(
+            "paste",
+            tr("&Paste cells as a table"),
+            lambda window: window.documents.paste(),
+            Key.Paste,
+        ),
+    ],
+    tr("&Model"): [
+        Command(
+            "train",
+            tr("&Train"),
+            lambda window: window.train(),
+            "F5",
+            lambda workspace: workspace.training.can_start,
+            tip=tr("Learn a model from the table, and judge it on rows that it has not seen"),
+        ),
+        Command(
+            "stop",
+            tr("&Stop"),
+            lambda window: window.workspace.worker.stop(),
+            "Esc",
+            lambda workspace: workspace.worker.activity,
+            tip=tr("Stop what is running. Training keeps its rounds so far"),
+        ),
+        Command(
+            "settings",
+            tr("S&ettings…"),
+            show_settings,
+            "Ctrl+,",
+            lambda workspace: workspace.cohort,
+            tip=tr("Choose how the model is learnt, and which rows judge it"),
+        ),
+        None,
+        Command(
+            "previous",
+            tr("Pre&vious round"),
+            lambda window: window.round_bar.step(-1),
+            "Alt+Left",
+            _has_rounds,
+        ),
+        Command(
+            "next",
+            tr("&Next round"),
+            lambda window: window.round_bar.step(1),
+            "Alt+Right",
+            _has_rounds,
+        ),
+        Command(
+            "play",
+            tr("&Play or pause the rounds"),
+            lambda window: window.round_bar.play_or_pause(),
+            "F6",
+            _has_rounds,
+        ),
+        Command(
+            "auto",
+            tr("&Auto"),
+            lambda window: window.round_bar.toggle_auto(),
+            "F7",
+            _has_rounds,
+            checked=lambda workspace: workspace.round is None,
+            tip=tr("Stand at the round that training chose. Only this gives the headline figures"),
+        ),
+    ],
+    tr("&View"): [
+        _page(0, "home", tr("Welcome")),
+        *(_page(number, page.name, page.title) for number, page in enumerate(PAGES, start=1)),
+        None,
+        _look("system", tr("Colours of the &system")),
+        _look("light", tr("&Light")),
+        _look("dark", tr("&Dark")),
+    ],
+    tr("&Help"): [
+        Command("help", tr("&Help"), lambda window: show_help(window, window.pages.current), "F1"),
+        Command("about", tr("&About Stumpwise"), show_about),
+    ],
+}
+
+
+class Actions:
+    def __init__(self, window: "MainWindow") -> None:
+        self._workspace = window.workspace
+        self._commands: list[Command] = []
+        self._actions: dict[str, QAction] = {}
+        for title, entries in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for entry in entries:
+                if entry is None:
+                    menu.addSeparator()
+                elif isinstance(entry, Submenu):
+                    self._add_submenu(window, menu, entry)
+                else:
+                    self._add_command(window, menu, entry)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._actions
+
+    def update(self) -> None:
+        for command in self._commands:
+            self[command.name].setEnabled(bool(command.enabled(self._workspace)))
+            if command.checked:
+                self[command.name].setChecked(command.checked(self._workspace))
+
+    def _add_command(self, window: "MainWindow", menu: QMenu, command: Command) -> None:
+        def run() -> None:
+            command.run(window)
+            self.update()
+
+        action = QAction(command.text, window, checkable=command.checked is not None)
+        action.setShortcut(QKeySequence(command.shortcut))
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(tooltip(f"{command.tip or action.iconText()} ({keys})"))
+        action.triggered.connect(run)
+        menu.addAction(action)
+        self._actions[command.name] = action
+        self._commands.append(command)
+
+    def _add_submenu(self, window: "MainWindow", menu: QMenu, entry: Submenu) -> None:
+        submenu = menu.addMenu(entry.text)
+        submenu.setToolTipsVisible(True)
+        submenu.aboutToShow.connect(submenu.clear)
+        submenu.aboutToShow.connect(partial(entry.fill, window, submenu))
+        self._actions[entry.name] = submenu.menuAction()

@@ -1,0 +1,134 @@
+"""Opening and saving as the user asks for them, without ever dropping work unasked."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.samples import Sample
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from engine.files import replacing
+from engine.language import tr
+from engine.model.file import SUFFIX, is_model_file
+from engine.study import DataChoices, Reading, Study
+from gui.shell.recent import remember_file
+from gui.state.workspace import Workspace
+from gui.widgets.dialogs import ask_choice, ask_open_path, ask_save_path, table_kinds
+
+_MODEL_KINDS: dict[str, tuple[str, ...]] = {tr("Stumpwise models"): (SUFFIX.lstrip("."),)}
+
+
+def file_in(carried: QMimeData) -> Path | None:
+    """The first file in what was dragged or copied."""
+    return next((Path(url.toLocalFile()) for url in carried.urls() if url.isLocalFile()), None)
+
+
+class Documents:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        self._window, self._workspace = window, workspace
+        self._pasted: list[TemporaryDirectory[str]] = []
+
+    def choose(self) -> None:
+        kinds = table_kinds() | _MODEL_KINDS
+        both = {tr("Tables and models"): sum(kinds.values(), ())}
+        if path := ask_open_path(self._window, tr("Open"), both | kinds):
+            self.open(path)
+
+    def choose_test(self) -> None:
+        if path := ask_open_path(self._window, tr("Open a test file"), table_kinds()):
+            self._open_test(path)
+
+    def open(self, path: Path) -> None:
+        path = path.absolute()
+        if not self.may_drop_work(retry=partial(self.open, path)):
+            return
+        opened = partial(remember_file, path)
+        if is_model_file(path):
+            self._workspace.model_file.open(path, opened)
+        else:
+            self._workspace.data.open(Study(DataChoices(str(path))), opened)
+
+    def open_sample(self, sample: Sample) -> None:
+        if self.may_drop_work(retry=partial(self.open_sample, sample)):
+            self._workspace.data.open(sample.study)
+
+    def open_dropped(self, path: Path) -> None:
+        # Not from within the drop, or a question would freeze the program that it came from.
+        QTimer.singleShot(0, self._window, partial(self._open_either, path))
+
+    def paste(self) -> None:
+        copied = QGuiApplication.clipboard().mimeData()
+        if copied and (path := file_in(copied)):
+            self._open_either(path)
+        elif copied and "\n" in copied.text().strip():
+            self._open_cells(copied.text())
+        else:
+            advice = tr("The clipboard holds no table. Copy the cells, with their header, first.")
+            self._workspace.messages.refuse(advice)
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        model_file = self._workspace.model_file
+        if model_file.path and model_file.can_save_in_place:
+            self._write(model_file.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        name = Path(self._workspace.model_file.title).stem
+        if path := ask_save_path(self._window, tr("Save the model"), name, _MODEL_KINDS):
+            self._write(path, then)
+
+    def may_drop_work(self, retry: Callable[[], object]) -> bool:
+        """Ask, if there is unsaved work. If the user saves it, `retry` follows once it is safe."""
+        save, discard = tr("Save"), tr("Discard")
+        if self._workspace.model_file.unsaved:
+            question, choices = tr("The model has not been saved."), [save, discard]
+        elif self._workspace.model_file.untrained_choices:
+            question = tr("Your changes to the data are saved only with a model trained on them.")
+            choices = [discard]
+        else:
+            return True
+        choice = ask_choice(self._window, question, choices)
+        if choice == save:
+            self.save(then=retry)
+        return choice == discard
+
+    def clean_up(self) -> None:
+        for folder in self._pasted:
+            folder.cleanup()
+
+    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+        def saved() -> None:
+            remember_file(path)
+            if then:
+                then()
+
+        self._workspace.model_file.save(path, saved)
+
+    def _open_either(self, path: Path) -> None:
+        if self._workspace.cohort is None or is_model_file(path):
+            self.open(path)
+            return
+        new, test = tr("Open as a new table"), tr("Use as the test file")
+        question = tr("What is {name} for?").format(name=path.name)
+        choice = ask_choice(self._window, question, [new, test])
+        if choice == new:
+            self.open(path)
+        elif choice == test:
+            self._open_test(path)
+
+    def _open_test(self, path: Path) -> None:
+        self._workspace.data.edit(test_path=str(path), test_reading=Reading())
+
+    def _open_cells(self, text: str) -> None:
+        """They go into a private file, so that they are read, and read again, like any table."""
+        if not self.may_drop_work(retry=partial(self._open_cells, text)):
+            return
+        self._pasted.append(TemporaryDirectory(prefix="stumpwise-", ignore_cleanup_errors=True))
+        path = Path(self._pasted[-1].name, tr("Pasted cells") + ".txt")
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8-sig", newline="")
+        self._workspace.data.open(Study(DataChoices(str(path))))

@@ -1,0 +1,66 @@
+"""The help window, whose text is in resources/help, and the About box."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
+
+from engine.language import tr
+from gui.pages import PAGES
+from gui.theme import MARGIN, RESOURCES
+from gui.widgets.layout import row
+
+ICON = RESOURCES / "icons" / "stumpwise.svg"
+DISCLAIMER = tr("Stumpwise is a research tool, not a certified medical device.")
+
+TOPICS = {
+    "home": tr("Getting started"),
+    **{page.name: page.title for page in PAGES},
+    "settings": tr("Settings"),
+    "saving": tr("Saving and reports"),
+    "words": tr("Glossary"),
+    "keyboard": tr("Keyboard"),
+}
+
+
+class HelpWindow(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Stumpwise help"))
+        self.resize(860, 600)
+        self.topics = QListWidget()
+        self.topics.setProperty("look", "pages")
+        self.topics.setAccessibleName(tr("Topics"))
+        self.topics.addItems(list(TOPICS.values()))
+        self.topics.setFixedWidth(180)
+        self.text = QTextBrowser(openLinks=False)
+        self.text.setProperty("look", "manual")
+        self.text.setAccessibleName(tr("Help"))
+        self.text.document().setDocumentMargin(2 * MARGIN)
+        self.topics.currentRowChanged.connect(self._show)
+        self.setLayout(row(self.topics, self.text, gap=0))
+
+    def _show(self, position: int) -> None:
+        source = RESOURCES / "help" / f"{list(TOPICS)[position]}.md"
+        self.text.setMarkdown(source.read_text(encoding="utf-8"))
+
+
+def show_help(parent: QWidget, topic: str) -> None:
+    window = parent.findChild(HelpWindow) or HelpWindow(parent)
+    window.topics.setCurrentRow(list(TOPICS).index(topic))
+    window.show()
+    window.raise_()
+    window.activateWindow()
+
+
+def show_about(parent: QWidget) -> None:
+    purpose = tr(
+        "An offline workbench for AdaBoost risk models and cost-based cut-offs. It opens no "
+        "network connection. Free software under the MIT licence, built on Qt for Python (LGPL)."
+    )
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle(tr("About Stumpwise"))
+    box.setIconPixmap(QIcon(str(ICON)).pixmap(64))
+    box.setText("Stumpwise")
+    box.setInformativeText(f"{purpose}\n\n{DISCLAIMER}")
+    box.open()

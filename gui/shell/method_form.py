@@ -1,0 +1,149 @@
+"""The settings that say how the model is learnt."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from engine.boosting.rules import RULES
+from engine.language import tr
+from engine.study import (
+    MAX_DEPTH,
+    MAX_ROUNDS,
+    PRESETS,
+    Criterion,
+    Method,
+    Preset,
+    Rebalance,
+    Thresholds,
+)
+from gui.widgets.fields import Choice, Form, Number
+from gui.widgets.layout import holder
+from gui.widgets.text import describe, label
+
+PRESET_TITLES: dict[Preset, str] = {"recommended": tr("Recommended"), "textbook": tr("Textbook")}
+PRESET_ADVICE: dict[Preset, str] = {
+    "recommended": tr("For real work: accurate, calibrated risks, and it chooses its own rounds."),
+    "textbook": tr("For learning: AdaBoost exactly as in the books. Its risks are uncalibrated."),
+}
+_THRESHOLDS: dict[Thresholds, str] = {
+    "random": tr("Drawn at random"),
+    "quantile": tr("Quantiles"),
+    "exact": tr("Between all values"),
+    "grid": tr("Ten equal steps"),
+}
+_CRITERIA: dict[Criterion, str] = {"gini": tr("Purest sides (Gini)"), "error": tr("Least error")}
+_REBALANCING: dict[Rebalance, str] = {
+    "none": tr("Leave the classes as they are"),
+    "under": tr("Drop common cases at random"),
+    "over": tr("Repeat rare cases"),
+    "both": tr("Drop some and repeat some"),
+    "smote": tr("Interpolate rare cases (SMOTE)"),
+    "boundary": tr("Drop common cases far from the boundary"),
+    "cost": tr("Weight the classes by their costs"),
+}
+
+
+class MethodForm(QWidget):
+    """The everyday settings. The rest are in `expert`, for the dialog to fold away."""
+
+    def __init__(self, method: Method) -> None:
+        super().__init__()
+        self.preset = Choice(PRESET_TITLES)
+        self.rounds = Number(1, MAX_ROUNDS, step=10, blank=tr("Chosen for you"))
+        self.rule = Choice({name: rule.title for name, rule in RULES.items()})
+        self.depth = Number(1, MAX_DEPTH)
+        self.rate = Number(0.0001, 2, step=0.05, decimals=4, blank=tr("Chosen for you"))
+        self.thresholds = Choice(_THRESHOLDS)
+        self.criterion = Choice(_CRITERIA)
+        self.target = Number(0, 100, decimals=2, blank=tr("Never"))
+        self.target.setSuffix(" %")
+        self.rebalance = Choice(_REBALANCING)
+        self.resample = QCheckBox(tr("Boost by drawing rows, not by reweighting them"))
+        self.calibrate = QCheckBox(tr("Calibrate the risks"))
+        self._preset_advice = label(look="muted", wrap=True)
+        self.rule_advice = label(look="muted", wrap=True)
+        self.setLayout(self._everyday())
+        self.expert = holder(self._expert())
+        self.show_method(method)
+        self.preset.activated.connect(lambda: self.show_method(PRESETS[self.preset.value()]))
+        self.rule.currentIndexChanged.connect(self._advise)
+
+    def method(self) -> Method:
+        rounds, target = self.rounds.optional(), self.target.optional()
+        return Method(
+            preset=self.preset.value(),
+            rule=self.rule.value(),
+            depth=int(self.depth.value()),
+            rounds=None if rounds is None else int(rounds),
+            learning_rate=self.rate.optional(),
+            thresholds=self.thresholds.value(),
+            criterion=self.criterion.value(),
+            target_error=None if target is None else round(target / 100, 6),
+            resample=self.resample.isChecked(),
+            rebalance=self.rebalance.value(),
+            calibrate=self.calibrate.isChecked(),
+        )
+
+    def show_method(self, method: Method) -> None:
+        self.preset.set_value(method.preset)
+        self.rule.set_value(method.rule)
+        self.depth.setValue(method.depth)
+        self.rounds.set_optional(method.rounds)
+        self.rate.set_optional(method.learning_rate)
+        self.thresholds.set_value(method.thresholds)
+        self.criterion.set_value(method.criterion)
+        self.target.set_optional(method.target_error and 100 * method.target_error)
+        self.resample.setChecked(method.resample)
+        self.rebalance.set_value(method.rebalance)
+        self.calibrate.setChecked(method.calibrate)
+        self._advise()
+
+    def _advise(self) -> None:
+        self._preset_advice.setText(PRESET_ADVICE[self.preset.value()])
+        self.rule_advice.setText(RULES[self.rule.value()].advice)
+
+    def _everyday(self) -> Form:
+        form = Form()
+        form.add(tr("Preset"), self.preset, tr("Choosing one resets every setting of the method."))
+        form.addRow(self._preset_advice)
+        form.add(
+            tr("Rounds"),
+            self.rounds,
+            tr("How many rules the model adds up. At 0, it is chosen from the training rows."),
+        )
+        return form
+
+    def _expert(self) -> Form:
+        form = Form()
+        form.add(tr("Update rule"), self.rule, tr("How rows are reweighted, and how rules vote."))
+        form.addRow(self.rule_advice)
+        for name, control, explanation in (
+            (
+                tr("Tree depth"),
+                self.depth,
+                tr("1 is a stump: one question a rule. Deeper trees can combine predictors."),
+            ),
+            (
+                tr("Learning rate"),
+                self.rate,
+                tr("Scales each vote. Smaller steps need more rounds, and overfit less."),
+            ),
+            (tr("Thresholds"), self.thresholds, tr("Where a rule may cut a number column.")),
+            (tr("Best cut"), self.criterion, tr("What makes one cut better than another.")),
+            (
+                tr("Stop at training error"),
+                self.target,
+                tr("End the run once no more than this share of the training rows is wrong."),
+            ),
+            (
+                tr("Rare outcome"),
+                self.rebalance,
+                tr("Only training rows are touched, and the risks are corrected afterwards."),
+            ),
+        ):
+            form.add(name, control, explanation)
+        for box, explanation in (
+            (self.resample, tr("Each round learns from rows drawn by their weights.")),
+            (self.calibrate, tr("So that of cases given 20 %, about 20 in 100 have the event.")),
+        ):
+            describe(box, box.text(), explanation)
+            form.addRow(box)
+        return form

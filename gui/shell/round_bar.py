@@ -1,0 +1,108 @@
+"""The bar under every page: the round on show, the rows that judge it, and what to beware of."""
+
+from math import ceil
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
+
+from engine.language import tr
+from gui.shell.actions import Actions
+from gui.shell.standing import Standing
+from gui.shell.toolbar import ActionButton
+from gui.state.change import Change
+from gui.state.workspace import Workspace
+from gui.theme import GAP, MARGIN, TIGHT
+from gui.widgets.layout import row
+from gui.widgets.text import describe, label
+
+PLAY_MS = 12_000  # about how long playing all the rounds takes
+MOST_FRAMES = 200
+SLOWEST_FRAME_MS = 900
+
+
+class RoundBar(QFrame):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setProperty("look", "bar")
+        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, minimumWidth=140)
+        self.slider.setMaximumWidth(320)
+        self.number = QSpinBox(minimum=1, keyboardTracking=False)
+        self.number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("100000") + 2 * GAP)
+        for control in self.slider, self.number:
+            describe(control, tr("Round"), tr("Every page shows the model as it stood then."))
+            control.valueChanged.connect(self._go_to)
+        self.total = label(look="muted")
+        self.play = ActionButton(actions["play"], "play", text=False)
+        auto = ActionButton(actions["auto"], "tick")
+        auto.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        auto.setProperty("look", "toggle")
+        self.standing = Standing(workspace)
+        self._player = QTimer(self)
+        self._player.timeout.connect(self._advance)
+
+        steps = [ActionButton(actions[name], name, text=False) for name in ("previous", "next")]
+        layout = row(label(tr("Round"), "title"), row(steps[0], self.play, steps[1], gap=0))
+        layout.addWidget(self.slider, 1)
+        layout.addLayout(row(self.number, self.total, auto))
+        layout.addWidget(self.standing, 2)
+        layout.setContentsMargins(MARGIN, TIGHT, MARGIN, TIGHT)
+        self.setLayout(layout)
+        workspace.changed.connect(self._follow)
+        self.hide()
+
+    @property
+    def playing(self) -> bool:
+        return self._player.isActive()
+
+    def step(self, by: int) -> None:
+        self._go_to(self.slider.value() + by)
+
+    def toggle_auto(self) -> None:
+        self._go_to(self.slider.value() if self._workspace.round is None else None)
+
+    def play_or_pause(self) -> None:
+        viewer = self._workspace.viewer
+        if self.playing:
+            self.pause()
+            return
+        if self._workspace.round in (None, viewer.last_round):
+            viewer.set_round(1)
+        self._player.start(min(SLOWEST_FRAME_MS, PLAY_MS // min(viewer.last_round, MOST_FRAMES)))
+        self.play.show_icon("pause")
+
+    def pause(self) -> None:
+        if self.playing:
+            self._player.stop()
+            self.play.show_icon("play")
+
+    def _go_to(self, number: int | None) -> None:
+        self.pause()
+        self._workspace.viewer.set_round(number)
+
+    def _advance(self) -> None:
+        workspace = self._workspace
+        last = workspace.viewer.last_round
+        if workspace.round is None or workspace.round >= last:
+            self.pause()
+        elif workspace.worker.idle or workspace.training.running:  # each frame is drawn in full
+            workspace.viewer.set_round(workspace.round + ceil(last / MOST_FRAMES))
+
+    def _follow(self, changes: Change) -> None:
+        if not changes & (Change.RUN | Change.ROUND | Change.VIEW):
+            return
+        workspace = self._workspace
+        view, movable = workspace.view, workspace.viewer.last_round
+        shown = workspace.round or (view.round if view else 1)
+        last = movable or (view.round if view else 0)
+        for control in self.slider, self.number:
+            with QSignalBlocker(control):
+                control.setMaximum(max(1, last))
+                if control.value() != shown:
+                    control.setValue(shown)
+            control.setEnabled(movable > 0)
+        self.slider.setPageStep(max(1, last // 10))
+        self.total.setText(tr("of {rounds}").format(rounds=last))
+        self.setVisible(bool(view or workspace.run or workspace.training.running))

@@ -1,0 +1,108 @@
+"""The main window, which only puts the parts together."""
+
+from functools import partial
+from typing import get_args
+
+from engine.samples import samples
+from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from engine.language import tr
+from gui.shell.actions import Actions
+from gui.shell.banner import Banner, News
+from gui.shell.documents import Documents, file_in
+from gui.shell.help import ICON
+from gui.shell.navigation import Pages
+from gui.shell.recent import forget_files, recent_files
+from gui.shell.round_bar import RoundBar
+from gui.shell.toolbar import Toolbar
+from gui.shell.welcome import Welcome
+from gui.state.workspace import Workspace
+from gui.theme import Mode, theme
+from gui.widgets.layout import column, holder, row
+from gui.widgets.text import literal, tooltip
+
+FIRST_SIZE = QSize(1440, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self._restore_layout()
+        self.setWindowIcon(QIcon(str(ICON)))
+        self.setAcceptDrops(True)
+        self.workspace = workspace = Workspace(self)
+        self.documents = Documents(self, workspace)
+        self.commands = Actions(self)
+        self.toolbar = Toolbar(workspace, self.commands)
+        self.pages = Pages(workspace, Welcome(self.documents))
+        self.round_bar = RoundBar(workspace, self.commands)
+        self.banner = Banner(workspace.messages)
+        self.news = News(workspace.messages, self.pages)
+
+        beside_list = column(self.banner, gap=0)
+        beside_list.addWidget(self.pages, 1)
+        self.addToolBar(self.toolbar)
+        body = column(row(self.pages.list, beside_list, gap=0), self.round_bar, gap=0)
+        self.setCentralWidget(holder(body))
+        self.pages.currentChanged.connect(self.news.raise_)
+        self.pages.list.setFocus()
+        workspace.changed.connect(self._refresh)
+        workspace.worker.activity_changed.connect(self._refresh)
+        self._refresh()
+
+    def train(self) -> None:
+        self.workspace.training.start()
+        if self.workspace.training.running and self.pages.current in ("home", "data"):
+            self.pages.turn_to("training")
+
+    def set_theme(self, mode: Mode) -> None:
+        QSettings().setValue("theme", mode)
+        theme.set_mode(mode)
+
+    def list_samples(self, menu: QMenu) -> None:
+        for sample in samples():
+            action = menu.addAction(literal(sample.title))
+            action.setToolTip(tooltip(sample.description))
+            action.triggered.connect(partial(self.documents.open_sample, sample))
+
+    def list_recent(self, menu: QMenu) -> None:
+        for path in recent_files():
+            action = menu.addAction(literal(path.name))
+            action.setToolTip(tooltip(str(path)))
+            action.triggered.connect(partial(self.documents.open, path))
+        menu.addSeparator()
+        menu.addAction(tr("Clear this list"), forget_files).setEnabled(bool(recent_files()))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if file_in(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := file_in(event.mimeData()):
+            event.acceptProposedAction()
+            self.documents.open_dropped(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_drop_work(retry=self.close):
+            event.ignore()
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.hide()  # at once, even if a job takes a moment to end
+        self.round_bar.pause()
+        self.workspace.worker.shut_down()
+        self.documents.clean_up()
+
+    def _refresh(self) -> None:
+        self.commands.update()
+        name = self.workspace.model_file.title
+        self.setWindowTitle(f"{name}[*] – Stumpwise" if name else "Stumpwise[*]")
+        self.setWindowModified(self.workspace.model_file.unsaved)
+
+    def _restore_layout(self) -> None:
+        settings = QSettings()
+        theme.set_mode(next((m for m in get_args(Mode) if m == settings.value("theme")), "system"))
+        geometry = settings.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
