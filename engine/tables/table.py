@@ -1,5 +1,6 @@
 """A typed table: what every file format becomes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -7,14 +8,22 @@ import numpy as np
 from msgspec import Struct
 
 from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..language import tr
 from ..study import Kind, Reading
+
+Mark = Literal[".", ","]
 
 
 class CellRules(Struct, frozen=True):
     """How one column's cells were read. A model keeps these, to read new files the same way."""
 
-    decimal: Literal[".", ","] = "."
+    decimal: Mark = "."
     missing_codes: tuple[str, ...] = ()
+    day_first: bool = True  # 01/02/2024 is in February
+    unit: str = ""  # written with the numbers, such as % or kg
+    literal_marks: tuple[str, ...] = ()  # categories that only look missing, such as the region NA
+    labels: tuple[tuple[str, str], ...] = ()  # the file's codes, each with its value label
 
 
 def level_key(level: str) -> str:
@@ -67,3 +76,41 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def column(self, name: str) -> Column:
+        """The column that the user means, whatever the letter case and padding."""
+        return self.columns[NameIndex(self.names).require(name)]
+
+
+class NameIndex:
+    """Finds columns by name. An exact name wins; otherwise letter case and padding are forgiven."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._exact = {name: position for position, name in enumerate(names)}
+        self._loose: dict[str, list[int]] = {}
+        for position, name in enumerate(names):
+            self._loose.setdefault(level_key(name), []).append(position)
+
+    def find(self, name: str) -> int | None:
+        alike = self._loose.get(level_key(name), [])
+        return self._exact.get(name, alike[0] if len(alike) == 1 else None)
+
+    def require(self, name: str) -> int:
+        position = self.find(name)
+        if position is None:
+            message = tr('The file has no column "{name}". Its columns are: {names}.')
+            raise InputError(message.format(name=name, names=listed(self._names, 30)))
+        return position
+
+
+def listed(things: Sequence[object], most: int = 8) -> str:
+    """The first few, for a message."""
+    shown = ", ".join(str(thing) for thing in things[:most])
+    if len(things) <= most:
+        return shown
+    return tr("{shown} and {count:,} more").format(shown=shown, count=len(things) - most)

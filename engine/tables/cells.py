@@ -1,0 +1,93 @@
+"""What every reader hands over: named columns of cells that have no kind yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..progress import Progress, silent
+from ..study import Kind, Reading, Role
+from .table import Mark
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class RawColumn:
+    """A cell is a plain number, a text or blank. Each distinct text is held, and typed, once."""
+
+    name: str
+    numbers: Floats | None = None  # NaN where the cell is no plain number
+    codes: Ints | None = None  # positions in `texts`; -1 where the cell is no text
+    texts: tuple[str, ...] = ()
+    decimal: Mark | None = None  # the mark that the plain numbers were seen to be written with
+    # What the file itself says about the column.
+    kind: Kind | None = None
+    role: Role | None = None
+    levels: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)  # by the canonical text of the code
+    description: str = ""
+
+    def __len__(self) -> int:
+        cells = self.codes if self.numbers is None else self.numbers
+        return 0 if cells is None else len(cells)
+
+    def take(self, rows: Ints | Bools | slice) -> "RawColumn":
+        numbers = None if self.numbers is None else self.numbers[rows]
+        if self.codes is None:
+            return replace(self, numbers=numbers)
+        codes, used = compacted(self.codes[rows], len(self.texts))
+        texts = tuple(self.texts[code] for code in used.tolist())
+        return replace(self, numbers=numbers, codes=codes, texts=texts)
+
+    def blank(self, rows: Ints | slice = slice(None)) -> Bools:
+        blank = np.bool_(True) if self.numbers is None else np.isnan(self.numbers[rows])
+        return np.asarray(blank if self.codes is None else blank & (self.codes[rows] < 0))
+
+    def text_counts(self) -> Ints:
+        if self.codes is None:
+            return np.zeros(0, np.int64)
+        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    def spread(self, by_text: Floats, others: Floats | None) -> Floats:
+        """A value for each row: its text's, or else the one in `others`."""
+        if self.codes is None:
+            return np.full(len(self), np.nan) if others is None else others
+        values = np.append(by_text, np.nan)[self.codes]
+        return values if others is None else np.where(self.codes < 0, others, values)
+
+
+def compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:
+    """Renumber codes below `count` without gaps, -1 staying -1. Also gives the old code of each."""
+    if count > len(codes):
+        used = np.unique(codes[codes >= 0])
+        return np.where(codes < 0, -1, np.searchsorted(used, codes)).astype(np.int32), used
+    used = np.flatnonzero(np.bincount(codes + 1, minlength=count + 1)[1:])
+    renumbered = np.full(count + 1, -1, np.int32)
+    renumbered[used] = np.arange(len(used))
+    return renumbered[codes], used
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    columns: tuple[RawColumn, ...]
+    reading: Reading = field(default_factory=Reading)  # as it was worked out
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    written: "pl.DataFrame | None" = None  # the cells unchanged, if they were asked for
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a reader is asked to read."""
+
+    path: Path
+    reading: Reading = field(default_factory=Reading)
+    progress: Progress = silent
+    pasted: str | None = None  # read in place of the file
+    names: frozenset[str] = frozenset()  # level keys of names that are sought; they mark the header
+    keep_written: bool = False

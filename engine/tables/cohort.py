@@ -1,0 +1,185 @@
+"""From the user's choices to the rows and columns of a study."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from msgspec import structs
+
+from ..arrays import Bools
+from ..errors import InputError
+from ..language import tr
+from ..progress import Progress, silent
+from ..study import DataChoices, Role
+from .cells import Request
+from .counts import row_notes, notes_on_test
+from .dataset import Dataset
+from .filters import check_filter, could_name_a_patient, included
+from .kinds import Typist
+from .matching import make_dataset, match_table, sought_names
+from .outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
+from .readers import read_cells
+from .roles import ColumnRole, assign_roles, guard_against_leaks, with_role
+from .table import NameIndex, Table
+
+
+@dataclass(frozen=True, eq=False)
+class _Source:
+    """A file that has been read, kept so that another choice need not read it again."""
+
+    request: Request
+    changed_at: int | None
+    typist: Typist
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    choices: DataChoices  # as given, with the outcome and events that were proposed
+    table: Table
+    roles: dict[str, ColumnRole]  # by column name, in the table's order
+    test_table: Table | None = None
+    dataset: Dataset | None = None
+    test: Dataset | None = None
+    problem: str = ""  # why there is no dataset
+    notes: tuple[str, ...] = ()
+    _sources: tuple[_Source, ...] = field(default=(), repr=False)
+
+    @property
+    def suspects(self) -> tuple[str, ...]:
+        """Predictors that may be known only after the outcome."""
+        roles = self.roles.items()
+        return tuple(name for name, one in roles if one.role == "predictor" and one.suspicion)
+
+    def shareable_choices(self) -> DataChoices:
+        """The same rows, with positions in place of any filter that could name a patient."""
+        private = []
+        for condition in self.choices.filters:
+            role = self.roles[self.table.column(condition.column).name]
+            if could_name_a_patient(self.table, condition, role.identifies):
+                private.append(condition)
+        if not private:
+            return self.choices
+        tables = [self.table] if self.test_table is None else [self.table, self.test_table]
+        kept = np.concatenate([included(table, private) for table in tables])
+        dropped = np.union1d(np.flatnonzero(~kept), self.choices.dropped_rows).astype(int)
+        filters = tuple(one for one in self.choices.filters if one not in private)
+        return structs.replace(self.choices, filters=filters, dropped_rows=tuple(dropped.tolist()))
+
+
+def open_cohort(
+    choices: DataChoices,
+    progress: Progress = silent,
+    previous: Cohort | None = None,
+    pasted: str | None = None,
+) -> Cohort:
+    """Read the files, apply the choices and the guards, and say what was noticed.
+
+    What `previous` has read is reused while the file and its reading are unchanged. `pasted` is
+    text to read in place of the file; the path is then only its name, and `previous` carries it on.
+    """
+    earlier = previous._sources if previous else ()
+    if pasted is None and earlier and earlier[0].request.path == Path(choices.path):
+        pasted = earlier[0].request.pasted
+    source = _read(Request(Path(choices.path), choices.reading, pasted=pasted), earlier, progress)
+    index = NameIndex(source.typist.names)
+    chosen = {index.require(name): choice for name, choice in choices.columns.items()}
+    table, _ = source.typist.table(chosen, {}, progress)
+    for condition in choices.filters:
+        check_filter(table, condition)
+    rows = _included(table, choices, first=0)
+    roles = assign_roles(table, source.typist.cells, chosen, choices.outcome, progress)
+    cohort = Cohort(choices, table, roles, notes=table.notes, _sources=(source,))
+    cohort = _with_dataset(cohort, rows, progress)
+    if choices.test_path is None:
+        return cohort
+    try:
+        return _with_test(cohort, Path(choices.test_path), earlier[1:], progress)
+    except InputError as error:
+        raise InputError(tr("In the test file: {cause}").format(cause=error)) from error
+
+
+def _read(request: Request, earlier: Sequence[_Source], progress: Progress) -> _Source:
+    changed_at = None
+    with suppress(OSError, ValueError):  # the reader says what is wrong with the path
+        changed_at = request.path.stat().st_mtime_ns
+    for source in earlier:
+        if source.request == request and changed_at in (None, source.changed_at):
+            return source
+    return _Source(request, changed_at, Typist(read_cells(replace(request, progress=progress))))
+
+
+def _included(table: Table, choices: DataChoices, first: int) -> Bools:
+    """Dropped rows are numbered through the table and on into the test table, from `first`."""
+    rows = included(table, choices.filters)
+    rows[[row - first for row in choices.dropped_rows if 0 <= row - first < len(table)]] = False
+    return rows
+
+
+def _only(cohort: Cohort, role: Role) -> str | None:
+    return next(iter(with_role(cohort.roles, role)), None)
+
+
+def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
+    table, name = cohort.table, _only(cohort, "outcome")
+    if name is None:
+        return replace(cohort, problem=tr("No column looks like an outcome. Choose one."))
+    column = table.column(name)
+    events = named_events(column, cohort.choices.events)
+    cohort = replace(cohort, choices=structs.replace(cohort.choices, outcome=name, events=events))
+    if not rows.any():
+        return replace(cohort, problem=tr("The filter leaves no rows."))
+    try:
+        outcome = define_outcome(column, events, rows)
+    except NoOutcomeError as error:
+        return replace(cohort, problem=str(error))
+    labels = outcome_labels(table, outcome, rows)
+    cells = cohort._sources[0].typist.cells
+    roles = guard_against_leaks(table, cells, cohort.roles, outcome, labels, progress)
+    events = outcome.values[1] if len(outcome.classes) == 2 else ()
+    notes = cohort.notes + row_notes(table, roles, rows, labels)
+    choices = structs.replace(cohort.choices, events=events)
+    cohort = replace(cohort, choices=choices, roles=roles, notes=notes)
+    predictors = with_role(roles, "predictor")
+    if not predictors:
+        return replace(cohort, problem=_no_predictor(cohort))
+    group, weight = _only(cohort, "group"), _only(cohort, "weight")
+    dataset = make_dataset(table, predictors, outcome, included=rows, group=group, weight=weight)
+    return replace(cohort, dataset=dataset)
+
+
+def _no_predictor(cohort: Cohort) -> str:
+    ignored = with_role(cohort.roles, "ignored")[:5]
+    reasons = (f'"{name}": {cohort.roles[name].reason}' for name in ignored)
+    return " ".join([tr("No predictor is left to learn from."), *reasons])
+
+
+def _with_test(
+    cohort: Cohort, path: Path, earlier: Sequence[_Source], progress: Progress
+) -> Cohort:
+    table, choices, dataset = cohort.table, cohort.choices, cohort.dataset
+    request = Request(path, choices.test_reading, names=sought_names(table.columns))
+    source = _read(request, earlier, progress)
+    needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
+    needed += [table.column(condition.column) for condition in choices.filters]
+    test_table = match_table(source.typist, needed, table.columns, progress)
+    cohort = replace(cohort, test_table=test_table, _sources=(*cohort._sources, source))
+    if dataset is None:
+        return cohort
+    if table.reading.header_row == 0 and len(test_table.columns) != len(table.columns):
+        message = tr("There are {count} columns without names, where training has {expected}.")
+        raise InputError(message.format(count=len(test_table.columns), expected=len(table.columns)))
+    rows = _included(test_table, choices, first=len(table))
+    group, weight = _only(cohort, "group"), _only(cohort, "weight")
+    test = make_dataset(
+        test_table,
+        with_role(cohort.roles, "predictor"),
+        dataset.outcome,
+        included=rows,
+        group=group if group in test_table.names else None,
+        weight=weight if weight in test_table.names else None,
+    )
+    return replace(
+        cohort, test=test, notes=cohort.notes + notes_on_test(dataset, test, cohort.roles, rows)
+    )

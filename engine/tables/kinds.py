@@ -1,0 +1,99 @@
+"""The one step that turns cells into typed columns, for every format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+from msgspec import structs
+
+from ..errors import InputError
+from ..language import tr
+from ..progress import Progress, silent
+from ..study import ColumnChoice, Kind
+from .categories import as_levels, uses_labels
+from .cells import Cells, RawColumn
+from .habits import Habits, file_habits
+from .quantities import as_dates, as_numbers
+from .remarks import Typed, remark_notes
+from .table import CellRules, Column, Table
+
+
+class Expected(Protocol):
+    """A column as it was in training. A Column fits, and so does a model's feature."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def rules(self) -> CellRules: ...
+
+
+class Typist:
+    """Types one file's columns, and remembers them, so that a change to one column is cheap."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        self._habits = file_habits(cells)
+        self._latest: dict[int, tuple[object, Typed]] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [raw.name for raw in self.cells.columns]
+
+    def table(
+        self,
+        choices: Mapping[int, ColumnChoice],
+        expected: Mapping[int, Expected],
+        progress: Progress = silent,
+    ) -> tuple[Table, Sequence[Typed]]:
+        """Type each column as in training, or else as the user chose, or else as it looks."""
+        typed = []
+        for position in range(len(self.cells.columns)):
+            progress(tr("Working out the columns"), position / len(self.cells.columns))
+            typed.append(self._typed(position, choices.get(position), expected.get(position)))
+        cells = self.cells
+        reading = structs.replace(cells.reading, decimal=self._habits.decimal or ".")
+        notes = cells.notes + remark_notes(typed)
+        return Table(tuple(one.column for one in typed), reading, cells.sheets, notes), typed
+
+    def _typed(self, position: int, choice: ColumnChoice | None, like: Expected | None) -> Typed:
+        raw = self.cells.columns[position]
+        choice = choice or ColumnChoice()
+        asked = (like.name, like.kind, like.rules) if like else (choice.kind, choice.missing_codes)
+        latest = self._latest.get(position)
+        if latest is None or latest[0] != asked:
+            if like:
+                habits = replace(self._habits, training=like.rules)
+                typed = type_column(replace(raw, name=like.name), like.kind, like.rules, habits)
+            else:
+                rules = CellRules(missing_codes=choice.missing_codes)
+                typed = type_column(raw, choice.kind, rules, self._habits)
+            latest = self._latest[position] = asked, typed
+        return latest[1]
+
+
+def type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
+    """Give a column the kind that is asked for, or else the one that fits all of its cells."""
+    chosen = kind or raw.kind or ("category" if uses_labels(raw) else None)
+    typed = None
+    if chosen in (None, "number"):
+        typed = as_numbers(raw, rules, habits, insist=chosen is not None)
+    if typed is None and chosen in (None, "date"):
+        typed = as_dates(raw, rules, habits, insist=chosen is not None)
+    return typed or as_levels(raw, chosen, rules, habits)
+
+
+def typed_value(like: Expected, text: str) -> Column:
+    """One value entered in a form, as a column of one row. An empty text is missing."""
+    raw = RawColumn(like.name, codes=np.zeros(1, np.int32), texts=(text,))
+    typed = type_column(raw, like.kind, like.rules, Habits(training=like.rules, typed_in=True))
+    if typed.unreadable:
+        message = (
+            tr('"{name}" needs a date such as 2024-03-31, and "{text}" is not one.')
+            if like.kind == "date"
+            else tr('"{name}" needs a number, and "{text}" is not one.')
+        )
+        raise InputError(message.format(name=like.name, text=text))
+    return typed.column

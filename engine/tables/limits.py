@@ -1,0 +1,30 @@
+"""The stated limits, each well above real use."""
+
+from ..errors import InputError
+from ..language import tr
+
+MAX_BYTES = 8 * 2**30
+MAX_UNPACKED_WORKBOOK_BYTES = 2 * 2**30
+MAX_LINE_LENGTH = 16 * 2**20
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 100_000
+MAX_CELLS = 500_000_000
+MAX_CLASSES = 50
+
+
+def check_size(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        message = tr("The file holds {size:.1f} GB of data. The limit is {limit:.0f} GB.")
+        raise InputError(message.format(size=size / 2**30, limit=limit / 2**30))
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        message = tr("The table has more than {limit:,} columns, which is the limit.")
+        raise InputError(message.format(limit=MAX_COLUMNS))
+    if rows > MAX_ROWS:
+        message = tr("The table has more than {limit:,} rows, which is the limit.")
+        raise InputError(message.format(limit=MAX_ROWS))
+    if rows * columns > MAX_CELLS:
+        message = tr("The table has more than {limit:,} cells, which is the limit.")
+        raise InputError(message.format(limit=MAX_CELLS))

@@ -1,0 +1,135 @@
+"""Reading a second file the way that the training file was read."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+from ..language import tr
+from ..progress import Progress, silent
+from ..study import Reading
+from .cells import Request
+from .dataset import Dataset, Outcome
+from .kinds import Expected, Typist, typed_value
+from .outcomes import NO_LABEL, outcome_labels
+from .readers import read_cells
+from .table import Column, NameIndex, Table, level_key, listed
+
+if TYPE_CHECKING:
+    import polars as pl
+
+__all__ = [
+    "Expected",
+    "make_dataset",
+    "match_table",
+    "outcome_labels",
+    "read_matched",
+    "read_matched_with_cells",
+    "sought_names",
+    "typed_value",
+]
+
+
+def read_matched(
+    path: str | Path, reading: Reading, expected: Sequence[Expected], progress: Progress = silent
+) -> Table:
+    """Read a file whose `expected` columns take the names, kinds and rules of training.
+
+    Its other columns are kept, and typed as they look.
+    """
+    cells = read_cells(Request(Path(path), reading, progress, names=sought_names(expected)))
+    return match_table(Typist(cells), expected, progress=progress)
+
+
+def read_matched_with_cells(
+    path: str | Path, reading: Reading, expected: Sequence[Expected], progress: Progress = silent
+) -> tuple[Table, "pl.DataFrame"]:
+    """As `read_matched`, and also the file's own cells, unchanged and row for row."""
+    names = sought_names(expected)
+    cells = read_cells(Request(Path(path), reading, progress, names=names, keep_written=True))
+    assert cells.written is not None
+    return match_table(Typist(cells), expected, progress=progress), cells.written
+
+
+def sought_names(expected: Sequence[Expected]) -> frozenset[str]:
+    return frozenset(level_key(column.name) for column in expected)
+
+
+def match_table(
+    typist: Typist,
+    expected: Sequence[Expected],
+    optional: Sequence[Expected] = (),
+    progress: Progress = silent,
+) -> Table:
+    index = NameIndex(typist.names)
+    found: dict[int, Expected] = {}
+    # Exact names come first, so that "age" cannot take the place of "Age".
+    exact = set(typist.names)
+    for column in sorted([*expected, *optional], key=lambda column: column.name not in exact):
+        if (position := index.find(column.name)) is not None:
+            found.setdefault(position, column)
+    matched = {column.name for column in found.values()}
+    if lacking := [f'"{column.name}"' for column in expected if column.name not in matched]:
+        message = tr("The file lacks a column that is needed: {lacking}. Its columns are: {names}.")
+        raise InputError(message.format(lacking=listed(lacking), names=listed(typist.names, 30)))
+    table, typed = typist.table({}, found, progress)
+    needed = {column.name for column in expected}
+    for one in typed:
+        if one.unreadable and one.column.name in needed:
+            _check_readable(one.column, one.unreadable)
+    return table
+
+
+def _check_readable(column: Column, unreadable: int) -> None:
+    if unreadable > np.count_nonzero(~np.isnan(column.values)):
+        message = (
+            tr('"{name}" held dates in training, but most of its cells here are not dates.')
+            if column.kind == "date"
+            else tr(
+                '"{name}" held numbers in training, but most of its cells here are not numbers.'
+            )
+        )
+        raise InputError(message.format(name=column.name))
+
+
+def make_dataset(
+    table: Table,
+    predictors: Sequence[str],
+    outcome: Outcome,
+    *,
+    included: Bools | None = None,
+    group: str | None = None,
+    weight: str | None = None,
+) -> Dataset:
+    """The included rows that have an outcome. Nothing is copied if that is all of them."""
+    labels = outcome_labels(table, outcome, included)
+    rows = np.flatnonzero(labels != NO_LABEL)
+    if not len(rows):
+        raise InputError(tr('No row has a value for "{name}".').format(name=outcome.name))
+    index = NameIndex(table.names)
+    columns = tuple(table.columns[index.require(name)] for name in predictors)
+    if len(rows) < len(table):
+        columns = tuple(column.take(rows) for column in columns)
+    groups = None if group is None else _groups(table.column(group).values[rows])
+    weights = None if weight is None else _weights(table.column(weight), rows)
+    return Dataset(columns, outcome, labels[rows], table, rows, groups, weights)
+
+
+def _groups(values: Floats) -> Ints:
+    """A row without an ID is a patient of its own."""
+    return np.unique(values, return_inverse=True, equal_nan=False)[1]
+
+
+def _weights(column: Column, rows: Ints) -> Floats:
+    weights = column.values[rows]
+    if column.kind != "number":
+        raise InputError(tr('The weights in "{name}" must be numbers.').format(name=column.name))
+    if not np.all(weights >= 0):
+        message = tr('The weight in "{name}" is missing or negative in row {row}.')
+        raise InputError(message.format(name=column.name, row=rows[np.argmin(weights >= 0)] + 1))
+    if not weights.any():
+        raise InputError(tr('The weights in "{name}" are all zero.').format(name=column.name))
+    return weights
