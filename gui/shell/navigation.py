@@ -17,7 +17,8 @@ class Pages(QStackedWidget):
         self._workspace = workspace
         self._built = {"home": welcome}
         self.addWidget(welcome)
-        self.list = QListWidget(iconSize=QSize(18, 18))
+        self.list = QListWidget()
+        self.list.setIconSize(QSize(18, 18))
         self.list.setProperty("look", "pages")
         self.list.setAccessibleName(tr("Pages"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

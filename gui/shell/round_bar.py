@@ -25,9 +25,11 @@ class RoundBar(QFrame):
         super().__init__()
         self._workspace = workspace
         self.setProperty("look", "bar")
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, minimumWidth=140)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimumWidth(140)
         self.slider.setMaximumWidth(320)
-        self.number = QSpinBox(minimum=1, keyboardTracking=False)
+        self.number = QSpinBox()
+        self.number.setKeyboardTracking(False)
         self.number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("100000") + 2 * GAP)
@@ -99,7 +101,7 @@ class RoundBar(QFrame):
         last = movable or (view.round if view else 0)
         for control in self.slider, self.number:
             with QSignalBlocker(control):
-                control.setMaximum(max(1, last))
+                control.setRange(1, max(1, last))
                 if control.value() != shown:
                     control.setValue(shown)
             control.setEnabled(movable > 0)

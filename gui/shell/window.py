@@ -27,6 +27,11 @@ FIRST_SIZE = QSize(1440, 900)
 
 
 class MainWindow(QMainWindow):
+    workspace: Workspace
+    documents: Documents
+    pages: Pages
+    round_bar: RoundBar
+
     def __init__(self) -> None:
         super().__init__()
         self._restore_layout()

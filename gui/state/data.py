@@ -13,7 +13,6 @@ from gui.state.change import Change
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
-
     from gui.state.workspace import Workspace
 
 OPENING = "opening"

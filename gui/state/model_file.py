@@ -17,7 +17,6 @@ from gui.state.data import OPENING
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
-
     from engine.training.run import Run
     from gui.state.workspace import Workspace
 
@@ -130,7 +129,6 @@ class ModelFile:
 def _read(path: Path, progress: Progress) -> "tuple[SavedModel, Cohort | str]":
     """The model, with its data or else the reason why that cannot be had."""
     from engine.tables.cohort import open_cohort
-
     from engine.training.saving import check_data_unchanged, study_of
 
     saved = read_model(path)

@@ -21,9 +21,8 @@ from gui.state.viewer import View, Viewer
 from gui.worker import Worker
 
 if TYPE_CHECKING:
-    from engine.tables.cohort import Cohort
-
     from engine.evaluation.assessment import Point
+    from engine.tables.cohort import Cohort
     from engine.tables.table import Table
     from engine.training.run import Run
 

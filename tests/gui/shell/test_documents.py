@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+
+from engine.model.file import read_model
+from gui.shell.recent import recent_files
+
+
+@pytest.fixture
+def model_path(tmp_path):
+    return tmp_path / "model.stumpwise"
+
+
+def drop(window, path):
+    carried = QMimeData()
+    carried.setUrls([QUrl.fromLocalFile(path)])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, carried, *buttons))
+
+
+def test_a_dropped_file_opens_and_a_second_can_be_the_test_file(user, window, answers, make_table):
+    drop(window, make_table())
+    user.wait()
+    assert window.pages.current == "data"
+    answers.give("Use as the test file")
+    drop(window, make_table(rows=40))
+    user.wait()
+    assert (len(user.workspace.cohort.dataset), len(user.workspace.cohort.test)) == (160, 40)
+
+
+def test_pasted_cells_open_and_are_gone_after_closing(user, window, workspace, make_table):
+    QGuiApplication.clipboard().setText(make_table().read_text().replace(",", "\t"))
+    user.do("paste")
+    assert len(workspace.cohort.dataset) == 160
+    assert recent_files() == []
+    window.close()
+    assert not Path(workspace.study.data.path).exists()
+
+
+def test_a_saved_study_comes_back_whole(trained, window, workspace, model_path):
+    workspace.viewer.set_round(7)
+    workspace.set_operating(miss_cost=4)
+    trained.wait()
+    before = workspace.view.model, workspace.point
+    assert window.isWindowModified()
+    trained.do("save", model_path)
+    assert "round 7" in trained.message("saved")
+    assert not window.isWindowModified()
+
+    trained.open(model_path)
+    assert (workspace.view.model, workspace.point) == before
+    assert workspace.round == 7
+    assert not (window.isWindowModified() or workspace.training.stale)
+    assert recent_files()[0] == model_path
+
+
+def test_a_model_whose_data_has_changed_opens_alone(trained, workspace, model_path):
+    workspace.set_operating(source="youden")
+    before = workspace.view.model, workspace.point.cutoff
+    trained.do("save", model_path)
+    with Path(workspace.study.data.path).open("a") as table:
+        table.write("50,70,east,lived\n")
+    trained.open(model_path)
+    assert (workspace.view.model, workspace.viewer.cutoff) == before
+    assert workspace.cohort is workspace.run is None
+    assert "has changed" in trained.message("reopened")
+
+    workspace.set_operating(source="costs", miss_cost=9)
+    trained.do("save", model_path.with_stem("other"))
+    assert read_model(model_path.with_stem("other")).cutoff == pytest.approx(0.1)
+    assert read_model(model_path).validation
+
+
+def test_unsaved_work_is_asked_about(trained, window, workspace, answers, model_path, make_table):
+    run = workspace.run
+    assert not window.close()
+    trained.do("open", make_table(rows=40), "Cancel")
+    assert workspace.run is run
+    trained.do("open", make_table(rows=40), "Save", model_path)
+    assert read_model(model_path).model == run.model_at(None)
+    assert len(workspace.cohort.dataset) == 40
+    assert answers.asked.count("The model has not been saved.") == 3
+
+
+def test_a_failed_save_on_quitting_keeps_the_window_open(trained, window, tmp_path):
+    trained.do("quit", "Save", tmp_path / "no folder" / "model.stumpwise")
+    assert "could not be written" in trained.message()
+    assert window.isVisible()
+    assert window.isWindowModified()
+
+
+def test_nothing_is_saved_over_the_data(trained, workspace):
+    table = Path(workspace.study.data.path)
+    before = table.read_bytes()
+    trained.do("save", table)
+    assert trained.message()
+    assert table.read_bytes() == before

@@ -1,0 +1,121 @@
+import threading
+
+import pytest
+from msgspec.structs import replace
+
+from engine.errors import InputError
+from engine.study import Validation
+from engine.training import trainer
+
+
+def test_data_choices_are_undone_and_redone(user, workspace, make_table):
+    user.open(make_table())
+    first = workspace.study.data
+    workspace.data.edit(dropped_rows=(0, 1))
+    user.wait()
+    assert len(workspace.cohort.dataset) == 158
+    user.do("undo")
+    assert (workspace.study.data, len(workspace.cohort.dataset)) == (first, 160)
+    assert not workspace.data.can_undo
+    user.do("redo")
+    assert len(workspace.cohort.dataset) == 158
+
+
+def test_quick_edits_build_on_each_other(user, workspace, make_table):
+    user.open(make_table())
+    workspace.data.edit(dropped_rows=(0,))
+    workspace.data.edit(untrained_rows=(5,))
+    user.wait()
+    assert (workspace.study.data.dropped_rows, workspace.study.data.untrained_rows) == ((0,), (5,))
+
+
+def test_a_refused_file_leaves_the_open_work_as_it_was(trained, workspace, tmp_path):
+    before = workspace.study, workspace.cohort, workspace.run, workspace.view
+    for act in trained.open, lambda path: trained.do("open_test", path):
+        act(tmp_path / "gone.csv")
+        assert "gone.csv" in trained.message()
+        assert (workspace.study, workspace.cohort, workspace.run, workspace.view) == before
+    assert not workspace.data.can_undo
+
+
+def test_a_refused_run_brings_the_earlier_one_back(trained, workspace, monkeypatch):
+    def refuse(*_):
+        raise InputError("Too few rows")
+
+    earlier = workspace.run
+    monkeypatch.setattr(trainer, "train", refuse)
+    trained.train()
+    assert trained.message() == "Too few rows"
+    assert workspace.view.run is earlier
+
+
+def test_a_run_is_stale_only_while_what_it_depends_on_differs(trained, workspace, window):
+    mark = window.round_bar.standing.stale
+    workspace.set_operating(miss_cost=4)
+    assert not mark.isVisible()
+    workspace.edit(seed=1)
+    assert mark.isVisible()
+    workspace.edit(seed=0)
+    assert not mark.isVisible()
+
+
+def test_an_old_run_never_appears_as_the_new_one(trained, workspace):
+    workspace.viewer.set_round(3)
+    workspace.edit(seed=1)
+    trained.do("train", wait=False)
+    seen = []
+    workspace.changed.connect(lambda: workspace.view and seen.append(workspace.view.run.study.seed))
+    assert workspace.view is None
+    workspace.edit(seed=2)
+    trained.wait()
+    assert set(seen) == {1}
+    assert workspace.training.stale
+
+
+def test_stop_keeps_the_rounds_so_far(user, workspace, make_table, qtbot):
+    user.open(make_table())
+    workspace.edit(method=replace(workspace.study.method, rounds=100_000))
+    user.do("train", wait=False)
+    qtbot.waitUntil(lambda: workspace.view is not None, timeout=60_000)
+    user.do("stop")
+    assert workspace.run.stop_reason == "stopped"
+    assert 0 < workspace.view.round < 100_000
+    assert workspace.point is None
+
+
+def test_closing_in_the_middle_of_a_run_ends_it(user, window, workspace, make_table):
+    user.open(make_table())
+    threads = threading.active_count()
+    workspace.edit(method=replace(workspace.study.method, rounds=100_000))
+    user.do("train", wait=False)
+    assert window.close()
+    assert threading.active_count() == threads
+
+
+def test_the_point_follows_costs_at_once_and_refuses_nonsense(trained, workspace):
+    workspace.set_operating(miss_cost=4)
+    assert workspace.point.cutoff == pytest.approx(0.2)
+    workspace.set_operating(miss_cost=-1)
+    assert workspace.viewer.cutoff == pytest.approx(0.2)
+    assert trained.message()
+
+
+def test_another_file_is_judged_at_the_frozen_cutoff(trained, workspace, window):
+    workspace.set_operating(source="youden")
+    own = workspace.point
+    workspace.viewer.judge_on(workspace.run.training_at(None))
+    trained.wait()
+    assert workspace.view.external
+    assert (workspace.point.cutoff, workspace.point.exploratory) == (own.cutoff, False)
+    trained.click(window.round_bar.standing.back)
+    assert workspace.point == own
+
+
+def test_the_saved_cutoff_is_the_one_on_show_when_no_rows_judge(trained, workspace, tmp_path):
+    workspace.set_operating(source="sensitivity")
+    workspace.edit(validation=Validation(scheme="none"))
+    trained.train()
+    shown = workspace.viewer.cutoff
+    trained.do("save", tmp_path / "m.stumpwise")
+    trained.open(tmp_path / "m.stumpwise")
+    assert workspace.model_file.opened.cutoff == shown == workspace.viewer.cutoff
