@@ -1,0 +1,83 @@
+"""The bundled tables, each with a study that is ready to train. data/README.md has the sources."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from .language import tr
+from .study import PRESETS, DataChoices, Operating, Study, Validation
+
+FOLDER = Path(__file__).resolve().parents[1] / "data"
+
+
+class Sample(NamedTuple):
+    title: str
+    description: str
+    credit: str
+    study: Study
+
+
+def samples() -> tuple[Sample, ...]:
+    return (*_real_tables(), *_teaching_examples())
+
+
+def _data(name: str, outcome: str, *events: str) -> DataChoices:
+    return DataChoices(str(FOLDER / f"{name}.csv"), outcome=outcome, events=events)
+
+
+def _real_tables() -> tuple[Sample, ...]:
+    return (
+        Sample(
+            tr("Horse colic"),
+            tr("Which of 300 horses with colic will die? Bedside signs, with many gaps."),
+            tr("Mary McLeish and Matt Cecile, University of Guelph"),
+            Study(_data("horse_colic", "Outcome", "died")),
+        ),
+        Sample(
+            tr("Wisconsin breast cancer"),
+            tr("Which of 569 lumps are malignant? Thirty measurements of cell nuclei."),
+            tr("William Wolberg, Nick Street and Olvi Mangasarian, University of Wisconsin"),
+            Study(_data("wisconsin", "Diagnosis", "malignant")),
+        ),
+        Sample(
+            tr("German credit"),
+            tr("Which of 1,000 loans are bad? Missing one costs as much as five false alarms."),
+            tr("Hans Hofmann, University of Hamburg"),
+            Study(_data("german_credit", "Credit", "bad"), operating=Operating(miss_cost=5.0)),
+        ),
+        Sample(
+            tr("Iris"),
+            tr("An outcome with three classes: the species of 150 flowers, from four lengths."),
+            tr("Edgar Anderson and Ronald Fisher"),
+            Study(_data("iris", "Species")),
+        ),
+    )
+
+
+def _teaching_examples() -> tuple[Sample, ...]:
+    textbook = PRESETS["textbook"]
+    exact = replace(textbook, thresholds="exact")
+    too_few_to_hold_out = Validation(scheme="none")
+    return (
+        Sample(
+            tr("Five points"),
+            tr("AdaBoost at its smallest: three rounds that you can check on paper."),
+            tr("Peter Harrington, Machine Learning in Action"),
+            Study(_data("five_points", "Class", "plus"), textbook, too_few_to_hold_out),
+        ),
+        Sample(
+            tr("Ten points"),
+            tr("Ten points on a line. See the weights move to the ones called wrongly."),
+            tr("Li Hang, Statistical Learning Methods"),
+            Study(_data("ten_points", "Class", "plus"), exact, too_few_to_hold_out),
+        ),
+        Sample(
+            tr("Two moons"),
+            tr("Two interlocking crescents. Watch 100 straight cuts build a curved boundary."),
+            tr("Generated with scikit-learn"),
+            Study(
+                _data("two_moons", "Moon", "lower"), replace(exact, criterion="gini", rounds=100)
+            ),
+        ),
+    )
