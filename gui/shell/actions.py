@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -231,8 +230,12 @@ class Actions:
         self._commands.append(command)
 
     def _add_submenu(self, window: "MainWindow", menu: QMenu, entry: Submenu) -> None:
-        submenu = menu.addMenu(entry.text)
+        def fill() -> None:
+            submenu.clear()
+            entry.fill(window, submenu)
+
+        submenu = QMenu(entry.text, menu)
+        menu.addMenu(submenu)
         submenu.setToolTipsVisible(True)
-        submenu.aboutToShow.connect(submenu.clear)
-        submenu.aboutToShow.connect(partial(entry.fill, window, submenu))
+        submenu.aboutToShow.connect(fill)
         self._actions[entry.name] = submenu.menuAction()

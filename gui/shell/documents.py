@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from engine.samples import Sample
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from engine.files import replacing
 from engine.language import tr
 from engine.model.file import SUFFIX, is_model_file
+from engine.samples import Sample
 from engine.study import DataChoices, Reading, Study
 from gui.shell.recent import remember_file
 from gui.state.workspace import Workspace
@@ -29,7 +27,6 @@ def file_in(carried: QMimeData) -> Path | None:
 class Documents:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
-        self._pasted: list[TemporaryDirectory[str]] = []
 
     def choose(self) -> None:
         kinds = table_kinds() | _MODEL_KINDS
@@ -96,10 +93,6 @@ class Documents:
             self.save(then=retry)
         return choice == discard
 
-    def clean_up(self) -> None:
-        for folder in self._pasted:
-            folder.cleanup()
-
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         def saved() -> None:
             remember_file(path)
@@ -124,11 +117,5 @@ class Documents:
         self._workspace.data.edit(test_path=str(path), test_reading=Reading())
 
     def _open_cells(self, text: str) -> None:
-        """They go into a private file, so that they are read, and read again, like any table."""
-        if not self.may_drop_work(retry=partial(self._open_cells, text)):
-            return
-        self._pasted.append(TemporaryDirectory(prefix="stumpwise-", ignore_cleanup_errors=True))
-        path = Path(self._pasted[-1].name, tr("Pasted cells") + ".txt")
-        with replacing(path) as draft:
-            draft.write_text(text, encoding="utf-8-sig", newline="")
-        self._workspace.data.open(Study(DataChoices(str(path))))
+        if self.may_drop_work(retry=partial(self._open_cells, text)):
+            self._workspace.data.open(Study(DataChoices(tr("Pasted cells"))), pasted=text)

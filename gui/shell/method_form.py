@@ -49,7 +49,7 @@ class MethodForm(QWidget):
         self.preset = Choice(PRESET_TITLES)
         self.rounds = Number(1, MAX_ROUNDS, step=10, blank=tr("Chosen for you"))
         self.rule = Choice({name: rule.title for name, rule in RULES.items()})
-        self.depth = Number(1, MAX_DEPTH)
+        self.tree_depth = Number(1, MAX_DEPTH)
         self.rate = Number(0.0001, 2, step=0.05, decimals=4, blank=tr("Chosen for you"))
         self.thresholds = Choice(_THRESHOLDS)
         self.criterion = Choice(_CRITERIA)
@@ -71,7 +71,7 @@ class MethodForm(QWidget):
         return Method(
             preset=self.preset.value(),
             rule=self.rule.value(),
-            depth=int(self.depth.value()),
+            depth=int(self.tree_depth.value()),
             rounds=None if rounds is None else int(rounds),
             learning_rate=self.rate.optional(),
             thresholds=self.thresholds.value(),
@@ -85,7 +85,7 @@ class MethodForm(QWidget):
     def show_method(self, method: Method) -> None:
         self.preset.set_value(method.preset)
         self.rule.set_value(method.rule)
-        self.depth.setValue(method.depth)
+        self.tree_depth.setValue(method.depth)
         self.rounds.set_optional(method.rounds)
         self.rate.set_optional(method.learning_rate)
         self.thresholds.set_value(method.thresholds)
@@ -118,7 +118,7 @@ class MethodForm(QWidget):
         for name, control, explanation in (
             (
                 tr("Tree depth"),
-                self.depth,
+                self.tree_depth,
                 tr("1 is a stump: one question a rule. Deeper trees can combine predictors."),
             ),
             (

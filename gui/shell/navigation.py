@@ -23,6 +23,7 @@ class Pages(QStackedWidget):
         self.list.setAccessibleName(tr("Pages"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         titles = [tr("Welcome"), *(page.title for page in PAGES)]
+        self.list.ensurePolished()  # or the items are laid out without the style sheet's padding
         self.list.addItems(titles)
         self.list.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, titles)) + 5 * MARGIN)
         self.list.setCurrentRow(0)

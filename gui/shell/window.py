@@ -97,7 +97,6 @@ class MainWindow(QMainWindow):
         self.hide()  # at once, even if a job takes a moment to end
         self.round_bar.pause()
         self.workspace.worker.shut_down()
-        self.documents.clean_up()
 
     def _refresh(self) -> None:
         self.commands.update()

@@ -43,8 +43,10 @@ class Data:
     def can_redo(self) -> bool:
         return self._position < len(self._history) - 1
 
-    def open(self, study: Study, then: Callable[[], None] | None = None) -> None:
-        """Read the study's table and, if that succeeds, drop the open work for it."""
+    def open(
+        self, study: Study, then: Callable[[], None] | None = None, pasted: str | None = None
+    ) -> None:
+        """Read the study's table, or the `pasted` cells. Only then is the open work dropped."""
 
         def opened(cohort: "Cohort") -> None:
             self._workspace.begin(replace(study, data=cohort.choices), cohort)
@@ -52,7 +54,7 @@ class Data:
             if then:
                 then()
 
-        self._read(OPENING, study.data, None, opened)
+        self._read(OPENING, study.data, None, opened, pasted=pasted)
 
     def edit(self, **fields: Any) -> None:
         """Change fields of the data choices, as one step of undo."""
@@ -119,11 +121,12 @@ class Data:
         previous: "Cohort | None",
         done: "Callable[[Cohort], None]",
         ended: Callable[[], None] | None = None,
+        pasted: str | None = None,
     ) -> None:
         def work(progress: Progress) -> "Cohort":
             from engine.tables.cohort import open_cohort
 
-            return open_cohort(choices, progress, previous)
+            return open_cohort(choices, progress, previous, pasted)
 
         doing = tr("Reading {name}").format(name=Path(choices.path).name)
         self._workspace.messages.clear("refusal")

@@ -53,10 +53,8 @@ class Number(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return super().valueFromText(self._localised(text))
 
-    def validate(self, text: str, position: int) -> object:
-        verdict = super().validate(self._localised(text), position)
-        assert isinstance(verdict, tuple)
-        state: QValidator.State = verdict[0]
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        state, _, _ = super().validate(self._localised(text), position)
         return state, text, position
 
     def _localised(self, text: str) -> str:

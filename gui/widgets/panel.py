@@ -85,8 +85,9 @@ class Follower(QFrame):
             self.workspace.worker.cancel(id(self))
             self._vacate(obstacle)
             self._missed = EVERYTHING
-        elif self._missed is EVERYTHING or self._missed & self.follows:
-            missed, self._missed = self._missed, NOTHING
+        elif self._missed == EVERYTHING or self._missed & self.follows:
+            missed = EVERYTHING if self.is_empty else self._missed
+            self._missed = NOTHING
             self._faces.setCurrentIndex(1)
             self.refresh(missed)
 

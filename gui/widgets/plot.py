@@ -50,6 +50,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.layout.setContentsMargins(0, GAP, MARGIN, 0)
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
+        # pyqtgraph builds this menu even when it is not wanted, and gives it no owner.
+        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.setAccessibleName(name)
         self.setMinimumSize(160, 120)
         self._stylists: list[Callable[[], object]] = []

@@ -93,20 +93,19 @@ class User:
     def panel(self, kind):
         """The panel of this class on the current page, brought to the front if it is in a tab."""
         panel = self.window.pages.currentWidget().findChild(kind)
-        bring_forward(panel)
-        self.wait()
+        self.bring_forward(panel)
         return panel
+
+    def bring_forward(self, widget):
+        while parent := widget.parentWidget():
+            if isinstance(parent.parentWidget(), QTabWidget):
+                parent.parentWidget().setCurrentWidget(widget)
+            widget = parent
+        self.wait()
 
     def message(self, name="refusal"):
         message = self.workspace.messages.shown.get(name)
         return message and message.text
-
-
-def bring_forward(widget):
-    while parent := widget.parentWidget():
-        if isinstance(parent.parentWidget(), QTabWidget):
-            parent.parentWidget().setCurrentWidget(widget)
-        widget = parent
 
 
 @pytest.fixture(scope="session", autouse=True)

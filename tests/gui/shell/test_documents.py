@@ -30,13 +30,14 @@ def test_a_dropped_file_opens_and_a_second_can_be_the_test_file(user, window, an
     assert (len(user.workspace.cohort.dataset), len(user.workspace.cohort.test)) == (160, 40)
 
 
-def test_pasted_cells_open_and_are_gone_after_closing(user, window, workspace, make_table):
+def test_pasted_cells_open_as_a_table(user, workspace, make_table):
     QGuiApplication.clipboard().setText(make_table().read_text().replace(",", "\t"))
     user.do("paste")
     assert len(workspace.cohort.dataset) == 160
     assert recent_files() == []
-    window.close()
-    assert not Path(workspace.study.data.path).exists()
+    workspace.data.edit(dropped_rows=(0,))
+    user.wait()
+    assert len(workspace.cohort.dataset) == 159
 
 
 def test_a_saved_study_comes_back_whole(trained, window, workspace, model_path):

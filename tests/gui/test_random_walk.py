@@ -1,0 +1,205 @@
+"""A seeded random walk of user actions, many of them in the middle of other work.
+
+STUMPWISE_WALK_STEPS and STUMPWISE_WALK_SEED make it longer, or send it another way.
+"""
+
+import os
+import random
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QGraphicsView,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+from engine.evaluation.assessment import Assessment
+from engine.study import PRESETS, ColumnChoice, Rebalance, RuleName, Validation
+from gui.pages import PAGES
+from gui.widgets.panel import Follower
+from gui.widgets.table import LazyTable
+
+STEPS = int(os.environ.get("STUMPWISE_WALK_STEPS", 300))
+SEED = int(os.environ.get("STUMPWISE_WALK_SEED", 0))
+LEFT = Qt.MouseButton.LeftButton
+KEYED = (QAbstractSpinBox, QComboBox, QLineEdit, QSlider)
+CLICKED = (QAbstractItemView, QGraphicsView, QTabBar)
+
+
+class Walker:
+    def __init__(self, user, answers, tables, folder):
+        self.user, self.answers, self.tables = user, answers, tables
+        self.window, self.workspace = user.window, user.workspace
+        self.model = folder / "walk.stumpwise"
+        self.random = random.Random(SEED)
+
+    def step(self):
+        shares = {
+            self.open: 2,
+            self.train: 5,
+            self.change_role: 2,
+            self.use_command: 6,
+            self.turn_page: 7,
+            self.use_control: 26,
+            self.save_or_reopen: 2,
+            self.close_and_cancel: 1,
+            self.check: 6,
+        }
+        self.answers.queued.clear()
+        self.random.choices(list(shares), list(shares.values()))[0]()
+        QApplication.processEvents()
+        if self.random.random() < 0.7:
+            self.user.wait()
+
+    def do(self, command, *answers):
+        if self.window.commands[command].isEnabled():
+            self.user.do(command, *answers, wait=False)
+
+    def open(self):
+        command = self.random.choice(["open", "open", "open", "open_test"])
+        self.do(command, self.random.choice(self.tables), "Discard")
+
+    def train(self):
+        pick = self.random.choice
+        method = replace(pick(list(PRESETS.values())), rounds=pick([1, 5, 20]))
+        if self.random.random() < 0.4:
+            rule, rebalance = pick(get_args(RuleName)), pick(get_args(Rebalance))
+            method = replace(method, rule=rule, rebalance=rebalance, depth=pick([1, 1, 3]))
+        scheme = pick(["auto", "auto", "cv", "holdout", "site", "none"])
+        validation = Validation(scheme, 3, pick([1, 2]), column="ward")
+        self.workspace.edit(method=method, validation=validation)
+        self.do("train")
+        if self.random.random() < 0.15:
+            QTest.qWait(self.random.randrange(30))
+            self.do("stop")
+
+    def change_role(self):
+        if cohort := self.workspace.cohort:
+            name = self.random.choice(list(cohort.roles))
+            role = self.random.choice(["ignored", "ignored", "predictor", "group"])
+            self.workspace.data.edit(columns={name: ColumnChoice(role=role)})
+
+    def use_command(self):
+        commands = "stop undo redo previous next play auto auto dark light"
+        self.do(self.random.choice(commands.split()))
+
+    def turn_page(self):
+        self.do(self.random.choice(PAGES).name)
+
+    def save_or_reopen(self):
+        self.do(self.random.choice(["save_as", "open"]), self.model, "Discard")
+
+    def close_and_cancel(self):
+        if self.workspace.model_file.unsaved:
+            assert not self.window.close()
+
+    def use_control(self):
+        page = self.window.pages.currentWidget()
+        controls = [
+            widget
+            for widget in [*page.findChildren(QWidget), self.window.round_bar.slider]
+            if isinstance(widget, (QAbstractButton, *KEYED, *CLICKED))
+            and not isinstance(widget, QHeaderView)
+            and widget.isVisible()
+            and widget.isEnabled()
+        ]
+        if controls:
+            self.use(self.random.choice(controls))
+
+    def use(self, control):
+        if isinstance(control, QAbstractButton):
+            control.click()
+        elif isinstance(control, QLineEdit) and self.random.random() < 0.8:
+            control.selectAll()
+            QTest.keyClicks(control, self.random.choice(["0", "1", "0,5", "-3", "1e9", "x", "70"]))
+            QTest.keyClick(control, Qt.Key.Key_Return)
+        elif isinstance(control, KEYED):
+            keys = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End
+            QTest.keyClick(control, self.random.choice(keys))
+        else:
+            self.drag(control if isinstance(control, QTabBar) else control.viewport())
+
+    def drag(self, area):
+        def somewhere():
+            x, y = self.random.random() * area.width(), self.random.random() * area.height()
+            return QPoint(int(x), int(y))
+
+        place = somewhere()
+        QTest.mousePress(area, LEFT, pos=place)
+        if self.random.random() < 0.5:
+            place = somewhere()
+            QTest.mouseMove(area, place)
+        QTest.mouseRelease(area, LEFT, pos=place)
+
+    def check(self):
+        self.window.round_bar.pause()
+        self.user.wait()
+        self.check_against_engine()
+        # A panel that missed a change would say something else once it is made to start afresh.
+        page = self.window.pages.currentWidget()
+        shown = words_on(page)
+        for follower in page.findChildren(Follower):
+            follower.redraw()
+        self.user.wait()
+        assert shown == words_on(page)
+
+    def check_against_engine(self):
+        workspace = self.workspace
+        run, view, operating = workspace.run, workspace.view, workspace.study.operating
+        assert not workspace.training.running
+        assert (view and view.run) is run
+        if run and not view.external:
+            assert view.model == run.model_at(workspace.round)
+            assert self.window.round_bar.slider.value() == view.round
+            judged = run.judged_at(workspace.round)
+            point = judged and Assessment(judged, operating.focus).point(operating)
+            assert workspace.point == point
+
+
+def words_on(page):
+    words = []
+    for widget in filter(QWidget.isVisible, page.findChildren(QWidget)):
+        if isinstance(widget, QLabel) and widget.property("look") != "read-out":
+            words.append(widget.text())
+        elif isinstance(widget, LazyTable):
+            rows = range(min(widget.cells.count, 5))
+            words += [field.text(row) for field in widget.cells.fields for row in rows]
+    return words
+
+
+@pytest.fixture
+def dismissing(window):
+    """Closes the menus and dialogs that the walk opens, which would wait for ever."""
+
+    def dismiss():
+        if waiting := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            waiting.close()
+
+    timer = QTimer(window, interval=50)
+    timer.timeout.connect(dismiss)
+    timer.start()
+
+
+@pytest.mark.usefixtures("dismissing")
+def test_a_random_walk_breaks_nothing(user, answers, make_table, tmp_path):
+    tables = [make_table(), make_table(rows=24), make_table(classes=("a", "b", "c"))]
+    walker = Walker(user, answers, [*tables, *tables, tmp_path / "gone.csv"], tmp_path)
+    user.open(tables[0])
+    user.train(rounds=10)
+    for _ in range(STEPS):
+        walker.step()
+    walker.check()
+    walker.train()  # the window is closed in the middle of this
