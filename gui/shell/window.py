@@ -3,12 +3,12 @@
 from functools import partial
 from typing import get_args
 
-from engine.samples import samples
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from engine.language import tr
+from engine.samples import samples
 from gui.shell.actions import Actions
 from gui.shell.banner import Banner, News
 from gui.shell.documents import Documents, file_in
@@ -24,6 +24,7 @@ from gui.widgets.layout import column, holder, row
 from gui.widgets.text import literal, tooltip
 
 FIRST_SIZE = QSize(1440, 900)
+FRAME = QSize(8, 36)  # room for the desktop's title bar and borders
 
 
 class MainWindow(QMainWindow):
@@ -108,5 +109,8 @@ class MainWindow(QMainWindow):
         settings = QSettings()
         theme.set_mode(next((m for m in get_args(Mode) if m == settings.value("theme")), "system"))
         geometry = settings.value("geometry")
-        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
+        if isinstance(geometry, QByteArray) and self.restoreGeometry(geometry):
+            return
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - FRAME))
+        if self.size() != FIRST_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)

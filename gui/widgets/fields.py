@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QValidator
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from gui.theme import GAP, MARGIN
@@ -46,6 +46,14 @@ class Number(QDoubleSpinBox):
 
     def set_optional(self, value: float | None) -> None:
         self.setValue(self.minimum() if value is None else value)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self._select_blank)  # after the click has placed the cursor
+
+    def _select_blank(self) -> None:
+        if self.text() == self.specialValueText():
+            self.selectAll()
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.12g}"

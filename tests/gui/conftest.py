@@ -136,6 +136,7 @@ def launch(qtbot, answers):
 
     def new_window():
         windows.append(MainWindow())
+        windows[-1].setWindowState(Qt.WindowState.WindowNoState)
         windows[-1].resize(1366, 740)
         windows[-1].show()
         return windows[-1]

@@ -55,8 +55,10 @@ def check_widgets(parent, where):
             texts = [item for item in widget.items() if isinstance(item, QGraphicsTextItem)]
             assert not any(">x</span>" in text.toHtml() for text in texts), where
         if is_control(widget):
-            named = widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
-            assert named, f"a {type(widget).__name__} in {where} has no accessible name"
+            caption = isinstance(widget, QAbstractButton) and widget.text()
+            assert caption or widget.accessibleName(), (
+                f"a {type(widget).__name__} in {where} has no accessible name"
+            )
 
 
 def is_control(widget):
