@@ -4,6 +4,7 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..arrays import Bools, Floats, Ints
 from ..study import Operating
@@ -75,6 +76,13 @@ class Point:
         false_alarm = self.operating.false_alarm_cost
         by_costs = self.operating.source == "costs"
         return self.operating.miss_cost if by_costs else self.cost_ratio * false_alarm, false_alarm
+
+    @property
+    def pinned(self) -> Operating:
+        """The operating point that keeps this very cut-off on any other rows."""
+        if self.operating.source == "costs":
+            return self.operating
+        return replace(self.operating, source="hand", cutoff=self.cutoff)
 
     @property
     def probability_cost(self) -> float:

@@ -3,7 +3,6 @@
 from dataclasses import astuple, dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from ..arrays import Floats, Ints
 from ..language import tr
@@ -77,7 +76,7 @@ def _average_parts(counts: Counts[Floats], beta: float) -> list[Part]:
 
 
 def subgroup_columns(judged: Judged) -> list[str]:
-    """Every category column but the outcome, ignored ones included, and numeric 0/1-like codes."""
+    """Every category but the outcome, ignored ones included, and numbers with only two values."""
     dataset = judged.dataset
     return [
         column.name
@@ -96,8 +95,7 @@ def subgroup_parts(
     assessment: Assessment, operating: Operating, column: str, progress: Progress = silent
 ) -> list[Part]:
     """The headline figures within each level of a column, at the cut-off of all the rows."""
-    if operating.source != "costs":
-        operating = replace(operating, source="hand", cutoff=assessment.point(operating).cutoff)
+    operating = assessment.point(operating).pinned
     subgroups = _subgroups(assessment.judged, column)
     parts = []
     for done, (name, entries) in enumerate(subgroups):

@@ -31,7 +31,7 @@ def _series(
 
 
 def _upright(x: float) -> Series:
-    return _series("line", "line", "point", [(x, -1), (x, 1)])
+    return _series("line", "line", "point", [(x, -2), (x, 2)])
 
 
 def roc_chart(table: CutoffTable) -> Chart:
@@ -47,7 +47,10 @@ def roc_chart(table: CutoffTable) -> Chart:
 
 def roc_band(assessment: Assessment) -> Series:
     """It resamples, so it belongs in a worker."""
-    x, low, high = assessment.resampled.roc_band()
+    return band_series(*assessment.resampled.roc_band())
+
+
+def band_series(x: Floats, low: Floats, high: Floats) -> Series:
     return Series("band", "band", "model", x, high, tr("95 % band"), low)
 
 

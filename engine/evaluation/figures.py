@@ -65,10 +65,16 @@ def headline(assessment: Assessment, operating: Operating) -> list[Figure]:
         *point_figures_with_intervals(assessment, assessment.point(operating)),
         *of_risks,
     ]
+    of_all = all_class_figures(assessment, operating) if len(assessment.classes) > 2 else []
+    return of_all + for_focus(assessment, of_class)
+
+
+def for_focus(assessment: Assessment, of_class: list[Figure]) -> list[Figure]:
+    """Where there are many classes, say which one these figures are about."""
     if len(assessment.classes) == 2:
         return of_class
     name, label = assessment.classes[assessment.focus], tr("{figure}, {name} against the rest")
-    return all_class_figures(assessment, operating) + [
+    return [
         replace(each, key=f"class_{each.key}", name=label.format(figure=each.name, name=name))
         for each in of_class
     ]
@@ -76,7 +82,7 @@ def headline(assessment: Assessment, operating: Operating) -> list[Figure]:
 
 def risk_figures(assessment: Assessment) -> list[Figure]:
     """The figures that no cut-off changes, the AUC first."""
-    table, curves, calibration = assessment.table, assessment.resampled, assessment.calibration
+    table, curves = assessment.table, assessment.resampled
     precision, area = table.average_precision, assessment.envelope.area
     if not table.has_both_classes:
         precision = area = np.nan
@@ -86,6 +92,13 @@ def risk_figures(assessment: Assessment) -> list[Figure]:
         named("average_precision", precision, curves.interval(precision, average_precision)),
         named("cost_area", area, curves.interval(area, envelope_areas)),
         _mean(assessment, "log_loss", log_losses(against_rest, assessment.events.astype(np.intp))),
+        *calibration_figures(assessment),
+    ]
+
+
+def calibration_figures(assessment: Assessment) -> list[Figure]:
+    calibration = assessment.calibration
+    return [
         _mean(assessment, "brier", calibration.squared_errors),
         _coefficient(assessment, "calibration_slope", calibration.slope),
         _coefficient(assessment, "calibration_intercept", calibration.intercept),

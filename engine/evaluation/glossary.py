@@ -1,5 +1,7 @@
 """What each figure is called, and what it means in one line."""
 
+from functools import cache
+
 from ..language import tr
 from .counts import defined
 from .figure import Figure
@@ -17,6 +19,7 @@ def named(key: str, value: float | None, interval: Interval | None = None, **fie
     return Figure(key, name.format(**fields), explanation, value, interval, key in _PERCENTAGES)
 
 
+@cache  # a drag names a dozen figures in every frame
 def _terms() -> dict[str, tuple[str, str]]:
     return {
         "auc": (

@@ -24,6 +24,12 @@ def class_names(assessment: Assessment) -> tuple[str, str]:
     return event, tr("not {name}").format(name=event) if many else assessment.classes[0]
 
 
+def cell_name(truth: int, called: int) -> str:
+    """Of the 2 x 2 matrix, where 1 is the event."""
+    names = (tr("cleared (TN)"), tr("false alarm (FP)")), (tr("missed (FN)"), tr("found (TP)"))
+    return names[truth][called]
+
+
 def sentence(assessment: Assessment, point: Point) -> str:
     """What the operating point means for 100 cases, or for more where the event is rare."""
     counts, event = point.expected, class_names(assessment)[0]
@@ -100,6 +106,7 @@ def auc_cautions(auc: Auc) -> list[Caution]:
 def choice_cautions(assessment: Assessment, point: Point) -> list[Caution]:
     """About how the figures were arrived at. These are quick."""
     judged, source = assessment.judged, point.operating.source
+    picked_here = point.exploratory and source != "costs"  # not one that a frozen model brought
     shortfall = {"sensitivity": point.counts.sensitivity, "specificity": point.counts.specificity}
     texts = {
         "training_rows": not judged.held_out
@@ -108,11 +115,12 @@ def choice_cautions(assessment: Assessment, point: Point) -> list[Caution]:
         and tr("The risks are uncalibrated: they rank the cases, but are not probabilities."),
         "exploratory_round": judged.exploratory
         and tr("Exploratory: the round was picked by hand, so the figures may be optimistic."),
-        "exploratory_cutoff": source != "costs"
+        "exploratory_cutoff": picked_here
         and tr(
             "Exploratory: the cut-off was picked on judged rows, so its figures may be optimistic."
         ),
-        "unreachable": shortfall.get(source, 1) < point.operating.required - 1e-12
+        "unreachable": picked_here
+        and shortfall.get(source, 1) < point.operating.required - 1e-12
         and tr("No cut-off meets the requirement on these rows; the nearest is shown."),
     }
     return [Caution(key, text) for key, text in texts.items() if text]

@@ -1,0 +1,1 @@
+"""The Decision page: what each cut-off finds, misses and costs."""

@@ -1,0 +1,181 @@
+"""The operating point in words and fields: costs, cut-off and prevalence."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSlider
+
+from engine.evaluation.assessment import Assessment, Point
+from engine.evaluation.costs import GREATEST_RATIO, LEAST_RATIO
+from engine.evaluation.wording import class_names
+from engine.language import tr
+from engine.study import CutoffSource
+from gui.decision import steering
+from gui.decision.base import DecisionPanel, on_show
+from gui.decision.fields import FIELD_WIDTH, number_field, show_quietly
+from gui.decision.steering import RATIO_STOPS, rounded
+from gui.state.change import Change
+from gui.state.workspace import Workspace
+from gui.theme import MARGIN
+from gui.widgets.fields import Choice
+from gui.widgets.layout import row
+from gui.widgets.text import ElidedLabel, button, describe, label
+
+LONGEST_PHRASE = 300  # pixels
+
+
+def _phrase() -> ElidedLabel:
+    """It holds a class name, which can be of any length."""
+    phrase = ElidedLabel()
+    phrase.setMaximumWidth(LONGEST_PHRASE)
+    return phrase
+
+
+def _share(percent: float) -> float:
+    return rounded(percent / 100, 12)
+
+
+class ControlsPanel(DecisionPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr("What each mistake costs, and the risk from which a case raises an alarm.")
+        super().__init__(workspace, tr("Operating point"), explanation)
+        self.title.hide()
+        self._add_costs()
+        self._add_cutoff()
+
+    def _add_costs(self) -> None:
+        workspace = self.workspace
+        name = tr("Cost ratio")
+        explanation = tr("How many false alarms you would accept to prevent one miss.")
+        self.missing = _phrase()
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, len(RATIO_STOPS) - 1)
+        self.slider.setFixedWidth(260)
+        self.slider.valueChanged.connect(
+            lambda stop: steering.set_ratio(workspace, RATIO_STOPS[stop])
+        )
+        describe(self.slider, name, explanation)
+        self.ratio = number_field(
+            LEAST_RATIO,
+            GREATEST_RATIO,
+            name,
+            explanation,
+            lambda x: steering.set_ratio(workspace, x),
+        )
+        unit = tr("In any unit. Only the ratio of the two costs moves the cut-off.")
+        self.miss = number_field(LEAST_RATIO, 1e12, tr("Cost of a miss"), unit, self._set_costs)
+        self.false_alarm = number_field(
+            LEAST_RATIO, 1e12, tr("Cost of a false alarm"), unit, self._set_costs
+        )
+        ratio = self.missing, self.slider, self.ratio, label(tr("× as bad as a false alarm"))
+        miss = label(tr("A miss costs"), "muted"), self.miss
+        false_alarm = label(tr("and a false alarm"), "muted"), self.false_alarm
+        self.body.addLayout(row(*ratio, None, *miss, *false_alarm))
+
+    def _add_cutoff(self) -> None:
+        workspace = self.workspace
+        self.calling = _phrase()
+        self.cutoff = number_field(
+            0,
+            100,
+            tr("Cut-off"),
+            tr("A case raises an alarm when its risk is at or above this."),
+            lambda percent: steering.set_cutoff(workspace, _share(percent)),
+        )
+        self.source = Choice[CutoffSource](
+            {
+                "costs": tr("as the costs imply"),
+                "hand": tr("set by hand"),
+                "sensitivity": tr("for a sensitivity of"),
+                "specificity": tr("for a specificity of"),
+                "youden": tr("by Youden's index"),
+            }
+        )
+        self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.source.activated.connect(self._set_source)
+        describe(
+            self.source,
+            tr("Source of the cut-off"),
+            tr("Only the costs give a cut-off that has not seen the judged rows."),
+        )
+        self.required = number_field(
+            0,
+            100,
+            tr("Required sensitivity or specificity"),
+            tr("The cut-off is the best one that reaches this on the judged rows."),
+            lambda percent: workspace.set_operating(required=_share(percent)),
+        )
+        self._add_setting()
+        for percentage in self.cutoff, self.required, self.prevalence:
+            percentage.setSuffix(" %")
+        cutoff = self.calling, self.cutoff, self.source, self.required
+        line = row(*cutoff, None, self.focus_label, self.focus)
+        line.addSpacing(MARGIN)
+        line.addLayout(row(self.as_in_data, self.prevalence_label, self.prevalence))
+        self.body.addLayout(line)
+
+    def _add_setting(self) -> None:
+        """Which class is looked for, and how common it is."""
+        workspace = self.workspace
+        self.focus_label, self.focus = label(tr("Class"), "muted"), QComboBox()
+        self.focus.setFixedWidth(2 * FIELD_WIDTH)
+        # A prevalence that was typed for one class does not hold for the next.
+        self.focus.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
+        describe(
+            self.focus, tr("Class"), tr("The curves and costs set this class against the rest.")
+        )
+        self.prevalence_label = label(look="muted")
+        self.prevalence = number_field(
+            0.0001,
+            99.9999,
+            tr("Prevalence"),
+            tr(
+                "How common the event is where the model will be used. Every risk is shifted to it."
+            ),
+            lambda percent: workspace.set_operating(prevalence=_share(percent)),
+        )
+        self.as_in_data = button(
+            tr("Back to the data's"), lambda: workspace.set_operating(prevalence=None), "link"
+        )
+
+    def _set_costs(self, _typed: float) -> None:
+        steering.set_costs(self.workspace, self.miss.value(), self.false_alarm.value())
+
+    def _set_source(self) -> None:
+        cutoff = on_show(self.workspace)[1].cutoff
+        self.workspace.set_operating(source=self.source.value(), cutoff=cutoff)
+
+    def refresh(self, changes: Change) -> None:
+        assessment, point = on_show(self.workspace)
+        if Change.VIEW in changes:
+            self._show_classes(assessment)
+        self._show_costs(point)
+        operating = point.operating
+        show_quietly(self.cutoff, rounded(100 * point.cutoff, 4))
+        self.source.set_value(operating.source)
+        show_quietly(self.required, 100 * operating.required)
+        self.required.setVisible(operating.source in ("sensitivity", "specificity"))
+        own = operating.prevalence is not None
+        show_quietly(self.prevalence, rounded(100 * point.prevalence, 6 if own else 3))
+        self.prevalence_label.setText(
+            tr("Your prevalence") if own else tr("Prevalence, as in the data")
+        )
+        self.as_in_data.setVisible(own)
+
+    def _show_costs(self, point: Point) -> None:
+        miss, false_alarm = point.costs
+        show_quietly(self.slider, steering.nearest_stop(point.cost_ratio))
+        show_quietly(self.ratio, rounded(point.cost_ratio))
+        show_quietly(self.miss, miss if point.operating.source == "costs" else rounded(miss))
+        show_quietly(self.false_alarm, false_alarm)
+
+    def _show_classes(self, assessment: Assessment) -> None:
+        event, many = class_names(assessment)[0], len(assessment.classes) > 2
+        calling = (
+            tr("Flag “{event}” from a risk of") if many else tr("Call it “{event}” from a risk of")
+        )
+        self.missing.setText(tr("Missing “{event}” is").format(event=event))
+        self.calling.setText(calling.format(event=event))
+        self.focus.clear()
+        self.focus.addItems(assessment.classes)
+        self.focus.setCurrentIndex(assessment.focus)
+        self.focus_label.setVisible(many)
+        self.focus.setVisible(many)

@@ -1,0 +1,81 @@
+"""The Decision page: controls above, curves in the middle, and what they come to below."""
+
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+
+from engine.evaluation.held_out import Cell
+from gui.decision.base import on_show
+from gui.decision.benefit import BenefitPanel
+from gui.decision.calibration import CalibrationPanel
+from gui.decision.controls import ControlsPanel
+from gui.decision.cost_curve import CostCurvePanel
+from gui.decision.cutoffs import CutoffsPanel
+from gui.decision.figures import FiguresPanel
+from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
+from gui.decision.meaning import MeaningPanel
+from gui.decision.parts import ClassesPanel, FoldsPanel
+from gui.decision.precision import PrecisionPanel
+from gui.decision.roc import RocPanel
+from gui.decision.rows import RowsPanel
+from gui.decision.spread import SpreadPanel
+from gui.decision.subgroups import SubgroupsPanel
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.widgets.layout import split
+from gui.widgets.panel import Page, tabbed
+
+
+class DecisionPage(Page):
+    needs = Need.JUDGED
+    follows = Change.VIEW
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._many: bool | None = None
+        controls = ControlsPanel(workspace)
+        controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.body.addWidget(controls)
+        halves = (self._curves(), 11), (self._results(), 9)
+        self.body.addWidget(split("decision", *halves, vertical=True), 1)
+
+    def _curves(self) -> QWidget:
+        roc, cost = RocPanel(self.workspace), CostCurvePanel(self.workspace)
+        kinds = PrecisionPanel, BenefitPanel, CalibrationPanel, SpreadPanel
+        others = tabbed(*(kind(self.workspace) for kind in kinds))
+        return split("decision-curves", (roc, 1), (cost, 1), (others, 1))
+
+    def _results(self) -> QWidget:
+        workspace = self.workspace
+        self._all_classes, matrix = ClassMatrixPanel(workspace), MatrixPanel(workspace)
+        self._rows, self._classes = RowsPanel(workspace), ClassesPanel(workspace)
+        for each in self._all_classes, matrix:
+            each.cell_chosen.connect(self._list_rows)
+        tables = tabbed(
+            FiguresPanel(workspace),
+            self._classes,
+            self._rows,
+            SubgroupsPanel(workspace),
+            FoldsPanel(workspace),
+            CutoffsPanel(workspace),
+        )
+        parts = (tabbed(self._all_classes, matrix), 10), (tables, 14), (MeaningPanel(workspace), 10)
+        return split("decision-results", *parts)
+
+    def refresh(self, changes: Change) -> None:
+        many = len(on_show(self.workspace)[0].classes) > 2
+        if many != self._many:
+            self._many = many
+            for panel in self._all_classes, self._classes:
+                _tabs_of(panel).setTabVisible(_tabs_of(panel).indexOf(panel), many)
+            _tabs_of(self._all_classes).setCurrentIndex(0 if many else 1)
+
+    def _list_rows(self, cell: Cell) -> None:
+        self._rows.show_cell(cell)
+        _tabs_of(self._rows).setCurrentWidget(self._rows)
+
+
+def _tabs_of(panel: QWidget) -> QTabWidget:
+    stack = panel.parent()
+    tabs = stack and stack.parent()
+    assert isinstance(tabs, QTabWidget)
+    return tabs
