@@ -15,6 +15,8 @@ from .table import Mark
 if TYPE_CHECKING:
     import polars as pl
 
+ROW_NAMES = "Row names"  # for the column that R writes without a name
+
 
 @dataclass(frozen=True, eq=False)
 class RawColumn:

@@ -1,32 +1,71 @@
-"""One reader a format."""
+"""One reader a format, each a module with `read(request) -> Cells`, imported when it is needed."""
 
+from importlib import import_module
+
+from ...errors import InputError
+from ...language import tr
 from ..cells import Cells, Request
+from ..limits import check_shape, check_size
+
+# A file's first bytes are trusted before its name: many a ".xls" is plain text.
+_BY_SIGNATURE = {
+    b"PK\x03\x04": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+    b"PAR1\x15": "parquet",
+    b"$FL2": "statistical",
+    b"$FL3": "statistical",
+    b"<stata_dta>": "statistical",
+    b"HEADER RECORD*******": "statistical",
+}
+_BY_SUFFIX = {
+    ".arff": "arff",
+    ".tab": "orange",
+    ".parquet": "parquet",
+    **dict.fromkeys((".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "statistical"),
+}
+# For file dialogs.
+SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", *_BY_SUFFIX)
 
 
 def read_cells(request: Request) -> Cells:
-    import csv
-    import io
-    from dataclasses import replace
-
-    import numpy as np
-    import polars as pl
-
-    from ...errors import InputError
-    from ...study import Reading
-    from ..cells import RawColumn
-    from ..numbers import is_plain
-
+    request.progress(tr("Reading the file"), 0)
     try:
-        text = request.pasted or request.path.read_text(errors="replace")
+        cells: Cells = import_module(f".{_format(request)}", __package__).read(request)
     except OSError as error:
-        raise InputError(f"{request.path}: {error.strerror}") from error
-    separator = max("\t;,", key=text[:5000].count)
-    rows = [row for row in csv.reader(io.StringIO(text), delimiter=separator) if row]
-    header = not any(is_plain(cell) for cell in rows[0])
-    names = rows.pop(0) if header else [f"Column {n + 1}" for n in range(len(rows[0]))]
-    columns = []
-    for name, cells in zip(names, zip(*rows, strict=False), strict=False):
-        texts, codes = np.unique(cells, return_inverse=True)
-        columns.append(RawColumn(name, None, codes, tuple(texts.tolist())))
-    found = Cells(tuple(columns), Reading(separator, header_row=int(header)))
-    return replace(found, written=pl.DataFrame(rows, schema=names, orient="row"))
+        message = tr("{name} could not be opened: {cause}.")
+        raise InputError(
+            message.format(name=request.path, cause=error.strerror or error)
+        ) from error
+    except UnicodeError as error:
+        message = tr("Part of {name} is not text in the encoding of the rest. Choose the encoding.")
+        raise InputError(message.format(name=request.path.name)) from error
+    if not cells.columns or not len(cells.columns[0]):
+        raise InputError(tr("{name} has no rows of data.").format(name=request.path.name))
+    check_shape(len(cells.columns[0]), len(cells.columns))
+    return cells
+
+
+def _format(request: Request) -> str:
+    if request.pasted is not None:
+        return "delimited"
+    path = request.path
+    size = path.stat().st_size
+    if not path.is_file():
+        raise InputError(tr("{name} is a folder or a device, not a file.").format(name=path))
+    if not size:
+        raise InputError(tr("{name} is empty.").format(name=path.name))
+    check_size(size)
+    with path.open("rb") as file:
+        start = file.read(32)
+    signed = (name for signature, name in _BY_SIGNATURE.items() if start.startswith(signature))
+    name = next(signed, _BY_SUFFIX.get(path.suffix.lower(), "delimited"))
+    if request.reading.sheet is not None and name != "workbook":
+        message = tr('{name} is not a workbook, so it has no sheet "{sheet}".')
+        raise InputError(message.format(name=path.name, sheet=request.reading.sheet))
+    return name
+
+
+def damaged(request: Request, cause: object) -> InputError:
+    message = tr("{name} could not be read. It may be damaged or cut short: {cause}")
+    first_line = str(cause).strip().partition("\n")[0]
+    return InputError(message.format(name=request.path.name, cause=first_line[:200]))

@@ -1,0 +1,55 @@
+"""Columns of formats that store each column's type."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ..cells import RawColumn
+from ..numbers import EXACT_DIGITS
+
+_MILLISECONDS_A_DAY = 86_400_000
+
+
+def raw_column(series: pl.Series) -> RawColumn:
+    name, dtype = series.name, series.dtype
+    if dtype.is_numeric():
+        numbers = (series if dtype == pl.Float64 else series.cast(pl.Float64)).to_numpy()
+        if not dtype.is_integer() or not (np.abs(numbers) >= 10.0**EXACT_DIGITS).any():
+            return RawColumn(name, numbers)
+    elif dtype in (pl.Date, pl.Datetime):
+        local = series.dt.replace_time_zone(None) if dtype == pl.Datetime else series
+        days = local.dt.epoch("ms").cast(pl.Float64).to_numpy() / _MILLISECONDS_A_DAY
+        return RawColumn(name, days, kind="date")
+    elif dtype == pl.Duration:
+        days = series.dt.total_milliseconds().cast(pl.Float64).to_numpy() / _MILLISECONDS_A_DAY
+        return RawColumn(name, days)
+    cells = as_text(series)
+    texts = cells.drop_nulls().unique(maintain_order=True)
+    codes = cells.cast(pl.Enum(texts)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    column = RawColumn(name, codes=codes, texts=tuple(texts.to_list()))
+    if isinstance(dtype, pl.Enum):
+        return replace(column, kind="category", levels=tuple(dtype.categories))
+    if dtype.is_nested():
+        return replace(column, kind="text")
+    return replace(column, kind="category") if dtype == pl.Categorical else column
+
+
+def as_text(series: pl.Series) -> pl.Series:
+    if not (series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object, pl.Duration)):
+        return series.cast(pl.String)
+    texts = [
+        cell.decode(errors="replace")
+        if isinstance(cell, bytes)
+        else None
+        if cell is None
+        else str(cell)
+        for cell in series.to_list()
+    ]
+    return pl.Series(series.name, texts, pl.String)
+
+
+def as_written(series: Sequence[pl.Series], names: Sequence[str]) -> pl.DataFrame:
+    """The cells as text, like those of every other format."""
+    return pl.DataFrame([as_text(one).alias(name) for one, name in zip(series, names, strict=True)])

@@ -1,0 +1,73 @@
+"""Rows that have more or fewer cells than the table has columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...errors import InputError
+from ...language import tr
+from ..table import listed
+from .dialect import Record
+from .layout import Profile, Row
+
+_MOST_BROKEN = 0.02  # of the rows; beyond that it is the reading that is wrong
+
+
+@dataclass
+class Mender:
+    """Pads a short row if its cells sit in the right columns. It never shifts a cell."""
+
+    width: int
+    profile: Profile | None  # None: no row may be short
+    strict: bool  # no row may be left out, as when each must get a risk
+    seen: int = 0
+    padded: list[int] = field(default_factory=list)
+    broken: list[tuple[int, int, int]] = field(default_factory=list)  # line, row, cells
+
+    def mend(self, records: Iterable[Record]) -> list[Row]:
+        rows: list[Row] = []
+        for line, cells in records:
+            self.seen += 1
+            lacking = self.width - len(cells)
+            if not lacking:
+                rows.append(cells)
+            elif lacking < 0 and not "".join(cells[self.width :]).strip():
+                rows.append(cells[: self.width])
+            elif not "".join(cells).strip():
+                self.seen -= 1
+                rows.append([""] * self.width)
+            elif lacking > 0 and self.profile and self.profile.fits(cells) and cells[0][:1] != "#":
+                self.padded.append(line)
+                rows.append(cells + [""] * lacking)
+            else:
+                self.broken.append((line, self.seen, len(cells)))
+        if len(self.broken) > max(1000, self.seen / 2):
+            self._refuse()
+        return rows
+
+    def notes(self) -> list[str]:
+        """What was done, or a refusal if too much is broken."""
+        if len(self.broken) > (0 if self.strict else max(1, _MOST_BROKEN * self.seen)):
+            self._refuse()
+        notes = []
+        if self.broken:
+            message = tr("Broken rows, which were left out: {count:,} (line {lines}). {cause}")
+            lines = listed([line for line, _, _ in self.broken])
+            notes.append(message.format(count=len(self.broken), lines=lines, cause=self._cause()))
+        if self.padded:
+            message = tr(
+                "Short rows, whose last cells were read as missing: {count:,} (line {lines})."
+            )
+            notes.append(message.format(count=len(self.padded), lines=listed(self.padded)))
+        return notes
+
+    def _cause(self) -> str:
+        line, row, cells = self.broken[0]
+        message = tr("Row {row} of the data (line {line}) has {cells} cells in place of {width}.")
+        return message.format(row=row, line=line, cells=cells, width=self.width)
+
+    def _refuse(self) -> None:
+        message = tr(
+            "{cause} Rows like it: {count:,}. Check the separator, and that any cell that holds "
+            "it is in quotes."
+        )
+        raise InputError(message.format(cause=self._cause(), count=len(self.broken)))

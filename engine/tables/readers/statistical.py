@@ -1,0 +1,116 @@
+"""SPSS, Stata and SAS files, with their value labels and declared missing values."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyreadstat
+
+from ...arrays import Bools
+from ...language import tr
+from ...study import Reading
+from ..cells import Cells, RawColumn, Request
+from ..limits import check_shape
+from ..numbers import canonical, clean, number_text
+from ..table import listed
+from . import damaged
+from .frames import as_written, raw_column
+
+_BATCH_CELLS = 2_000_000  # between two reports of progress
+_MOST_BATCHES = 10  # as each has to skip the rows of those before it
+
+
+def read(request: Request) -> Cells:
+    try:
+        frame, about = _load(request)
+    except (
+        pyreadstat.ReadstatError,
+        pyreadstat.PyreadstatError,
+        OverflowError,
+        ValueError,
+    ) as error:
+        raise damaged(request, error) from error
+    columns, declared = [], []
+    for series in frame.get_columns():
+        column = raw_column(series)
+        missing = _declared_missing(column, about.missing_ranges.get(series.name, []))
+        if count := np.count_nonzero(missing):
+            declared.append(f"{series.name} ({count:,})")
+            column = _blanked(column, missing)
+        labels = about.variable_value_labels.get(series.name, {})
+        column = replace(
+            column,
+            labels={
+                _code(code): str(label) for code, label in labels.items() if str(label).strip()
+            },
+            description=about.column_names_to_labels.get(series.name) or "",
+        )
+        # Codes that are stored as text, such as Y and N, are categories if they have labels.
+        columns.append(replace(column, kind="category") if labels and column.texts else column)
+    message = tr("Values that the file declares missing were read as missing: {columns}.")
+    return Cells(
+        tuple(columns),
+        Reading(encoding=request.reading.encoding),
+        notes=(message.format(columns=listed(declared, 12)),) if declared else (),
+        written=as_written(frame.get_columns(), frame.columns) if request.keep_written else None,
+    )
+
+
+def _reader(request: Request) -> Callable[..., Any]:
+    with request.path.open("rb") as file:
+        start = file.read(6)
+    suffix = request.path.suffix.lower()
+    if suffix == ".por":
+        return partial(pyreadstat.read_por)
+    encoding = request.reading.encoding
+    if start.startswith(b"$FL") or suffix in (".sav", ".zsav"):
+        return partial(pyreadstat.read_sav, user_missing=True, encoding=encoding)
+    if start == b"<stata" or suffix == ".dta":
+        return partial(pyreadstat.read_dta, encoding=encoding)
+    transport = start == b"HEADER" or suffix == ".xpt"
+    return partial(
+        pyreadstat.read_xport if transport else pyreadstat.read_sas7bdat, encoding=encoding
+    )
+
+
+def _load(request: Request) -> tuple[pl.DataFrame, Any]:
+    load = partial(_reader(request), request.path, output_format="polars")
+    _, about = load(metadataonly=True)
+    rows, width = max(about.number_rows or 0, 0), about.number_columns
+    check_shape(rows, width)
+    step = max(_BATCH_CELLS // max(width, 1), rows // _MOST_BATCHES + 1)
+    if rows <= step:
+        frame, about = load()
+        return frame, about
+    frames = []
+    for start in range(0, rows, step):
+        request.progress(tr("Reading the file"), start / rows)
+        frame, about = load(row_offset=start, row_limit=step)
+        frames.append(frame)
+    return pl.concat(frames, how="vertical_relaxed"), about
+
+
+def _code(code: object) -> str:
+    return number_text(code) if isinstance(code, int | float) else canonical(clean(str(code)))
+
+
+def _declared_missing(column: RawColumn, ranges: list[dict[str, Any]]) -> Bools:
+    missing = np.zeros(len(column), bool)
+    for span in ranges:
+        if column.codes is not None:
+            codes = [code for code, text in enumerate(column.texts) if text == span["lo"]]
+            missing |= np.isin(column.codes, codes)
+        elif column.numbers is not None and isinstance(span["lo"], int | float):
+            missing |= (column.numbers >= span["lo"]) & (column.numbers <= span["hi"])
+    return missing
+
+
+def _blanked(column: RawColumn, rows: Bools) -> RawColumn:
+    if column.codes is not None:
+        return replace(column, codes=np.where(rows, -1, column.codes)).take(slice(None))
+    return replace(
+        column, numbers=np.where(rows, np.nan, column.spread(np.zeros(0), column.numbers))
+    )

@@ -1,0 +1,113 @@
+"""The last step for every grid of cells: empty and stray rows go, and every column gets a name."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ...arrays import Ints
+from ...language import tr
+from ...study import Reading
+from ..cells import Cells, RawColumn
+from ..numbers import clean
+from ..table import listed
+
+
+def tidied(
+    columns: Sequence[RawColumn],
+    written: Sequence[pl.DataFrame] | None,
+    reading: Reading,
+    notes: Sequence[str],
+) -> Cells:
+    notes = list(notes)
+    if not columns or not len(columns[0]):
+        return Cells(())
+    rows = np.ones(len(columns[0]), bool)
+    for sentence, found in (
+        (tr("Empty rows, which were skipped: {count:,}."), _empty_rows(columns)),
+        (tr("Repeats of the header, which were skipped: {count:,}."), _header_repeats(columns)),
+        (tr("Rows of column totals, which were skipped: {count:,}."), _totals(columns)),
+    ):
+        if len(found):
+            rows[found] = False
+            notes.append(sentence.format(count=len(found)))
+    if not rows.all():
+        columns = [column.take(rows) for column in columns]
+    kept = _kept_columns(columns, headed=reading.header_row != 0)
+    if len(kept) < len(columns):
+        message = tr("Empty columns without a name, which were skipped: {count:,}.")
+        notes.append(message.format(count=len(columns) - len(kept)))
+    names = unique_names([columns[position].name for position in kept], notes)
+    named = tuple(
+        replace(columns[position], name=name) for position, name in zip(kept, names, strict=True)
+    )
+    frame = None
+    if written is not None:
+        frame = pl.concat(written).filter(rows)[:, kept]
+        frame.columns = names
+    return Cells(named, reading, notes=tuple(notes), written=frame)
+
+
+def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
+    """Name the nameless by position, and number the repeats, adding a note on those."""
+    names = [clean(name) or f"Column {position}" for position, name in enumerate(names, 1)]
+    taken, seen, unique = set(names), Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        fresh = name
+        while seen[name] > 1 and (fresh := f"{name} ({seen[name]})") in taken:
+            seen[name] += 1
+        taken.add(fresh)
+        unique.append(fresh)
+    if renamed := [new for old, new in zip(names, unique, strict=True) if new != old]:
+        notes.append(
+            tr("Repeated column names were numbered: {names}.").format(names=listed(renamed))
+        )
+    return unique
+
+
+def _empty_rows(columns: Sequence[RawColumn]) -> Ints:
+    rows = np.flatnonzero(columns[0].blank())
+    for column in columns[1:]:
+        if not len(rows):
+            break
+        rows = rows[column.blank(rows)]
+    return rows
+
+
+def _header_repeats(columns: Sequence[RawColumn]) -> Ints:
+    """Files that were joined end to end repeat their header."""
+    repeats = None
+    for column in columns:
+        if column.name:
+            spellings = (column.name, f" {column.name}", f"\ufeff{column.name}")
+            codes = [column.texts.index(text) for text in spellings if text in column.texts]
+            if not codes or column.codes is None:
+                return np.zeros(0, np.intp)
+            here = np.isin(column.codes, codes)
+            repeats = here if repeats is None else repeats & here
+    return np.zeros(0, np.intp) if repeats is None else np.flatnonzero(repeats)
+
+
+def _totals(columns: Sequence[RawColumn]) -> Ints:
+    """A last row without a label, whose every number is the sum of those above it."""
+    none, last = np.zeros(0, np.intp), len(columns[0]) - 1
+    proofs = 0
+    for column in columns:
+        if column.blank(slice(last, None)).all():
+            continue
+        if column.numbers is None or last < 5:
+            return none
+        above, total = column.numbers[:last], column.numbers[last]
+        if not np.isclose(np.nansum(above), total, rtol=1e-4):
+            return none
+        proofs += bool(np.count_nonzero(above > 0) > 2)
+    return np.array([last]) if proofs else none
+
+
+def _kept_columns(columns: Sequence[RawColumn], headed: bool) -> list[int]:
+    kept = [n for n, column in enumerate(columns) if column.name or not column.blank().all()]
+    # Without a header, position is all that names a column, so gaps have to stay.
+    return kept if headed or not kept else list(range(kept[-1] + 1))

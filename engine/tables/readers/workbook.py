@@ -1,0 +1,153 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+from dataclasses import replace
+
+import fastexcel
+import polars as pl
+
+from ...errors import InputError
+from ...language import tr
+from ...study import Reading
+from ..cells import Cells, Request
+from ..table import NameIndex, level_key, listed
+from . import damaged
+from .collector import Collector
+from .layout import HEAD_ROWS, TAIL_ROWS, Profile, count_footers, find_layout, footer_notes
+from .tidy import tidied
+from .xlsx import Package
+
+_ABOUT_THE_DATA = re.compile(r"read ?me|code ?book|dictionary|legend|notes|info|descri|variables")
+_BLOCK_CELLS = 500_000
+
+
+def read(request: Request) -> Cells:
+    content = request.path.read_bytes()
+    if "EncryptedPackage".encode("utf-16-le") in content:
+        raise _protected(request)
+    try:
+        package = Package(content)
+        book = fastexcel.read_excel(content)
+        name, grid = _chosen_sheet(book, package, request)
+    except (fastexcel.FastExcelError, pl.exceptions.PanicException, *Package.ERRORS) as error:
+        raise (
+            _protected(request) if "password" in str(error).lower() else damaged(request, error)
+        ) from error
+    cells = _cells(grid, request, name)
+    notes = cells.notes
+    if len(book.sheet_names) > 1 and request.reading.sheet is None:
+        message = tr('The sheet "{name}" was read. The sheets are: {names}.')
+        notes = (message.format(name=name, names=listed(book.sheet_names)), *notes)
+    return replace(cells, sheets=tuple(book.sheet_names), notes=notes)
+
+
+def _protected(request: Request) -> InputError:
+    message = tr("{name} is protected by a password. Save a copy without one.")
+    return InputError(message.format(name=request.path.name))
+
+
+def _chosen_sheet(
+    book: fastexcel.ExcelReader, package: Package, request: Request
+) -> tuple[str, pl.DataFrame]:
+    names = book.sheet_names
+    if request.reading.sheet is not None:
+        position = NameIndex(names).find(request.reading.sheet)
+        if position is None:
+            message = tr('There is no sheet "{name}". The sheets are: {names}.')
+            raise InputError(message.format(name=request.reading.sheet, names=listed(names, 30)))
+        names = [names[position]]
+    sheets = {}
+    for done, name in enumerate(names):
+        request.progress(tr("Reading the file"), done / len(names) / 2)
+        package.check_extent(name)
+        sheets[name] = _load(book, name, "string")
+    grids = {name: sheet.to_polars() for name, sheet in sheets.items()}
+    grids = {name: grid for name, grid in grids.items() if not grid.is_empty()}
+    if not grids:
+        raise InputError(tr("{name} has no rows of data.").format(name=request.path.name))
+    shown = {name: grid for name, grid in grids.items() if sheets[name].visible == "visible"}
+    name = _likeliest(shown or grids, request.names)
+    request.progress(tr("Reading the file"), 0.5)
+    grid = _exact(book, name, grids[name])
+    first_column = sheets[name].available_columns()[0].absolute_index
+    for column, errors in package.errors(name).items():
+        if 0 <= column - first_column < grid.width:
+            rows = [row for row in errors if row < grid.height]
+            grid.replace_column(
+                column - first_column, grid[:, column - first_column].scatter(rows, "#N/A")
+            )
+    return name, grid
+
+
+def _load(book: fastexcel.ExcelReader, name: str, dtype: fastexcel.DType) -> fastexcel.ExcelSheet:
+    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=dtype)
+
+
+def _likeliest(grids: dict[str, pl.DataFrame], names: frozenset[str]) -> str:
+    """The sheet with the sought columns, else the first that is a sizeable, well-filled table."""
+    filled = {
+        name: grid.height * grid.width - sum(grid.null_count().row(0))
+        for name, grid in grids.items()
+    }
+    density = {name: filled[name] / (grid.height * grid.width) for name, grid in grids.items()}
+    tallest = max(grid.height for grid in grids.values())
+
+    def merit(name: str) -> tuple[bool, ...]:
+        head = {level_key(cell) for row in grids[name].head(20).rows() for cell in row if cell}
+        return (
+            2 * len(names & head) > len(names),
+            not _ABOUT_THE_DATA.match(name.casefold()) and grids[name].width > 1,
+            grids[name].height >= tallest / 10 and filled[name] >= max(filled.values()) / 20,
+        )
+
+    first = max(grids, key=merit)
+    # Of two layouts of the same rows, the one without gaps and side tables is the plain data.
+    twins = (name for name in grids if grids[name].height == grids[first].height)
+    plainer = (n for n in twins if density[n] > density[first] + 0.1 and merit(n) == merit(first))
+    return next(plainer, first)
+
+
+def _exact(book: fastexcel.ExcelReader, name: str, grid: pl.DataFrame) -> pl.DataFrame:
+    """The cells as text with nothing lost: as they come, numbers are cut to nine decimals."""
+    cells = pl.DataFrame(
+        {"text": _end_to_end(grid), "number": _end_to_end(_load(book, name, "float").to_polars())}
+    )
+    text, number = pl.col("text"), pl.col("number")
+    exact = pl.when(text.cast(pl.Float64, strict=False) != number).then(number.cast(pl.String))
+    exact_text = exact.otherwise(text).str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1")
+    exact_text = exact_text.str.replace(r"^1899-12-3[01] (\d\d:)", "$1")  # a time of day
+    texts = cells.select(exact_text).to_series()
+    if texts.str.contains(r"^[\d.]+,\d+$").any():
+        # Beside decimal commas a typed 1.234 may be a thousand and more, but a true number is not.
+        true_number = _end_to_end(_load(book, name, "boolean").to_polars()).is_not_null()
+        texts = texts.str.replace(r"\.\d{3}$", "${0}0").zip_with(true_number, texts)
+    starts = range(0, len(texts), grid.height)
+    return pl.DataFrame({str(start): texts.slice(start, grid.height) for start in starts})
+
+
+def _end_to_end(grid: pl.DataFrame) -> pl.Series:
+    return pl.concat(grid.get_columns(), rechunk=True)
+
+
+def _rows(grid: pl.DataFrame) -> list[list[str]]:
+    return [[cell or "" for cell in row] for row in grid.rows()]
+
+
+def _cells(grid: pl.DataFrame, request: Request, sheet: str) -> Cells:
+    head = _rows(grid.head(HEAD_ROWS))
+    layout = find_layout(head, Profile(head), request)
+    body = grid.slice(layout.start)
+    filled = body.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true()
+    body = body.head(filled[-1] + 1 if len(filled) else 0)
+    tail = _rows(body.tail(TAIL_ROWS))
+    footers = count_footers(tail, Profile(head[layout.start :]))
+    body = body.head(body.height - footers)
+    sample = _rows(body.gather_every(max(1, body.height * body.width // 50_000)))
+    collector = Collector(sample, grid.width, request)
+    for block in body.iter_slices(max(1, _BLOCK_CELLS // grid.width)):
+        request.progress(tr("Reading the file"), 0.8 + 0.2 * collector.rows / body.height)
+        collector.add_frame(block)
+    header = 0 if layout.header is None else layout.header + 1
+    reading = Reading(decimal=request.reading.decimal, header_row=header, sheet=sheet)
+    notes = layout.notes + footer_notes(tail[len(tail) - footers :])
+    return tidied(collector.columns(layout.names), collector.written, reading, notes)
