@@ -114,7 +114,10 @@ class Worker(QObject):
     @property
     def activity(self) -> tuple[str, float] | None:
         """What the progress bar shows: what is being done, and the share that is finished."""
-        return next(((job.doing, job.share) for job in self._wanted() if job.doing), None)
+        for job in self._wanted():
+            if job.doing:
+                return tr("Stopping") if job.stopping else job.doing, job.share
+        return None
 
     def shut_down(self) -> None:
         """Cancel everything, and wait for it. Nothing else ever waits for a job."""

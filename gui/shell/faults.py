@@ -38,4 +38,4 @@ def details(error: BaseException) -> str:
         for frame in traceback.extract_tb(error.__traceback__)
     ]
     system = f"Python {platform.python_version()}, Qt {qt_version}, {platform.platform()}"
-    return "\n".join([type(error).__name__, *places, system])
+    return "\n".join(["Traceback:", *places, type(error).__name__, system])

@@ -37,11 +37,11 @@ class Standing(QWidget):
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        view, point = workspace.view, workspace.point
+        view = workspace.view
         self.judged.setText(self._source())
         self.back.setVisible(bool(view and view.external))
         self.stale.setVisible(workspace.training.stale)
-        self.exploratory.setVisible(bool(point and point.exploratory))
+        self.exploratory.setVisible(_is_exploratory(workspace))
         suspects = _suspects(workspace)
         self.suspects.setVisible(bool(suspects))
         self.suspects.setText(tr("Suspect: {columns}").format(columns=", ".join(suspects)))
@@ -60,6 +60,13 @@ class Standing(QWidget):
         if view and view.run is None:
             return tr("The model as it was saved")
         return tr("Not judged") if view else ""
+
+
+def _is_exploratory(workspace: Workspace) -> bool:
+    if workspace.point:
+        return workspace.point.exploratory
+    saved = workspace.model_file.opened
+    return bool(saved and saved.exploratory and workspace.view and not workspace.view.run)
 
 
 def _suspects(workspace: Workspace) -> list[str]:

@@ -50,7 +50,8 @@ class ModelFile:
     def untrained_choices(self) -> bool:
         """Whether the user has made choices about the data that no model holds yet."""
         workspace, run = self._workspace, self._workspace.run
-        return workspace.data.can_undo and (run is None or run.study.data != workspace.study.data)
+        held = self.can_save and run is not None and run.study.data == workspace.study.data
+        return workspace.data.can_undo and not held
 
     def open(self, path: Path, then: Callable[[], None]) -> None:
         """Show the saved model at once. If its data is unchanged, the whole study comes back."""
@@ -77,7 +78,7 @@ class ModelFile:
 
     def save(self, path: Path, then: Callable[[], None]) -> None:
         workspace = self._workspace
-        run, number, study = workspace.run, workspace.round, workspace.study
+        run, number, study, opened = workspace.run, workspace.round, workspace.study, self.opened
         saved, contents = None if run else self._opened_as_it_stands(), self._contents()
 
         def write(_progress: Progress) -> None:
@@ -89,7 +90,7 @@ class ModelFile:
                 write_relative(path, saved)
 
         def done() -> None:
-            if run is workspace.run:
+            if run is workspace.run and opened is self.opened:
                 self.path, self._safe = path, contents
                 workspace.changed.emit(Change.FILE)
             then()

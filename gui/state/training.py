@@ -55,6 +55,11 @@ class Training:
 
             return train(cohort, study, progress)
 
+        def grown(run: "Run") -> None:
+            workspace.run = run
+            workspace.viewer.judge_on(None)  # another file's risks were those of fewer rounds
+            workspace.changed.emit(Change.RUN)
+
         def ended() -> None:
             self.running = False
             if workspace.run is None:
@@ -72,7 +77,7 @@ class Training:
         workspace.viewer.forget()
         workspace.run, self.running = None, True
         workspace.worker.submit(
-            _TRAINING, work, self._show, doing=tr("Training"), refused=refused, ended=ended
+            _TRAINING, work, grown, doing=tr("Training"), refused=refused, ended=ended
         )
         workspace.changed.emit(Change.RUN | Change.ROUND | Change.VIEW | Change.POINT)
 

@@ -39,7 +39,7 @@ class Legend(QGraphicsWidget):
 
     def _places(self) -> Iterator[tuple[Key, str, QRectF]]:
         metrics = QFontMetricsF(self.font())
-        x = y = 0.0
+        x, y = 0.0, float(TIGHT)
         for key in self.keys:
             text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, LONGEST_TEXT)
             width = SWATCH + TIGHT + metrics.horizontalAdvance(text)

@@ -102,12 +102,15 @@ class Page(Follower):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.train_button = button(tr("Train"), workspace.training.start, "primary")
-        self._vacancy.insertLayout(2, row(None, self.train_button, None))
+        self.begin_button = button(tr("Choose a table"), lambda: workspace.page_wanted.emit("home"))
+        self._vacancy.insertLayout(2, row(None, self.begin_button, self.train_button, None))
         self.setLayout(column(self._faces, margin=GAP))
 
     def _vacate(self, reason: str) -> None:
         super()._vacate(reason)
-        self.train_button.setVisible(self.workspace.training.can_start and not self.workspace.run)
+        workspace = self.workspace
+        self.begin_button.setVisible(workspace.cohort is None and workspace.view is None)
+        self.train_button.setVisible(workspace.training.can_start and workspace.run is None)
 
 
 class Panel(Follower):

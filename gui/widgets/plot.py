@@ -6,7 +6,16 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 
 from engine.language import tr
 from gui.state.workspace import Workspace
@@ -104,6 +113,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.themed(lambda: marker.setPen(pen(colour, 1.5, dashed)))
         self.plotItem.addItem(marker, ignoreBounds=True)
         return marker
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        by_keyboard = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        if by_keyboard and self.hasFocus():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(pen(Colour.ACCENT, 1))
+                painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

@@ -100,7 +100,8 @@ def test_the_main_job_by_keyboard_in_a_real_window(display, environment, make_ta
             focus(f"{table.name}.*Stumpwise")
             focus(rf"{table.name}\*", pressing="F5")
             focus("Save the model", pressing="ctrl+s")
-            xdotool("key", "ctrl+a", "type", f"{tmp_path}/kept\n")
+            xdotool("key", "ctrl+a", "type", f"{tmp_path}/kept")
+            xdotool("key", "Return")
             focus("kept.stumpwise [^*]*Stumpwise")
             xdotool("key", "ctrl+q")
             assert "Traceback" not in program.communicate(timeout=60)[1]
