@@ -1,6 +1,7 @@
 """Judged risks made from bare arrays, for the tests of evaluation and of its page."""
 
 import numpy as np
+from hypothesis import strategies as st
 
 from engine.evaluation.judged import Judged
 from engine.evaluation.logistic import expit
@@ -31,3 +32,11 @@ def true_risks(rows, seed=0, spread=1.5, centre=-0.7):
     generator = np.random.default_rng(seed)
     risks = expit(centre + spread * generator.normal(size=rows))
     return risks, generator.random(rows) < risks
+
+
+@st.composite
+def scored_rows(draw):
+    """Risks with many ties, 0 and 1 among them, and at least two rows of each class."""
+    events = [True, True, False, False, *draw(st.lists(st.booleans(), max_size=40))]
+    steps = draw(st.lists(st.integers(0, 20), min_size=len(events), max_size=len(events)))
+    return np.array(steps) / 20, np.array(events)

@@ -18,7 +18,7 @@ from .costs import Envelope, normalised_cost
 from .cutoffs import CutoffTable
 from .wording import class_names
 
-COST_LINES = 60  # more would merge into one grey patch
+COST_LINES = 40  # more would merge into one grey patch
 THRESHOLDS = np.arange(1, 200) / 200
 RISK_EDGES = np.arange(21) / 20
 
@@ -37,7 +37,7 @@ def _upright(x: float) -> Series:
 def roc_chart(table: CutoffTable) -> Chart:
     series = (
         _series("chance", "dashed", "reference", [(0, 0), (1, 1)]),
-        Series("hull", "dashed", "model", *table.roc(table.hull), tr("convex hull")),
+        Series("hull", "dashed", "model", *table.roc(table.hull), tr("hull")),
         Series("curve", "line", "model", *table.roc(table.drawn)),
     )
     return Chart(
@@ -61,8 +61,8 @@ def roc_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
     best = assessment.table.roc(np.array([assessment.hindsight(point)]))
     return (
         _series("line", "dashed", "point", ends, tr("equal cost")),
-        Series("hindsight", "dots", "hindsight", *best, tr("cheapest in hindsight")),
         _series("point", "marker", "point", [(fpr, tpr)]),
+        Series("hindsight", "dots", "hindsight", *best, tr("best in hindsight")),
     )
 
 
@@ -87,8 +87,8 @@ def cost_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
     return (
         _upright(x),
         _series("own", "dashed", "point", [(0, fpr), (1, 1 - tpr)], tr("this cut-off")),
-        Series("hindsight", "dots", "hindsight", best, assessment.envelope.at(best)),
         _series("point", "marker", "point", [(x, normalised_cost(x, fpr, tpr))]),
+        Series("hindsight", "dots", "hindsight", best, assessment.envelope.at(best)),
     )
 
 

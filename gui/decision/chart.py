@@ -109,7 +109,7 @@ def _paint_series(painter: QPainter, series: Series, x: Floats, y: Floats, low: 
                 bar = QRectF(QPointF(left + 0.5, end), QPointF(right - 0.5, base))
                 painter.fillRect(bar.normalized(), theme.colour(colour, 0.8))
         case "dots" | "marker":
-            radius = 6.5 if series.shape == "marker" else 4.5
+            radius = 7.5 if series.shape == "marker" else 4
             painter.setPen(pen(Colour.SURFACE, 1))
             painter.setBrush(theme.colour(colour))
             for centre in map(QPointF, x, y):

@@ -42,7 +42,7 @@ class CostCurvePanel(ChartPanel):
 
     def read_out(self, x: float, y: float) -> str:
         lowest = float(on_show(self.workspace)[0].envelope.at(np.array(x)))
-        text = tr("A miss costs {ratio} false alarms\nLowest cost, in hindsight: {lowest:.3f}")
+        text = tr("A miss costs {ratio} × a false alarm\nLowest cost, in hindsight: {lowest:.3f}")
         return text.format(ratio=ratio_text(self._ratio_at(x)), lowest=lowest)
 
     def _ratio_at(self, x: float) -> float:

@@ -2,7 +2,13 @@
 
 from msgspec.structs import replace
 
-from engine.evaluation.wording import Caution, choice_cautions, evidence_cautions, sentence
+from engine.evaluation.wording import (
+    Caution,
+    choice_cautions,
+    cutoff_reason,
+    evidence_cautions,
+    sentence,
+)
 from engine.language import tr
 from gui.decision.base import DecisionPanel, on_show
 from gui.state.change import Change
@@ -21,11 +27,7 @@ class MeaningPanel(DecisionPanel):
         self._evidence: list[Caution] = []
         self.sentence = label(wrap=True)
         self.cautions = label(look="warning", wrap=True)
-        self.many_classes = label(
-            tr("The cut-off sets one class against the rest. Predict calls the likeliest class."),
-            "muted",
-            wrap=True,
-        )
+        self.reason = label(look="muted", wrap=True)
         self.recalibrate = button(tr("Recalibrate"), self._recalibrate, "link")
         describe(
             self.recalibrate,
@@ -33,7 +35,7 @@ class MeaningPanel(DecisionPanel):
             tr("Train again, and fit the risks to rows that each model did not learn from."),
         )
         self.header.addWidget(self.recalibrate)
-        self.body.addWidget(scrolled(column(self.sentence, self.cautions, self.many_classes, None)))
+        self.body.addWidget(scrolled(column(self.sentence, self.cautions, self.reason, None)))
 
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)
@@ -41,7 +43,10 @@ class MeaningPanel(DecisionPanel):
             self._evidence = []
             self.compute_when_settled(lambda _: evidence_cautions(assessment), self._show_evidence)
         self.sentence.setText(sentence(assessment, point))
-        self.many_classes.setVisible(len(assessment.classes) > 2)
+        reasons = [cutoff_reason(point)]
+        if len(assessment.classes) > 2:
+            reasons.append(tr("It sets one class against the rest; Predict calls the likeliest."))
+        self.reason.setText(" ".join(reasons))
         self.recalibrate.setVisible(not assessment.judged.calibrated and bool(self.workspace.run))
         self.recalibrate.setEnabled(self.workspace.training.can_start)
         self._show_evidence(self._evidence)

@@ -58,7 +58,7 @@ class DecisionPage(Page):
             FoldsPanel(workspace),
             CutoffsPanel(workspace),
         )
-        parts = (tabbed(self._all_classes, matrix), 10), (tables, 14), (MeaningPanel(workspace), 10)
+        parts = (tabbed(self._all_classes, matrix), 9), (tables, 16), (MeaningPanel(workspace), 9)
         return split("decision-results", *parts)
 
     def refresh(self, changes: Change) -> None:
