@@ -7,6 +7,7 @@ counts. Jobs with different keys run side by side, so training never holds up a 
 import gc
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -106,6 +107,11 @@ class Worker(QObject):
 
     def is_busy(self, key: Hashable) -> bool:
         return any(job.key == key for job in self._wanted())
+
+    @property
+    def writing(self) -> bool:
+        """A job that writes a file has that file's path for its key."""
+        return any(isinstance(job.key, Path) for job in self._wanted())
 
     @property
     def idle(self) -> bool:

@@ -93,6 +93,13 @@ class Documents:
             self.save(then=retry)
         return choice == discard
 
+    def may_quit(self) -> bool:
+        if self._workspace.worker.writing:
+            question = tr("A file is still being written, and quitting now would abandon it.")
+            if not ask_choice(self._window, question, [tr("Discard")]):
+                return False
+        return self.may_drop_work(retry=self._window.close)
+
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         def saved() -> None:
             remember_file(path)

@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
             self.documents.open_dropped(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.documents.may_drop_work(retry=self.close):
+        if not self.documents.may_quit():
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())

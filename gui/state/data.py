@@ -24,6 +24,7 @@ class Data:
         self._workspace = workspace
         self._history: list[DataChoices] = []  # accepted choices, the oldest first
         self._position = 0
+        self._aim = 0  # the position once the pending choices are accepted
         self._pending: DataChoices | None = None
 
     @property
@@ -37,11 +38,11 @@ class Data:
 
     @property
     def can_undo(self) -> bool:
-        return self._position > 0
+        return self._aim > 0
 
     @property
     def can_redo(self) -> bool:
-        return self._position < len(self._history) - 1
+        return self._aim < len(self._history) - 1
 
     def open(
         self, study: Study, then: Callable[[], None] | None = None, pasted: str | None = None
@@ -69,28 +70,32 @@ class Data:
                 self._position += 1
                 self._history[self._position :] = [accepted]
 
-        self._apply(choices, record, then)
+        self._apply(choices, self._position + 1, record, then)
 
     def undo(self) -> None:
         if self.can_undo:
-            self._go_to(self._position - 1)
+            self._go_to(self._aim - 1)
 
     def redo(self) -> None:
         if self.can_redo:
-            self._go_to(self._position + 1)
+            self._go_to(self._aim + 1)
 
     def forget(self) -> None:
         self._workspace.worker.cancel(_CHANGING)
-        self._history, self._position, self._pending = [], 0, None
+        self._history, self._position, self._aim, self._pending = [], 0, 0, None
 
     def _go_to(self, position: int) -> None:
         def arrive() -> None:
             self._position = position
 
-        self._apply(self._history[position], arrive, None)
+        self._apply(self._history[position], position, arrive, None)
 
     def _apply(
-        self, choices: DataChoices, record: Callable[[], None], then: Callable[[], None] | None
+        self,
+        choices: DataChoices,
+        aim: int,
+        record: Callable[[], None],
+        then: Callable[[], None] | None,
     ) -> None:
         workspace = self._workspace
         accepted = False
@@ -98,20 +103,20 @@ class Data:
         def accept(cohort: "Cohort") -> None:
             nonlocal accepted
             accepted = True
-            self._history = self._history or [workspace.study.data]
             workspace.cohort = cohort
             workspace.study = replace(workspace.study, data=cohort.choices)
             record()
 
         def ended() -> None:
-            self._pending = None
+            self._pending, self._aim = None, self._position
             # After a refusal too, so that the controls go back to what holds.
             workspace.changed.emit(Change.STUDY | Change.COHORT)
             if accepted and then:
                 then()
 
         if workspace.cohort is not None:
-            self._pending = choices
+            self._history = self._history or [workspace.study.data]
+            self._pending, self._aim = choices, aim
             self._read(_CHANGING, choices, workspace.cohort, accept, ended)
 
     def _read(

@@ -40,12 +40,15 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: FileKinds) -> P
 
 
 def ask_choice(parent: QWidget, question: str, choices: list[str]) -> str | None:
-    """Return the choice that was clicked, or None for Cancel. The first is the default."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Stumpwise", question, parent=parent)
+    """Return the choice that was clicked, or None for Cancel.
+
+    Enter takes the first of several choices. A lone choice is a confirmation, so there it cancels.
+    """
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Stumpwise", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.AcceptRole) for choice in choices]
-    box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(buttons[0])
+    cancel = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(buttons[0] if len(buttons) > 1 else cancel)
     box.exec()
     box.deleteLater()
     clicked = box.clickedButton()

@@ -143,7 +143,7 @@ def launch(qtbot, answers):
 
     yield new_window
     while windows:
-        answers.queued = deque(["Discard"])
+        answers.queued = deque(["Discard", "Discard"])
         assert windows[-1].close()
         windows.pop().deleteLater()
     _delete_what_is_due()

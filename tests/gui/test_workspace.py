@@ -21,6 +21,16 @@ def test_data_choices_are_undone_and_redone(user, workspace, make_table):
     assert len(workspace.cohort.dataset) == 158
 
 
+def test_quick_undos_each_count(user, workspace, make_table):
+    user.open(make_table())
+    for rows in (0,), (0, 1):
+        workspace.data.edit(dropped_rows=rows)
+        user.wait()
+    user.do("undo", wait=False)
+    user.do("undo")
+    assert workspace.study.data.dropped_rows == ()
+
+
 def test_quick_edits_build_on_each_other(user, workspace, make_table):
     user.open(make_table())
     workspace.data.edit(dropped_rows=(0,))

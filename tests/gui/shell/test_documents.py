@@ -92,6 +92,12 @@ def test_a_failed_save_on_quitting_keeps_the_window_open(trained, window, tmp_pa
     assert window.isWindowModified()
 
 
+def test_quitting_asks_while_a_file_is_being_written(window, workspace, answers, tmp_path):
+    workspace.export(tmp_path / "rows.csv", lambda _progress: None)
+    assert not window.close()
+    assert "still being written" in answers.asked[0]
+
+
 def test_nothing_is_saved_over_the_data(trained, workspace):
     table = Path(workspace.study.data.path)
     before = table.read_bytes()
