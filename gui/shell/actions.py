@@ -158,7 +158,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         ),
         Command(
             "play",
-            tr("&Play or pause the rounds"),
+            tr("&Play or pause"),
             lambda window: window.round_bar.play_or_pause(),
             "F6",
             _has_rounds,

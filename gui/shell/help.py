@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from engine.language import tr
 from gui.pages import PAGES
+from gui.shell.navigation import side_list
 from gui.theme import MARGIN, RESOURCES
 from gui.widgets.layout import row
 
@@ -27,11 +28,7 @@ class HelpWindow(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Stumpwise help"))
         self.resize(860, 600)
-        self.topics = QListWidget()
-        self.topics.setProperty("look", "pages")
-        self.topics.setAccessibleName(tr("Topics"))
-        self.topics.addItems(list(TOPICS.values()))
-        self.topics.setFixedWidth(180)
+        self.topics = side_list(tr("Topics"), list(TOPICS.values()))
         self.text = QTextBrowser(openLinks=False)
         self.text.setProperty("look", "manual")
         self.text.setAccessibleName(tr("Help"))

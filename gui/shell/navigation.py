@@ -11,21 +11,25 @@ from gui.theme import MARGIN, theme
 _NAMES = ("home", *(page.name for page in PAGES))
 
 
+def side_list(name: str, titles: list[str]) -> QListWidget:
+    made = QListWidget()
+    made.setProperty("look", "pages")
+    made.setAccessibleName(name)
+    made.setIconSize(QSize(18, 18))
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.ensurePolished()  # or the items are laid out without the style sheet's padding
+    made.addItems(titles)
+    made.setFixedWidth(max(map(made.fontMetrics().horizontalAdvance, titles)) + 5 * MARGIN)
+    return made
+
+
 class Pages(QStackedWidget):
     def __init__(self, workspace: Workspace, welcome: QWidget) -> None:
         super().__init__()
         self._workspace = workspace
         self._built = {"home": welcome}
         self.addWidget(welcome)
-        self.list = QListWidget()
-        self.list.setIconSize(QSize(18, 18))
-        self.list.setProperty("look", "pages")
-        self.list.setAccessibleName(tr("Pages"))
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        titles = [tr("Welcome"), *(page.title for page in PAGES)]
-        self.list.ensurePolished()  # or the items are laid out without the style sheet's padding
-        self.list.addItems(titles)
-        self.list.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, titles)) + 5 * MARGIN)
+        self.list = side_list(tr("Pages"), [tr("Welcome"), *(page.title for page in PAGES)])
         self.list.setCurrentRow(0)
         self.list.currentRowChanged.connect(self._show)
         workspace.page_wanted.connect(self.turn_to)

@@ -13,6 +13,7 @@ from engine.language import tr
 from engine.progress import Progress
 from engine.study import Operating, Study
 from gui.state.change import EVERYTHING, Change
+from gui.state.contest import Contest
 from gui.state.data import Data
 from gui.state.messages import Messages
 from gui.state.model_file import ModelFile
@@ -54,6 +55,7 @@ class Workspace(QObject):
         self.training = Training(self)
         self.viewer = Viewer(self)
         self.model_file = ModelFile(self)
+        self.contest = Contest(self)
 
     def edit(self, **fields: Any) -> None:
         """Change the study's method, validation, seed or card size."""
@@ -111,6 +113,7 @@ class Workspace(QObject):
         self.viewer.forget()
         self.data.forget()
         self.model_file.forget()
+        self.contest.forget()
         self.study, self.cohort, self.case = study, cohort, None
         self.messages.clear(*self.messages.shown)
         self.changed.emit(EVERYTHING)

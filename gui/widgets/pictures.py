@@ -21,7 +21,7 @@ def picture_bytes(view: QGraphicsView, svg: bool) -> bytes:
     buffer = QBuffer()
     if svg:
         # pyqtgraph's own SVG exporter fails on current versions of PySide6.
-        drawing = QSvgGenerator()
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
         drawing.setOutputDevice(buffer)
         drawing.setTitle(view.accessibleName())
         drawing.setSize(view.size())

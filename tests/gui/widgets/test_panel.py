@@ -88,4 +88,6 @@ def test_a_plot_is_saved_as_png_and_svg(trained, probe, answers, tmp_path):
         trained.wait()
     assert QImage(tmp_path / "plot.png").width() == 3 * probe.plot.width()
     assert QSvgRenderer(str(tmp_path / "plot.svg")).isValid()
-    assert "a&amp;b" in (tmp_path / "plot.svg").read_text(encoding="utf-8")
+    drawing = (tmp_path / "plot.svg").read_text(encoding="utf-8")
+    assert "a&amp;b" in drawing
+    assert "<clipPath" in drawing
