@@ -52,6 +52,8 @@ class Banner(QWidget):
         layout = row()
         layout.setContentsMargins(MARGIN, TIGHT, TIGHT, TIGHT)
         layout.addWidget(label(message.text, wrap=True), 1)
+        if message.remedy:
+            layout.addWidget(button(*message.remedy, "link"))
         if message.details:
             copy = QGuiApplication.clipboard().setText
             layout.addWidget(button(tr("Copy details"), lambda: copy(message.details), "link"))

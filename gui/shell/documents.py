@@ -12,10 +12,13 @@ from engine.language import tr
 from engine.model.file import SUFFIX, is_model_file
 from engine.samples import Sample
 from engine.study import DataChoices, Reading, Study
+from gui.data.held_out_file import choose_test_file, open_test_file
+from gui.data.reading import reread
 from gui.shell.recent import remember_file
 from gui.state.workspace import Workspace
 from gui.widgets.dialogs import ask_choice, ask_open_path, ask_save_path, table_kinds
 
+_AUTOMATIC = Reading()
 _MODEL_KINDS: dict[str, tuple[str, ...]] = {tr("Stumpwise models"): (SUFFIX.lstrip("."),)}
 
 
@@ -35,18 +38,20 @@ class Documents:
             self.open(path)
 
     def choose_test(self) -> None:
-        if path := ask_open_path(self._window, tr("Open a test file"), table_kinds()):
-            self._open_test(path)
+        choose_test_file(self._window, self._workspace)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, *, reading: Reading = _AUTOMATIC) -> None:
         path = path.absolute()
-        if not self.may_drop_work(retry=partial(self.open, path)):
+        if not self.may_drop_work(retry=partial(self.open, path, reading=reading)):
             return
         opened = partial(remember_file, path)
         if is_model_file(path):
             self._workspace.model_file.open(path, opened)
         else:
-            self._workspace.data.open(Study(DataChoices(str(path))), opened)
+            remedy = reread(
+                self._window, str(path), reading, lambda new: self.open(path, reading=new)
+            )
+            self._workspace.data.open(Study(DataChoices(str(path), reading)), opened, remedy=remedy)
 
     def open_sample(self, sample: Sample) -> None:
         if self.may_drop_work(retry=partial(self.open_sample, sample)):
@@ -118,10 +123,7 @@ class Documents:
         if choice == new:
             self.open(path)
         elif choice == test:
-            self._open_test(path)
-
-    def _open_test(self, path: Path) -> None:
-        self._workspace.data.edit(test_path=str(path), test_reading=Reading())
+            open_test_file(self._window, self._workspace, str(path), Reading())
 
     def _open_cells(self, text: str) -> None:
         if self.may_drop_work(retry=partial(self._open_cells, text)):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from engine.language import tr
 from engine.samples import samples
+from gui.data.confirm import ConfirmDialog
 from gui.shell.actions import Actions
 from gui.shell.banner import Banner, News
 from gui.shell.documents import Documents, file_in
@@ -55,6 +56,7 @@ class MainWindow(QMainWindow):
         self.pages.currentChanged.connect(self.news.raise_)
         self.pages.list.setFocus()
         workspace.changed.connect(self._refresh)
+        workspace.confirmation_wanted.connect(self._confirm)
         workspace.worker.activity_changed.connect(self._refresh)
         self._refresh()
 
@@ -98,6 +100,9 @@ class MainWindow(QMainWindow):
         self.hide()  # at once, even if a job takes a moment to end
         self.round_bar.pause()
         self.workspace.worker.shut_down()
+
+    def _confirm(self) -> None:
+        ConfirmDialog(self, self.workspace, self.train).open()
 
     def _refresh(self) -> None:
         self.commands.update()

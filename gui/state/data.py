@@ -1,6 +1,7 @@
 """Opening a table, and changing how it is read, with undo. A refusal changes nothing."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from engine.language import tr
 from engine.progress import Progress
 from engine.study import DataChoices, Study
 from gui.state.change import Change
+from gui.state.messages import Remedy
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
@@ -26,6 +28,7 @@ class Data:
         self._position = 0
         self._aim = 0  # the position once the pending choices are accepted
         self._pending: DataChoices | None = None
+        self._confirmed: set[object] | None = None  # None: the study came with its outcome
 
     @property
     def choices(self) -> DataChoices:
@@ -44,24 +47,50 @@ class Data:
     def can_redo(self) -> bool:
         return self._aim < len(self._history) - 1
 
+    @property
+    def confirmed(self) -> bool:
+        """Whether the user has vouched for this outcome, and for the columns that predict it."""
+        return self._confirmed is None or self._question() in self._confirmed
+
+    def confirm(self) -> None:
+        if self._confirmed is not None:
+            self._confirmed.add(self._question())
+            self._workspace.changed.emit(Change.STUDY)
+
+    def _question(self) -> object:
+        choices = self._workspace.study.data
+        return choices.reading.sheet, choices.outcome
+
     def open(
-        self, study: Study, then: Callable[[], None] | None = None, pasted: str | None = None
+        self,
+        study: Study,
+        then: Callable[[], None] | None = None,
+        pasted: str | None = None,
+        remedy: Remedy | None = None,
     ) -> None:
         """Read the study's table, or the `pasted` cells. Only then is the open work dropped."""
 
         def opened(cohort: "Cohort") -> None:
             self._workspace.begin(replace(study, data=cohort.choices), cohort)
+            if study.data.outcome is None:
+                self._confirmed = set()
+                self._workspace.changed.emit(Change.STUDY)
             self._workspace.page_wanted.emit("data")
             if then:
                 then()
 
-        self._read(OPENING, study.data, None, opened, pasted=pasted)
+        self._read(OPENING, study.data, None, opened, pasted=pasted, remedy=remedy)
 
     def edit(self, **fields: Any) -> None:
         """Change fields of the data choices, as one step of undo."""
         self.change(replace(self.choices, **fields))
 
-    def change(self, choices: DataChoices, then: Callable[[], None] | None = None) -> None:
+    def change(
+        self,
+        choices: DataChoices,
+        then: Callable[[], None] | None = None,
+        remedy: Remedy | None = None,
+    ) -> None:
         """Apply new choices, as one step of undo. `then` follows if they are accepted."""
 
         def record() -> None:
@@ -70,7 +99,7 @@ class Data:
                 self._position += 1
                 self._history[self._position :] = [accepted]
 
-        self._apply(choices, self._position + 1, record, then)
+        self._apply(choices, self._position + 1, record, then, remedy)
 
     def undo(self) -> None:
         if self.can_undo:
@@ -83,19 +112,21 @@ class Data:
     def forget(self) -> None:
         self._workspace.worker.cancel(_CHANGING)
         self._history, self._position, self._aim, self._pending = [], 0, 0, None
+        self._confirmed = None
 
     def _go_to(self, position: int) -> None:
         def arrive() -> None:
             self._position = position
 
-        self._apply(self._history[position], position, arrive, None)
+        self._apply(self._history[position], position, arrive)
 
     def _apply(
         self,
         choices: DataChoices,
         aim: int,
         record: Callable[[], None],
-        then: Callable[[], None] | None,
+        then: Callable[[], None] | None = None,
+        remedy: Remedy | None = None,
     ) -> None:
         workspace = self._workspace
         accepted = False
@@ -117,7 +148,7 @@ class Data:
         if workspace.cohort is not None:
             self._history = self._history or [workspace.study.data]
             self._pending, self._aim = choices, aim
-            self._read(_CHANGING, choices, workspace.cohort, accept, ended)
+            self._read(_CHANGING, choices, workspace.cohort, accept, ended, remedy=remedy)
 
     def _read(
         self,
@@ -127,6 +158,7 @@ class Data:
         done: "Callable[[Cohort], None]",
         ended: Callable[[], None] | None = None,
         pasted: str | None = None,
+        remedy: Remedy | None = None,
     ) -> None:
         def work(progress: Progress) -> "Cohort":
             from engine.tables.cohort import open_cohort
@@ -135,4 +167,5 @@ class Data:
 
         doing = tr("Reading {name}").format(name=Path(choices.path).name)
         self._workspace.messages.clear("refusal")
-        self._workspace.worker.submit(key, work, done, doing=doing, ended=ended)
+        refused = partial(self._workspace.messages.refuse, remedy=remedy)
+        self._workspace.worker.submit(key, work, done, doing=doing, refused=refused, ended=ended)

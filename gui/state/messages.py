@@ -1,11 +1,19 @@
 """Messages that stand above the page. Each has a name, by which it is replaced or cleared."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 Level = Literal["info", "warning", "error"]
+
+
+class Remedy(NamedTuple):
+    """A button beside a message."""
+
+    text: str
+    run: Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -13,6 +21,7 @@ class Message:
     text: str
     level: Level
     details: str = ""  # for the user to copy
+    remedy: Remedy | None = None
 
 
 class Messages(QObject):
@@ -27,9 +36,10 @@ class Messages(QObject):
         self.shown[name] = Message(text, level, details)
         self.changed.emit()
 
-    def refuse(self, text: str) -> None:
+    def refuse(self, text: str, remedy: Remedy | None = None) -> None:
         """Say why the last thing that the user asked for was not done."""
-        self.show("refusal", text, "error")
+        self.shown["refusal"] = Message(text, "error", remedy=remedy)
+        self.changed.emit()
 
     def clear(self, *names: str) -> None:
         if [self.shown.pop(name) for name in names if name in self.shown]:

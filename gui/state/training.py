@@ -49,6 +49,9 @@ class Training:
             workspace.messages.refuse(cohort.problem or tr("Choose the outcome first."))
             workspace.page_wanted.emit("data")
             return
+        if not workspace.data.confirmed:
+            workspace.confirmation_wanted.emit()
+            return
 
         def work(progress: Progress) -> "Iterator[Run]":
             from engine.training.trainer import train

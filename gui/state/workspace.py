@@ -38,6 +38,7 @@ class Workspace(QObject):
 
     changed = Signal(Change)
     page_wanted = Signal(str)  # a name in gui.pages
+    confirmation_wanted = Signal()  # of the outcome, and of the columns that may predict it
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTabWidget
 
+from gui.data.confirm import ConfirmDialog
 from gui.shell.window import MainWindow
 from gui.theme import theme
 
@@ -42,6 +43,11 @@ class Answers:
         self.asked.append(box.text())
         text = self._next() or "Cancel"
         next(button for button in box.buttons() if button.text() == text).click()
+
+    def to_confirmation(self, dialog):
+        """Vouch for every predictor, suspects too, so that the study stays as it was."""
+        dialog.answers.tick(dialog.answers.new_roles(), True)
+        dialog.train.click()
 
     def _next(self):
         return self.queued.popleft() if self.queued else None
@@ -126,6 +132,7 @@ def answers(monkeypatch):
     given = Answers()
     monkeypatch.setattr(QFileDialog, "exec", lambda dialog: given.to_file_dialog(dialog))
     monkeypatch.setattr(QMessageBox, "exec", lambda box: given.to_question(box))
+    monkeypatch.setattr(ConfirmDialog, "open", lambda dialog: given.to_confirmation(dialog))
     return given
 
 

@@ -1,0 +1,1 @@
+"""The Data page: the table as it was read, and every choice about it."""

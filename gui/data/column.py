@@ -1,0 +1,163 @@
+"""The picked column: its role, kind and missing codes to overrule, and its values by outcome."""
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QLineEdit
+
+from engine.arrays import Ints
+from engine.language import tr
+from engine.study import ColumnChoice
+from engine.tables.table import Column
+from gui.data.bars import Painted, paint_bar
+from gui.data.edits import with_column, with_role, with_roles
+from gui.data.profiles import Profiles
+from gui.data.words import KINDS, ROLE_ADVICE, ROLES, is_suspect, remark, share_text
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.theme import Colour
+from gui.widgets.fields import Choice, Form
+from gui.widgets.panel import Panel
+from gui.widgets.table import Field, LazyTable
+from gui.widgets.text import ElidedLabel, button, describe, label, set_look
+
+if TYPE_CHECKING:
+    from engine.tables.profile import Profile
+
+_BARS = 1  # the position of that field
+
+
+class ColumnPanel(Panel):
+    needs = Need.COHORT
+    follows = Change.COHORT
+
+    def __init__(self, workspace: Workspace, profiles: Profiles) -> None:
+        super().__init__(workspace, tr("Column"), tr("The column that is picked in the table."))
+        self._profiles = profiles
+        self._column: Column | None = None
+        self._counts: Ints = np.zeros((0, 1), np.intp)
+        self.name = ElidedLabel(look="title")
+        self.reset = button(tr("Reset"), self._reset, "link")
+        describe(self.reset, tr("Reset"), tr("Take back your choices about this column."))
+        self.title.hide()
+        self.header.insertWidget(0, self.name)
+        self.header.addWidget(self.reset)
+        self.role, self.kind = Choice(ROLES), Choice(KINDS)
+        self.codes = QLineEdit(placeholderText=tr("for example 0; -99"))
+        self.why = label(look="muted", wrap=True)
+        self.spread = LazyTable(workspace, tr("Values by outcome"))
+        self.spread.setAlternatingRowColors(False)
+        self.spread.setItemDelegateForColumn(_BARS, Painted(self.spread, self._paint))
+        self.body.addLayout(self._form())
+        self.body.addWidget(self.why)
+        self.body.addWidget(self.spread, 1)
+        self.role.activated.connect(self._set_role)
+        self.kind.activated.connect(self._set_kind)
+        self.codes.editingFinished.connect(self._set_codes)
+        profiles.picked.connect(self.redraw)
+        profiles.arrived.connect(self._show_spread)
+
+    def _form(self) -> Form:
+        form = Form()
+        form.add(tr("Role"), self.role, ROLE_ADVICE)
+        form.add(
+            tr("Kind"),
+            self.kind,
+            tr("Numbers are split at a threshold, and categories into sets."),
+        )
+        form.add(
+            tr("Also missing"),
+            self.codes,
+            tr("Codes that stand for a missing value in this column, with semicolons between."),
+        )
+        return form
+
+    def refresh(self, changes: Change) -> None:
+        cohort = self.workspace.cohort
+        assert cohort is not None
+        self._column = column = cohort.table.columns[self._profiles.current]
+        role = cohort.roles[column.name]
+        choice = cohort.choices.columns.get(column.name, ColumnChoice())
+        self.name.setText(column.name)
+        self.reset.setEnabled(choice != ColumnChoice())
+        self.role.set_value(role.role)
+        self.role.setEnabled(role.role != "outcome")
+        self.kind.set_value(column.kind)
+        self.codes.setText("; ".join(choice.missing_codes))
+        self.why.setText(remark(role))
+        self.why.setVisible(bool(self.why.text()))
+        set_look(self.why, "warning" if is_suspect(role) else "muted")
+        self._show_spread()
+
+    def _show_spread(self) -> None:
+        cohort = self.workspace.cohort
+        if cohort is None or not self.isVisible():
+            return
+        profile = self._profiles.get(self._profiles.current)
+        self.spread.set_rows(0, [])  # or the widths that another column needed would stay
+        if profile is not None:
+            self._list_values(profile, cohort.dataset.outcome.classes if cohort.dataset else ())
+
+    def _list_values(self, profile: "Profile", classes: tuple[str, ...]) -> None:
+        names, counts = profile.names, profile.counts
+        if profile.blanks.any():
+            names, counts = (*names, tr("(missing)")), np.vstack([counts, profile.blanks])
+        self._counts, sizes = counts, counts.sum(axis=1)
+        fields = [
+            Field(tr("Value"), names.__getitem__),
+            Field(" " * 8, lambda _line: "", stretch=True),
+            Field(tr("Rows"), lambda line: f"{sizes[line]:,}", numeric=True),
+        ]
+        if len(classes) == 2:
+            fields.append(
+                Field(
+                    tr("Event"),
+                    lambda line: share_text(counts[line, 1] / sizes[line]) if sizes[line] else "",
+                    numeric=True,
+                    explanation=tr('The share of these rows with "{event}"').format(
+                        event=classes[1]
+                    ),
+                    colour=lambda _line: Colour.EVENT,
+                )
+            )
+        self.spread.set_rows(len(names), fields)
+
+    def _paint(self, painter: QPainter, box: QRect, line: int) -> None:
+        paint_bar(painter, box, self._counts[line], self._counts.sum(axis=1).max())
+
+    def _set_role(self) -> None:
+        data = self.workspace.data
+        if self._column:
+            data.change(with_role(data.choices, self._column.name, self.role.value()))
+
+    def _set_kind(self) -> None:
+        data = self.workspace.data
+        if self._column and self.kind.value() != self._column.kind:
+            data.change(with_column(data.choices, self._column.name, kind=self.kind.value()))
+
+    def _set_codes(self) -> None:
+        data = self.workspace.data
+        if self._column and self.codes.isModified():
+            self.codes.setModified(False)
+            codes = split_codes(self.codes.text(), self._column)
+            data.change(with_column(data.choices, self._column.name, missing_codes=codes))
+
+    def _reset(self) -> None:
+        data = self.workspace.data
+        if self._column:
+            name = self._column.name
+            choices = with_column(data.choices, name, kind=None, missing_codes=())
+            data.change(with_roles(choices, {name: None}))
+
+
+def split_codes(text: str, column: Column) -> tuple[str, ...]:
+    """Semicolons part the codes. So do commas and spaces, where they cannot be part of one."""
+    if column.kind == "number":
+        between = r";|,?\s+|,(?!\d)" if column.rules.decimal == "," else r"[;,\s]"
+    else:
+        between = ";" if ";" in text or text.strip() in column.levels else ","
+    return tuple(dict.fromkeys(filter(None, map(str.strip, re.split(between, text)))))

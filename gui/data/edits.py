@@ -1,0 +1,51 @@
+"""Changes to the data choices that touch more than one field, so that none contradicts another."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.study import ColumnChoice, DataChoices, Reading, Role
+
+
+def with_column(choices: DataChoices, name: str, **fields: Any) -> DataChoices:
+    """Overrule a column's kind or missing codes."""
+    changed = _merged(choices, {name: fields})
+    # The outcome's values may be spelt another way as another kind.
+    respelt = name == choices.outcome and "kind" in fields
+    return replace(changed, events=()) if respelt else changed
+
+
+def with_roles(choices: DataChoices, roles: Mapping[str, Role | None]) -> DataChoices:
+    """None hands a column back to the guards."""
+    return _merged(choices, {name: {"role": role} for name, role in roles.items()})
+
+
+def with_role(choices: DataChoices, name: str, role: Role) -> DataChoices:
+    if role == "outcome":
+        return with_outcome(choices, name)
+    roles: dict[str, Role | None] = {}
+    if role in ("group", "weight"):  # only one column can be either
+        roles = {other: "ignored" for other, one in choices.columns.items() if one.role == role}
+    return with_roles(choices, roles | {name: role})
+
+
+def with_outcome(choices: DataChoices, name: str) -> DataChoices:
+    if name == choices.outcome:
+        return choices
+    return replace(with_roles(choices, {name: None}), outcome=name, events=())
+
+
+def with_reading(choices: DataChoices, reading: Reading) -> DataChoices:
+    """Any choice but the decimal mark may give other columns, so what was said of them goes."""
+    if replace(reading, decimal=None) == replace(choices.reading, decimal=None):
+        return replace(choices, reading=reading)
+    return DataChoices(choices.path, reading, choices.test_path, choices.test_reading)
+
+
+def _merged(choices: DataChoices, changes: Mapping[str, Mapping[str, Any]]) -> DataChoices:
+    untouched = ColumnChoice()
+    columns = dict(choices.columns)
+    for name, fields in changes.items():
+        columns[name] = replace(columns.get(name, untouched), **fields)
+    return replace(choices, columns={k: one for k, one in columns.items() if one != untouched})

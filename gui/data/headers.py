@@ -1,0 +1,92 @@
+"""The table's headers: a summary over each column, and each row's number."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QHeaderView
+
+from engine.language import tr
+from gui.data.bars import paint_spread
+from gui.data.profiles import Profiles
+from gui.data.words import KINDS, role_colour, role_text, share_text
+from gui.state.workspace import Workspace
+from gui.theme import GAP, TIGHT, Colour, theme
+
+SPREAD_HEIGHT = 24  # pixels
+
+
+class SummaryHeader(QHeaderView):
+    """Name, role and kind, spread by outcome, and missing share. A click picks the column."""
+
+    def __init__(self, workspace: Workspace, profiles: Profiles) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._workspace, self._profiles = workspace, profiles
+        self._current = 0
+        self.setSectionsClickable(True)
+        widest = f"{tr('Predictor')} · {KINDS['category']}"
+        self.setMinimumSectionSize(self.fontMetrics().horizontalAdvance(widest) + GAP)
+        self.setDefaultSectionSize(self.minimumSectionSize())
+        profiles.arrived.connect(self.repaint_all)
+
+    def mark(self, position: int) -> None:
+        self._current = position
+        self.repaint_all()
+
+    def repaint_all(self) -> None:
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 3 * self.fontMetrics().height() + SPREAD_HEIGHT + 2 * GAP)
+
+    def paintSection(self, painter: QPainter, rect: QRect, position: int) -> None:
+        cohort = self._workspace.cohort
+        if cohort is None or position >= len(cohort.table.columns):
+            return
+        column = cohort.table.columns[position]
+        role = cohort.roles[column.name]
+        fill = Colour.SELECTION if position == self._current else Colour.SURFACE
+        painter.fillRect(rect, theme.colour(Colour.BORDER))
+        painter.fillRect(rect.adjusted(0, 0, -1, -1), theme.colour(fill))
+        height = self.fontMetrics().height()
+        line = QRect(rect.left() + TIGHT, rect.top() + TIGHT, rect.width() - GAP, height)
+        ignored = role.role == "ignored"
+        self._write(painter, line, column.name, Colour.MUTED if ignored else Colour.TEXT, bold=True)
+        line.translate(0, height)
+        self._write(painter, line, f"{role_text(role)} · {KINDS[column.kind]}", role_colour(role))
+        if profile := self._profiles.get(position):
+            box = QRect(line.left(), line.bottom() + TIGHT, line.width(), SPREAD_HEIGHT)
+            paint_spread(painter, box, profile, faint=ignored)
+            if profile.missing_share:
+                line.moveTop(box.bottom() + TIGHT)
+                missing = tr("{share} missing").format(share=share_text(profile.missing_share))
+                self._write(painter, line, missing, Colour.MUTED)
+
+    def _write(
+        self, painter: QPainter, line: QRect, text: str, colour: Colour, bold: bool = False
+    ) -> None:
+        font = self.font()
+        if bold:
+            font.setWeight(QFont.Weight.DemiBold)
+        else:
+            font.setPointSizeF(0.92 * font.pointSizeF())
+        painter.setFont(font)
+        painter.setPen(theme.colour(colour))
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+class RowNumbers(QHeaderView):
+    """They stay in view while the columns scroll."""
+
+    def __init__(self, row_height: int) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setDefaultSectionSize(row_height)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(str(self.count())) + 2 * GAP, 0)
+
+    def paintSection(self, painter: QPainter, rect: QRect, position: int) -> None:
+        painter.fillRect(rect, theme.colour(Colour.SURFACE))
+        painter.setPen(theme.colour(Colour.MUTED))
+        side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(rect.adjusted(0, 0, -GAP, 0), side, str(position + 1))

@@ -1,0 +1,135 @@
+"""The outcome, and which of its values count as the event."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from engine.language import tr
+from gui.data.edits import with_outcome
+from gui.data.names import NameChoice
+from gui.data.words import share_text
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.theme import GAP, MARGIN, TIGHT, series_colour, theme
+from gui.widgets.layout import empty_out, row, scrolled
+from gui.widgets.panel import Follower
+from gui.widgets.text import ElidedLabel, button, describe, label, literal
+
+if TYPE_CHECKING:
+    from engine.tables.cohort import Cohort
+
+LONGEST_VALUE = 180  # pixels
+SWATCH = 9
+
+
+class OutcomePicker(Follower):
+    needs = Need.COHORT
+    follows = Change.COHORT
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.column = NameChoice(tr("Outcome"), tr("The column that the model learns to predict."))
+        self.boxes: dict[str, QCheckBox] = {}
+        self.summary = ElidedLabel(look="muted")
+        self.problem = label(look="error", wrap=True)
+        self.unmerge = button(tr("Make each value a class"), lambda: self._set_events(()), "link")
+        self._values = row(gap=MARGIN)
+        self._strip = scrolled(self._values)
+        self._strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._strip.setFixedHeight(self.fontMetrics().height() + 2 * GAP)
+        self._caption = label(tr("Event"), "title")
+        describe(self._caption, tr("Event"), tr("The value, or values, whose risk you want."))
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(MARGIN)
+        grid.setVerticalSpacing(0)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(label(tr("Outcome"), "title"), 0, 0)
+        grid.addWidget(self.column, 0, 1)
+        grid.addWidget(self._caption, 0, 2)
+        grid.addWidget(self._strip, 0, 3)
+        grid.addLayout(row(self.summary, self.unmerge, None, gap=TIGHT), 1, 0, 1, 4)
+        grid.addWidget(self.problem, 2, 0, 1, 4)
+        grid.setColumnStretch(3, 1)
+        self.setLayout(grid)
+        self.column.activated.connect(self._set_outcome)
+
+    def refresh(self, changes: Change) -> None:
+        cohort = self.workspace.cohort
+        assert cohort is not None
+        self.column.show_names(cohort.table.names, cohort.choices.outcome)
+        self.problem.setText(cohort.problem)
+        self.problem.setVisible(bool(cohort.problem))
+        self.summary.setText(_summary(cohort))
+        self.summary.setVisible(cohort.dataset is not None)
+
+        def work(_progress: object) -> dict[str, int]:
+            from engine.tables.profile import event_candidates
+
+            return event_candidates(cohort)
+
+        self.compute(work, lambda counts: self._show_values(cohort, counts))
+
+    def _show_values(self, cohort: "Cohort", counts: dict[str, int]) -> None:
+        if list(counts) != list(self.boxes):  # or else they stay, and so does the keyboard's focus
+            self._make_boxes(list(counts))
+        classes = cohort.dataset.outcome.values if cohort.dataset else ()
+        labels = {value: label for label, values in enumerate(classes) for value in values}
+        for value, box in self.boxes.items():
+            name = self.fontMetrics().elidedText(value, Qt.TextElideMode.ElideMiddle, LONGEST_VALUE)
+            box.setText(literal(f"{name} ({counts[value]:,})"))
+            box.setChecked(value in cohort.choices.events)
+            box.setIcon(_swatch(labels[value]) if value in labels else QIcon())
+        self._caption.setVisible(bool(counts))
+        self.unmerge.setVisible(len(counts) > 2 and bool(cohort.choices.events))
+
+    def _make_boxes(self, values: list[str]) -> None:
+        empty_out(self._values)
+        self.boxes = {value: QCheckBox() for value in values}
+        before: QWidget = self.column
+        for value, box in self.boxes.items():
+            describe(box, value, tr('Count "{value}" as the event').format(value=value))
+            box.clicked.connect(lambda _checked, value=value: self._toggle(value))
+            self._values.addWidget(box)
+            self.setTabOrder(before, box)
+            before = box
+        self._values.addStretch(1)
+
+    def _set_outcome(self) -> None:
+        data = self.workspace.data
+        data.change(with_outcome(data.choices, self.column.currentText()))
+
+    def _toggle(self, value: str) -> None:
+        if len(self.boxes) == 2:  # one is the event, and the other is not
+            ticked = self.boxes[value].isChecked()
+            for other, box in self.boxes.items():
+                box.setChecked((other == value) == ticked)
+        self._set_events(tuple(each for each, box in self.boxes.items() if box.isChecked()))
+
+    def _set_events(self, events: tuple[str, ...]) -> None:
+        self.workspace.data.edit(events=events)
+
+
+def _summary(cohort: "Cohort") -> str:
+    if (dataset := cohort.dataset) is None:
+        return ""
+    classes = dataset.outcome.classes
+    if len(classes) > 2:
+        text = tr("Each of the {count} values is a class. Tick some to merge them into one event.")
+        return text.format(count=len(classes))
+    events = int(np.count_nonzero(dataset.labels))
+    text = tr(
+        'The model gives the risk of "{event}", which {events:,} of {rows:,} rows have ({share}).'
+    )
+    share = share_text(events / len(dataset))
+    return text.format(event=classes[1], events=events, rows=len(dataset), share=share)
+
+
+def _swatch(label: int) -> QIcon:
+    """The class's colour, so that the boxes are also the key to the bars."""
+    picture = QPixmap(SWATCH, SWATCH)
+    picture.fill(theme.colour(series_colour(label)))
+    return QIcon(picture)

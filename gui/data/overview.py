@@ -1,0 +1,77 @@
+"""The head of the page: the file, the outcome, and the next step."""
+
+from pathlib import Path
+
+from engine.language import tr
+from engine.study import Reading
+from gui.data.edits import with_reading
+from gui.data.names import NameChoice
+from gui.data.outcome import OutcomePicker
+from gui.data.reading import ReadingDialog, reread
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.widgets.layout import row
+from gui.widgets.panel import Panel
+from gui.widgets.text import ElidedLabel, button, describe, label, set_look
+
+
+class OverviewPanel(Panel):
+    needs = Need.COHORT
+    follows = Change.COHORT | Change.STUDY
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, tr("File"), tr("The open table, and what is to be predicted."))
+        self.name, self.shape = ElidedLabel(look="title"), label(look="muted")
+        self.sheet = NameChoice(tr("Sheet"), tr("The workbook's sheet that is read."))
+        self.reading = button(tr("Reading choices…"), self._ask_reading, "link")
+        describe(
+            self.reading,
+            tr("Reading choices"),
+            tr(
+                "If the table looks wrong, set the header row, separator, decimal mark or encoding."
+            ),
+        )
+        self.undo = button(tr("Undo"), workspace.data.undo, "link")
+        self.redo = button(tr("Redo"), workspace.data.redo, "link")
+        self.outcome = OutcomePicker(workspace)
+        self.confirm = button("", workspace.confirmation_wanted.emit)
+        self.title.hide()
+        self.header.insertLayout(0, row(self.name, self.shape, self.sheet, self.reading))
+        self.header.addLayout(row(self.undo, self.redo, gap=0))
+        line = row(self.outcome, self.confirm)
+        line.setStretch(0, 1)
+        self.body.addLayout(line)
+        self.sheet.activated.connect(self._set_sheet)
+
+    def refresh(self, changes: Change) -> None:
+        cohort, data = self.workspace.cohort, self.workspace.data
+        assert cohort is not None
+        table = cohort.table
+        self.name.setText(Path(cohort.choices.path).name)
+        shape = tr("{rows:,} rows, {columns:,} columns")
+        self.shape.setText(shape.format(rows=len(table), columns=len(table.columns)))
+        self.sheet.setVisible(len(table.sheets) > 1)
+        self.sheet.show_names(list(table.sheets), table.reading.sheet if table.sheets else None)
+        self.undo.setEnabled(data.can_undo)
+        self.redo.setEnabled(data.can_redo)
+        self.confirm.setText(
+            tr("Choose the predictors…") if data.confirmed else tr("Confirm the outcome…")
+        )
+        self.confirm.setEnabled(cohort.choices.outcome is not None)
+        set_look(self.confirm, "" if data.confirmed else "primary")
+
+    def _set_sheet(self) -> None:
+        cohort = self.workspace.cohort
+        if cohort and self.sheet.currentText() != cohort.table.reading.sheet:
+            self._read(Reading(sheet=self.sheet.currentText()))
+
+    def _ask_reading(self) -> None:
+        if cohort := self.workspace.cohort:
+            choices = cohort.choices
+            ReadingDialog(self, choices.path, choices.reading, self._read, cohort.table).open()
+
+    def _read(self, reading: Reading) -> None:
+        data = self.workspace.data
+        remedy = reread(self, data.choices.path, reading, self._read)
+        data.change(with_reading(data.choices, reading), remedy=remedy)
