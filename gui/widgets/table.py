@@ -112,10 +112,10 @@ class LazyTable(QTableView):
             cells.fields = fields
             self.viewport().update()
         else:
+            self._widths = []  # first, because the reset can resize the table
             cells.beginResetModel()
             cells.count, cells.fields = count, fields
             cells.endResetModel()
-            self._widths = []
         self._measure()
 
     def select(self, row: int) -> None:
