@@ -1,7 +1,10 @@
 """Stumps and trees in words."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from ..boosting.tree import ON_HIGH, ON_LOW, ON_MISSING
 from ..language import tr
 from ..tables.table import value_text
 from .model import Feature, Model, Split, boosted_classes
@@ -9,21 +12,45 @@ from .model import Feature, Model, Split, boosted_classes
 _LISTED_LEVELS = 4
 _DIGITS = 6
 
+Path = tuple[tuple[Split, int], ...]  # each split on the way to a leaf, and the branch taken
+
+
+class Leaf(NamedTuple):
+    condition: str
+    vote: float
+    path: Path
+
+    @property
+    def is_missing(self) -> bool:
+        return self.path[-1][1] == ON_MISSING
+
 
 def rule_text(model: Model, tree: Split, booster: int = 0) -> str:
-    """ "pulse above 55 → died". A deeper tree is told by its leaf that most favours the class."""
-    low, high = (side.mean if isinstance(side, Split) else side for side in (tree.low, tree.high))
-    feature = model.features[tree.feature]
+    """Such as "pulse above 55 → died". A deeper tree is told by its most telling leaf.
+
+    The class that a rule names is always one that the leaf it describes votes for.
+    """
+    every = list(leaves(model, tree))
     own, rest = class_names(model, booster)
-    all_recorded_go_low = tree.threshold is None and tree.levels is None
-    if tree.is_stump and low == high and not (all_recorded_go_low and tree.missing != low):
-        return tr("every case → {name}").format(name=own if low > 0 else rest)
-    if tree.is_stump and all_recorded_go_low:
-        condition = branch_texts(feature, tree)[0 if tree.missing > low else 1]
-    else:
-        recorded = (leaf for leaf in leaves(model, tree) if not leaf[2])
-        condition = tr(" and ").join(max(recorded, key=lambda leaf: leaf[1])[0])
-    return f"{condition} → {own}"
+    sign, name = (1, own) if any(leaf.vote > 0 for leaf in every) else (-1, rest)
+    speaking = [leaf for leaf in every if (leaf.vote > 0) == (sign > 0)]
+    recorded = [leaf for leaf in speaking if not leaf.is_missing]
+    condition = max(recorded or speaking, key=lambda leaf: sign * leaf.vote).condition
+    alike = len(recorded) > 1 and len({leaf.vote for leaf in recorded}) == 1
+    if len(every) == 1 or (alike and len(speaking) == len(every)):
+        condition = tr("every case")
+    elif tree.is_stump and alike:
+        condition = tr("{name} recorded").format(name=model.features[tree.feature].name)
+    elif tree.is_stump and (len(recorded), len(speaking), len(every)) == (1, 2, 3):
+        condition = tr("{condition} or missing").format(condition=condition)
+    return f"{condition} → {name}"
+
+
+def vote_text(model: Model, vote: float, booster: int = 0) -> str:
+    """The class that a vote is for, and its size: died (+0.42)."""
+    own, rest = class_names(model, booster)
+    size = f"{vote:+.3g}".replace("-", "−")
+    return f"{own if vote > 0 else rest} ({size})" if vote else tr("no vote")
 
 
 def class_names(model: Model, booster: int) -> tuple[str, str]:
@@ -33,34 +60,23 @@ def class_names(model: Model, booster: int) -> tuple[str, str]:
     return own, classes[0] if len(classes) == 2 else tr("not {name}").format(name=own)
 
 
-def leaves(model: Model, tree: Split) -> Iterator[tuple[tuple[str, ...], float, bool]]:
-    """Each leaf's conditions, its vote, and whether it is a missing branch."""
+def leaves(model: Model, tree: Split, above: Path = ()) -> Iterator[Leaf]:
+    """Those that a case can reach. A missing branch counts if training met missing values."""
     feature = model.features[tree.feature]
-    missing, *sides = branch_texts(feature, tree)
-    for text, branch in zip(sides, (tree.low, tree.high), strict=True):
-        if text and isinstance(branch, Split):
-            for conditions, vote, is_missing in leaves(model, branch):
-                yield (text, *conditions), vote, is_missing
-        elif text and not isinstance(branch, Split):
-            yield (text,), branch, False
-    if feature.has_missing:
-        yield (missing,), tree.missing, True
+    for branch, below in (ON_LOW, tree.low), (ON_HIGH, tree.high), (ON_MISSING, tree.missing):
+        path = (*above, (tree, branch))
+        if (branch == ON_MISSING and not feature.has_missing) or not (text := _way(model, path)):
+            continue
+        if isinstance(below, Split):
+            yield from leaves(model, below, path)
+        else:
+            yield Leaf(text, below, path)
 
 
 def branch_texts(feature: Feature, split: Split) -> tuple[str, str, str]:
     """The conditions of the missing, low and high branch. One that no value meets is empty."""
-    name = feature.name
-    missing = tr("{name} missing").format(name=name)
-    if split.levels is not None:
-        others = set(range(len(feature.levels) + feature.has_rare)) - set(split.levels)
-        return missing, _levels_text(feature, split.levels), _levels_text(feature, sorted(others))
-    if split.threshold is None:
-        return missing, tr("{name} recorded").format(name=name), ""
-    value = value_text(feature.kind, split.threshold, digits=_DIGITS)
-    low, high = tr("{name} up to {value}"), tr("{name} above {value}")
-    if feature.kind == "date":
-        high = tr("{name} after {value}")
-    return missing, low.format(name=name, value=value), high.format(name=name, value=value)
+    missing, low, high = (_condition(feature, ((split, branch),)) for branch in range(3))
+    return missing, low, high
 
 
 def level_names(feature: Feature) -> tuple[str, ...]:
@@ -68,9 +84,61 @@ def level_names(feature: Feature) -> tuple[str, ...]:
     return (*feature.levels, tr("(rare values)")) if feature.has_rare else feature.levels
 
 
-def _levels_text(feature: Feature, levels: tuple[int, ...] | list[int]) -> str:
+def _way(model: Model, path: Path) -> str:
+    """One condition a predictor, however often the path asks about it."""
+    conditions = [
+        _condition(model.features[feature], tuple(on for on in path if on[0].feature == feature))
+        for feature in dict.fromkeys(split.feature for split, _ in path)
+    ]
+    return tr(" and ").join(conditions) if all(conditions) else ""
+
+
+def _condition(feature: Feature, path: Path) -> str:
+    """What these splits on one predictor ask together; empty if no value meets them all."""
+    if any(branch == ON_MISSING for _, branch in path):
+        return tr("{name} missing").format(name=feature.name) if len(path) == 1 else ""
+    everyone = levels = set(range(len(level_names(feature))))
+    above, up_to = -math.inf, math.inf
+    for split, branch in path:
+        threshold = math.inf if split.threshold is None else split.threshold
+        if split.levels is not None:
+            levels = levels & set(split.levels) if branch == ON_LOW else levels - set(split.levels)
+        elif branch == ON_LOW:
+            up_to = min(up_to, threshold)
+        else:
+            above = max(above, threshold)
+    if above >= up_to:
+        return ""
+    if levels != everyone:
+        return _levels_text(feature, sorted(levels))
+    return _range_text(feature, above, up_to)
+
+
+def _range_text(feature: Feature, above: float, up_to: float) -> str:
+    lower = tr("after {value}") if feature.kind == "date" else tr("above {value}")
+    limits = [
+        text.format(value=_threshold_text(feature, value))
+        for text, value in ((lower, above), (tr("up to {value}"), up_to))
+        if math.isfinite(value)
+    ]
+    if not limits:
+        return tr("{name} recorded").format(name=feature.name)
+    return f"{feature.name} {' '.join(limits)}"
+
+
+def _threshold_text(feature: Feature, threshold: float) -> str:
+    low, high = feature.low or 0.0, feature.high or 0.0
+    if feature.kind == "date" and low % 1 == high % 1 == 0:
+        threshold = math.floor(threshold)  # a cut at noon says no more about whole days
+    # Enough digits to show every whole number, and to tell values in a narrow range apart.
+    unit = min((high - low) / 100 or 1, 0.1)
+    needed = math.ceil(math.log10(abs(threshold) / unit)) if threshold else 0
+    return value_text(feature.kind, threshold, digits=min(max(_DIGITS, needed), 17))
+
+
+def _levels_text(feature: Feature, levels: Sequence[int]) -> str:
     known = level_names(feature)
-    names = [known[level] for level in levels if level < len(known)]
+    names = [known[level] for level in levels]
     if len(names) > _LISTED_LEVELS:
         more = tr("{count} more").format(count=len(names) - _LISTED_LEVELS + 1)
         names[_LISTED_LEVELS - 1 :] = [more]

@@ -1,0 +1,87 @@
+"""The rounds first, and each teaching view one tab away."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
+
+from engine.evaluation.assessment import focus_class
+from engine.language import tr
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.theme import GAP, TIGHT
+from gui.training.alphas import AlphasPanel
+from gui.training.boundary import BoundaryPanel
+from gui.training.errors import ErrorsPanel
+from gui.training.margins import MarginsPanel, MarginTrendPanel
+from gui.training.rounds import RoundsPanel
+from gui.training.stopping import StoppingPanel
+from gui.training.stump import StumpPanel
+from gui.training.suspects import SuspectsPanel
+from gui.training.weights import HeaviestPanel, ReweightingPanel
+from gui.training.worked import WorkedPanel
+from gui.widgets.layout import column, holder, row, split
+from gui.widgets.panel import Page
+from gui.widgets.text import describe, label
+
+
+class TrainingPage(Page):
+    needs = Need.MODEL
+    follows = Change.VIEW
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.stopping = StoppingPanel(workspace)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName(tr("Views of the training"))
+        for title, view in self._views().items():
+            frame = column(view)
+            frame.setContentsMargins(0, GAP, 0, 0)
+            self.tabs.addTab(holder(frame), title)
+
+        self.classes = QComboBox(minimumContentsLength=16)
+        self.classes.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        explanation = tr("Each class has rules of its own, which set it against the rest.")
+        describe(self.classes, tr("Class"), explanation)
+        # A prevalence that was typed for one class does not hold for the next.
+        self.classes.activated.connect(
+            lambda position: workspace.set_operating(focus=position, prevalence=None)
+        )
+        self._chooser = holder(row(label(tr("Rules for the class"), "muted"), self.classes))
+        self.tabs.setCornerWidget(self._chooser, Qt.Corner.TopRightCorner)
+        self.body.setSpacing(TIGHT)
+        self.body.addWidget(self.tabs)
+
+    def refresh(self, changes: Change) -> None:
+        view = self.workspace.view
+        assert view is not None
+        classes = view.model.outcome.classes
+        if classes != tuple(map(self.classes.itemText, range(self.classes.count()))):
+            self.classes.clear()
+            self.classes.addItems(classes)
+        focus = focus_class(len(classes), self.workspace.study.operating.focus)
+        self.classes.setCurrentIndex(focus)
+        self._chooser.setVisible(len(classes) > 2)
+        self.stopping.setVisible(bool(view.run and view.run.inner_losses))
+
+    def _views(self) -> dict[str, QWidget]:
+        workspace = self.workspace
+        below = split("alphas", (AlphasPanel(workspace), 1), (self.stopping, 1))
+        plots = split("plots", (ErrorsPanel(workspace), 5), (below, 3), vertical=True)
+        margins = split(
+            "margins", (MarginsPanel(workspace), 1), (MarginTrendPanel(workspace), 1), vertical=True
+        )
+        return {
+            tr("Rounds"): split("rounds", (RoundsPanel(workspace), 1), (plots, 1)),
+            tr("This round's rule"): split(
+                "rule", (StumpPanel(workspace), 4), (HeaviestPanel(workspace), 3)
+            ),
+            tr("Decision boundary"): BoundaryPanel(workspace),
+            tr("Worked through"): split(
+                "worked", (WorkedPanel(workspace), 4), (ReweightingPanel(workspace), 3)
+            ),
+            tr("Margins and suspect rows"): split(
+                "suspects", (margins, 1), (SuspectsPanel(workspace), 1)
+            ),
+        }

@@ -1,0 +1,89 @@
+"""The colours of the boundary's filled contours, and the bar that explains them."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
+
+from engine.arrays import Floats
+from engine.evaluation.figure import percent_text
+from engine.language import tr
+from engine.teaching.boundary import Boundary, Quantity
+from gui.theme import GAP, TIGHT, Colour, series_colour, theme
+from gui.training.base import side_colours
+
+QUANTITIES: dict[Quantity, str] = {
+    "risk": tr("Risk"),
+    "vote": tr("Vote"),
+    "mean vote": tr("Mean vote"),
+    "score": tr("Score"),
+}
+
+_BANDS = 5  # on each side of where the call turns
+_PALEST, _DEEPEST, _FLAT = 0.12, 0.62, 0.28  # the points are in full colour, and must stand out
+_BAR_WIDTH = 12
+
+
+def value_text(boundary: Boundary, value: float) -> str:
+    return percent_text(value) if boundary.reading.quantity == "risk" else f"{value:.3g}"
+
+
+def cell_colours(boundary: Boundary) -> Floats:
+    """[cell along each axis, red green blue], from 0 to 255."""
+    if boundary.reading.quantity != "vote":
+        return _band_colours(boundary, boundary.values)
+    classes = range(len(boundary.moment.model.outcome.classes))
+    return _tinted(np.array([_rgb(series_colour(each)) for each in classes]), _FLAT)[
+        boundary.called
+    ]
+
+
+def _band_colours(boundary: Boundary, values: Floats) -> Floats:
+    low, turn, high = boundary.limits
+    above = values >= turn
+    way = np.abs(values - turn) / np.where(above, high - turn or 1, turn - low or 1)
+    band = np.minimum(way * _BANDS, _BANDS - 1).astype(int)
+    hues = np.array([_rgb(colour) for colour in side_colours(boundary.moment)])[above.astype(int)]
+    return _tinted(hues, np.linspace(_PALEST, _DEEPEST, _BANDS)[band][..., None])
+
+
+def _tinted(hues: Floats, strength: Floats | float) -> Floats:
+    return hues * strength + _rgb(Colour.SURFACE) * (1 - strength)
+
+
+def _rgb(meaning: Colour) -> Floats:
+    colour = theme.colour(meaning)
+    return np.array([colour.red(), colour.green(), colour.blue()], dtype=float)
+
+
+class ColourBar(QGraphicsWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._boundary: Boundary | None = None
+
+    def explain(self, boundary: Boundary | None) -> None:
+        self._boundary = boundary
+        width = 6 * GAP + _BAR_WIDTH + 3 * TIGHT if boundary else 0
+        self.setMinimumWidth(width)
+        self.setMaximumWidth(width)
+        self.update()
+
+    def paint(
+        self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None
+    ) -> None:
+        if (boundary := self._boundary) is None:
+            return
+        low, turn, high = boundary.limits
+        edges = np.interp(np.arange(2 * _BANDS + 1), [0, _BANDS, 2 * _BANDS], [high, turn, low])
+        colours = _band_colours(boundary, (edges[:-1] + edges[1:]) / 2)
+        line = painter.fontMetrics().height()
+        step = (self.size().height() - line) / len(colours)
+        for band, colour in enumerate(colours.astype(int).tolist()):
+            painter.fillRect(
+                QRectF(GAP, line / 2 + band * step, _BAR_WIDTH, step + 1), QColor(*colour)
+            )
+        painter.setPen(theme.colour(Colour.MUTED))
+        for band, edge in enumerate(edges.tolist()):
+            box = QRectF(GAP + _BAR_WIDTH + TIGHT, band * step, self.size().width(), line)
+            if band % _BANDS == 0 or step > 1.5 * line:
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, value_text(boundary, edge))

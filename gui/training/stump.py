@@ -1,0 +1,163 @@
+"""The round's stump over the weighted values of its column. A deeper tree is listed instead."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from engine.evaluation.figure import percent_text
+from engine.language import tr
+from engine.model.words import class_names, rule_text, vote_text
+from engine.teaching.axis import round_values
+from engine.teaching.moment import Moment, WeighedLeaf
+from engine.teaching.stump import StumpPicture, stump_picture
+from gui.state.change import Change
+from gui.state.workspace import Workspace
+from gui.theme import TIGHT, Colour, theme
+from gui.training.base import MomentPanel, round_title, side_colours
+from gui.training.canvas import Canvas, show_axis
+from gui.widgets.legend import Key
+from gui.widgets.plot import Plot, pen
+from gui.widgets.table import Field, LazyTable
+from gui.widgets.text import label
+
+_TINT = 0.1
+_HEADROOM = 0.2  # of the bars' height, for the votes' captions
+
+
+class StumpPanel(MomentPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr(
+            "The rule of this round, over the training rows as they weighed when it was chosen. "
+            "A bar on a background of the other colour is weight that the rule gets wrong."
+        )
+        super().__init__(workspace, tr("This round's rule"), explanation)
+        self.rule = label(wrap=True)
+        self.plot = Plot(workspace, tr("This round's rule"))
+        self.plot.setAccessibleDescription(explanation)
+        self.plot.read_out = self._read_out
+        self._canvas = Canvas(self.plot, self._paint)
+        self.instead = label(
+            tr("The picture needs a stump. This round is a deeper tree, so here are its rules."),
+            "muted",
+            wrap=True,
+        )
+        self.tree = LazyTable(workspace, tr("The tree's rules"))
+        self.tree.setWordWrap(True)
+        self.tree.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + TIGHT)
+        for widget in self.rule, self.instead, self.plot, self.tree, self.caveat:
+            self.body.addWidget(widget, widget in (self.plot, self.tree))
+        for widget in self.instead, self.tree:
+            widget.hide()
+        self.shown: tuple[Moment, StumpPicture] | None = None
+
+    def refresh(self, changes: Change) -> None:
+        self.study_moment(
+            lambda moment: stump_picture(moment) if moment.step.tree.is_stump else moment.leaves,
+            self._draw,
+        )
+
+    def _draw(self, moment: Moment, found: StumpPicture | list[WeighedLeaf]) -> None:
+        step, is_tree = moment.step, isinstance(found, list)
+        text = tr("{rule}. Weighted error {error:.4f}, alpha {alpha:.4f}.").format(
+            rule=rule_text(moment.model, step.tree, moment.booster),
+            error=step.weighted_error,
+            alpha=step.alpha,
+        )
+        self.rule.setText(round_title(moment.number, text))
+        self.plot.setVisible(not is_tree)
+        self.instead.setVisible(is_tree)
+        self.tree.setVisible(is_tree)
+        if isinstance(found, list):
+            self.tree.set_rows(len(found), _leaf_fields(moment, found))
+        else:
+            self._plot(moment, found)
+
+    def _plot(self, moment: Moment, picture: StumpPicture) -> None:
+        self.shown = moment, picture
+        below, above = (100 * picture.weights.max(axis=1)).tolist()
+        show_axis(self.plot, "bottom", picture.axis)
+        self.plot.setYRange(-below, above + _HEADROOM * (above + below), padding=0.03)
+        ticks = [(at, f"{abs(at):.3g}") for at in round_values(-below, above, 7).tolist()]
+        self.plot.plotItem.getAxis("left").setTicks([ticks])
+        self.plot.set_labels(picture.axis.feature.name, tr("Share of all the weight (%)"))
+        (own, rest), colours = class_names(moment.model, moment.booster), side_colours(moment)
+        self.plot.set_legend(
+            [
+                Key(tr("{name} (upwards)").format(name=own), colours[1], "box"),
+                Key(tr("{name} (downwards)").format(name=rest), colours[0], "box"),
+                Key(tr("If all rows weighed the same"), Colour.TEXT),
+                Key(tr("The cut"), Colour.TEXT, "dashes"),
+            ]
+        )
+        self._canvas.update()
+
+    def _paint(self, painter: QPainter) -> None:
+        if self.shown is None:
+            return
+        (moment, picture), canvas = self.shown, self._canvas
+        colours, zero = side_colours(moment), canvas.down(0)
+        self._paint_sides(painter, moment, picture)
+        lefts, rights = (
+            canvas.across(picture.places + way * picture.widths / 2) for way in (-1, 1)
+        )
+        painter.setPen(pen(Colour.TEXT, 1.2))
+        for way, colour, weights, rows in zip(
+            (-100, 100), colours, picture.weights, picture.rows, strict=True
+        ):
+            ends, even = canvas.down(way * weights), canvas.down(way * rows / picture.rows.sum())
+            for bar in np.flatnonzero(rows):
+                box = QRectF(lefts[bar], zero, rights[bar] - lefts[bar], ends[bar] - zero)
+                painter.fillRect(box.normalized(), theme.colour(colour, 0.85))
+                painter.drawLine(QLineF(lefts[bar], even[bar], rights[bar], even[bar]))
+        painter.setPen(pen(Colour.REFERENCE, 1))
+        painter.drawLine(QLineF(0, zero, canvas.size().width(), zero))
+
+    def _paint_sides(self, painter: QPainter, moment: Moment, picture: StumpPicture) -> None:
+        canvas, metrics = self._canvas, painter.fontMetrics()
+        for position, side in enumerate(picture.sides):
+            left, right = canvas.across(side.start), canvas.across(side.end)
+            box = QRectF(left, 0, right - left, canvas.size().height())
+            if side.vote:
+                painter.fillRect(box, theme.colour(side_colours(moment)[side.vote > 0], _TINT))
+            painter.setPen(pen(Colour.TEXT, 1.5, dashed=True))
+            if position:
+                painter.drawLine(box.topLeft(), box.bottomLeft())
+            vote = vote_text(moment.model, side.vote, moment.booster)
+            lines = [side.condition, f"→ {vote}"]
+            if metrics.horizontalAdvance(lines[1]) > box.width() - TIGHT:
+                lines = vote.rsplit(" ", 1)
+            room = round(box.width()) - TIGHT
+            fitted = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines)
+            painter.drawText(
+                box.adjusted(0, TIGHT, 0, 0), Qt.AlignmentFlag.AlignHCenter, "\n".join(fitted)
+            )
+
+    def _read_out(self, x: float, _y: float) -> str | None:
+        if self.shown is None:
+            return None
+        moment, picture = self.shown
+        bar = int(np.abs(picture.places - x).argmin())
+        place = picture.places[bar]
+        side = next((side for side in picture.sides if place <= side.end), picture.sides[-1])
+        lines = [
+            f"{picture.axis.feature.name}: {picture.axis.text(place)}",
+            f"{side.condition} → {vote_text(moment.model, side.vote, moment.booster)}",
+        ]
+        for name, own in zip(class_names(moment.model, moment.booster), (1, 0), strict=True):
+            text = tr("{name}: {rows:,} rows, {share} of the weight")
+            share = percent_text(picture.weights[own, bar])
+            lines.append(text.format(name=name, rows=picture.rows[own, bar], share=share))
+        return "\n".join(lines)
+
+
+def _leaf_fields(moment: Moment, found: list[WeighedLeaf]) -> list[Field]:
+    return [
+        Field(tr("If"), lambda row: found[row].leaf.condition, stretch=True),
+        Field(
+            tr("Vote"),
+            lambda row: vote_text(moment.model, found[row].leaf.vote, moment.booster),
+            colour=lambda row: side_colours(moment)[found[row].leaf.vote > 0],
+        ),
+        Field(tr("Rows"), lambda row: f"{found[row].rows:,}", numeric=True),
+        Field(tr("Weight"), lambda row: percent_text(found[row].own + found[row].other), True),
+    ]
