@@ -7,14 +7,14 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from engine.language import tr
+from engine.tables.readers import SUFFIXES
 
 # A description, and the file-name endings that it covers: {"Pictures": ("png", "svg")}.
 FileKinds = dict[str, tuple[str, ...]]
 
 
 def table_kinds() -> FileKinds:
-    endings = "csv tsv txt data dat tab xlsx xlsm xls ods sav zsav dta sas7bdat xpt parquet arff"
-    return {tr("Tables"): tuple(endings.split())}
+    return {tr("Tables"): tuple(suffix.lstrip(".") for suffix in SUFFIXES)}
 
 
 def export_kinds() -> FileKinds:

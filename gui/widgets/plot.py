@@ -23,7 +23,7 @@ from gui.theme import GAP, MARGIN, Colour, theme
 from gui.widgets.dialogs import ask_save_path
 from gui.widgets.legend import Key, Legend
 from gui.widgets.panel import Panel
-from gui.widgets.pictures import copy_picture, picture_bytes, write_picture
+from gui.widgets.pictures import copy_picture, picture_bytes, pixel_density, write_picture
 from gui.widgets.text import label
 
 pg.setConfigOptions(antialias=True)
@@ -32,7 +32,8 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 def pen(colour: Colour, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
-    made = QPen(theme.colour(colour, opacity), width)
+    """A pen whose width is the same on any scale, screen or saved picture."""
+    made = QPen(theme.colour(colour, opacity), width * pixel_density())
     made.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
     made.setCosmetic(True)
     return made
@@ -63,11 +64,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.setAccessibleName(name)
         self.setMinimumSize(160, 120)
+        for axis in map(self.plotItem.getAxis, ("bottom", "left")):
+            # Only here: on an axis that has a label and a range, this call turns 0.5 into 500.
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=1, tickLength=4)
         self._stylists: list[Callable[[], object]] = []
         self.themed(self._style_frame)
         self.set_labels(x_label, y_label)
         self._add_actions()
-        theme.changed.connect(self._restyle)
+        theme.changed.connect(self.restyle)
 
     def set_labels(self, x_label: str, y_label: str) -> None:
         for side, text in ("bottom", x_label), ("left", y_label):
@@ -163,7 +168,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             y = above if above >= 0 else position.y() + 2 * MARGIN
             self.bubble.move(max(0, round(x)), round(y))
 
-    def _restyle(self) -> None:
+    def restyle(self) -> None:
         for style in self._stylists:
             style()
 
@@ -171,9 +176,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setBackground(theme.colour(Colour.SURFACE))
         for side in "bottom", "left":
             axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=1, tickLength=4)
-            axis.setPen(theme.colour(Colour.BORDER))
+            axis.setPen(pen(Colour.BORDER, 1))
             axis.setTextPen(theme.colour(Colour.MUTED))
 
     def _add_actions(self) -> None:

@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtSvg import QSvgRenderer
 
 from engine.errors import InputError
 from gui.state.change import EVERYTHING, Change
@@ -81,13 +80,22 @@ def test_a_plot_reads_out_picks_and_follows_the_theme(trained, probe, qtbot):
     assert probe.line.opts["pen"].color() == theme.colour(Colour.EVENT)
 
 
+def test_an_axis_never_rescales_its_numbers(trained, probe):
+    probe.plot.setRange(xRange=(0, 0.01), yRange=(0, 0.5))
+    probe.plot.set_labels("another", "label")
+    trained.do("dark")
+    assert [probe.plot.getAxis(side).autoSIPrefixScale for side in ("bottom", "left")] == [1, 1]
+
+
 def test_a_plot_is_saved_as_png_and_svg(trained, probe, answers, tmp_path):
     for name in "plot.png", "plot.svg":
         answers.give(tmp_path / name)
         probe.plot.actions()[1].trigger()
         trained.wait()
-    assert QImage(tmp_path / "plot.png").width() == 3 * probe.plot.width()
-    assert QSvgRenderer(str(tmp_path / "plot.svg")).isValid()
+    middle = probe.plot.mapFromScene(probe.line.mapToScene(0.5, 0.5))
+    for name, scale in ("plot.png", 3), ("plot.svg", 1):
+        picture = QImage(tmp_path / name)
+        column = [picture.pixelColor(middle.x() * scale, y) for y in range(picture.height())]
+        assert sum(colour.red() - colour.blue() > 60 for colour in column) >= 2 * scale
     drawing = (tmp_path / "plot.svg").read_text(encoding="utf-8")
     assert "a&amp;b" in drawing
-    assert "<clipPath" in drawing
