@@ -1,4 +1,4 @@
-"""A few lines of remarks, which scroll when there are many, and take no room when there are none."""
+"""A few lines of remarks, which scroll when there are many, and vanish when there are none."""
 
 from collections.abc import Sequence
 

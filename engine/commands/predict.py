@@ -1,0 +1,60 @@
+"""`stumpwise predict`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import numpy as np
+
+from ..model.batch import check_target, predict_cases, read_cases, write_predictions
+from ..model.file import read_model
+from ..tables.export import _guarded
+from ..training.saving import study_of
+from .cli import Result
+from .options import add_reading_options, reading_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", help="a saved model")
+    parser.add_argument("file", help="the table to score")
+    parser.add_argument(
+        "--out", metavar="CSV", help="a .csv or .xlsx file; else the CSV is printed"
+    )
+    add_reading_options(parser)
+
+
+def run(arguments: Namespace) -> Result:
+    saved = read_model(Path(arguments.model))
+    model, data = saved.model, study_of(saved, Path(arguments.model)).data
+    if arguments.out:
+        sources = arguments.file, arguments.model, data.path, data.test_path
+        check_target(Path(arguments.out), sources)
+    cases = read_cases(Path(arguments.file), reading_of(arguments), model)
+    found = predict_cases(cases, model, saved.study.operating, saved.cutoff)
+    classes = model.outcome.classes
+    counts = np.bincount(found.called, minlength=len(classes)).tolist()
+    called = dict(zip(classes, counts, strict=True))
+    summary = {
+        "rows": len(cases.table),
+        "round": len(model.rounds),
+        "cutoff": saved.cutoff if len(classes) == 2 else None,
+        "called": called,
+        "flagged": found.flagged,
+        "notes": found.notes,
+    }
+    notes = [f"Note: {note}" for note in found.notes]
+    if not arguments.out:
+        if arguments.json:
+            return Result("", summary | {"predictions": found.added.to_dicts()})
+        sys.stderr.writelines(f"{note}\n" for note in notes)  # the output is the CSV alone
+        return Result(_guarded(found.frame).write_csv().removesuffix("\n"), summary)
+    write_predictions(found, Path(arguments.out))
+    cutoff = f" at a cut-off of {saved.cutoff:.3g}" if len(classes) == 2 else ""
+    lines = [
+        f"Scored {len(cases.table):,} rows with the model at round {len(model.rounds):,}.",
+        f"Called{cutoff}: " + ", ".join(f"{name} {n:,}" for name, n in called.items()),
+        f"Flagged: {found.flagged:,}",
+        *notes,
+        f"Saved as {arguments.out}",
+    ]
+    return Result("\n".join(lines), summary)

@@ -1,0 +1,115 @@
+"""What can be compared: a model's held-out risks, or a column that holds an existing score."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..errors import InputError
+from ..evaluation.judged import Judged
+from ..language import tr
+from ..tables.dataset import Dataset
+from ..tables.table import Column, Table, listed
+from .ordinal import level_order
+
+# A "call" is 0 or 1, which has errors but no log-loss. A "rank" only puts the rows in order.
+Scale = Literal["risk", "call", "rank"]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A rank stands in `judged` in place of every class's risk. NaN is a row without a value."""
+
+    name: str
+    judged: Judged
+    scale: Scale = "risk"
+    notes: tuple[str, ...] = ()
+
+    @property
+    def known(self) -> Bools:
+        return ~np.isnan(self.judged.risks[0, :, 0])
+
+    def on(self, rows: Bools) -> "Entry":
+        return self if rows.all() else replace(self, judged=self.judged.take(np.flatnonzero(rows)))
+
+
+def score_entry(name: str, dataset: Dataset, like: Judged | None = None) -> Entry:
+    """A column of the table, on the rows of `like` or else on all. Higher means likelier."""
+    column = dataset.table.column(name)
+    if column.name == dataset.outcome.name:
+        message = tr('"{name}" is the outcome, so it cannot be a score.')
+        raise InputError(message.format(name=column.name))
+    rows = np.arange(len(dataset)) if like is None else like.rows
+    values, scale, note = _read_score(column, len(dataset.outcome.classes))
+    values = values[dataset.rows[rows]]
+    known = ~np.isnan(values)
+    if not known.any():
+        raise InputError(tr('"{name}" has no value in the judged rows.').format(name=column.name))
+    classes = len(dataset.outcome.classes)
+    risks = [values] * classes if scale == "rank" else [1 - values, values]
+    judged = Judged(
+        dataset,
+        rows,
+        risks=np.stack(risks, axis=-1)[None],
+        folds=np.zeros((1, len(rows)), dtype=np.intp),
+        base_rates=np.bincount(dataset.labels[rows[known]], minlength=classes) / known.sum(),
+        description=tr("{rows:,} rows").format(rows=len(rows))
+        if like is None
+        else like.description,
+    )
+    notes = [note]
+    if blanks := np.count_nonzero(~known):
+        text = tr("It has no value in {blanks:,} of {rows:,} rows. None was made up.")
+        notes.append(text.format(blanks=blanks, rows=len(rows)))
+    return Entry(column.name, judged, scale, tuple(notes))
+
+
+def _read_score(column: Column, classes: int) -> tuple[Floats, Scale, str]:
+    """The scale is told from the whole column, so that it is the same on any of its rows."""
+    if column.has_levels:
+        return _read_levels(column)
+    values = column.values / (100 if column.rules.unit == "%" else 1)
+    known = values[~np.isnan(values)]
+    if classes > 2 or column.kind == "date" or np.any((known < 0) | (known > 1)):
+        note = tr("It is not a risk, so it has no cut-off, log-loss or decision curve.")
+        return column.values, "rank", note
+    if np.isin(known, (0, 1)).all():
+        return values, "call", tr("1 is taken as calling the event. It has no log-loss.")
+    return values, "risk", tr("Its values lie between 0 and 100 %, and are taken as risks.")
+
+
+def _read_levels(column: Column) -> tuple[Floats, Scale, str]:
+    order = level_order(column)
+    if order is None:
+        message = tr(
+            'The categories of "{name}" have no order that can be told: {levels}. '
+            "To use it as a score, number them from the lowest risk up."
+        )
+        raise InputError(message.format(name=column.name, levels=listed(column.levels)))
+    # fmin turns a missing value into the position after the last level.
+    ranks = np.append(np.argsort(order), np.nan)[np.fmin(column.values, len(order)).astype(int)]
+    note = tr("Its categories are ranked from low to high as: {levels}. It is not a risk.")
+    return ranks, "rank", note.format(levels=listed([column.levels[at] for at in order], 12))
+
+
+def same_rows(first: Judged, second: Judged) -> bool:
+    """Whether both judge the same patients on the same outcome, whatever the folds."""
+    a, b = first.dataset, second.dataset
+    return (
+        (a.outcome.name, a.outcome.classes) == (b.outcome.name, b.outcome.classes)
+        and np.array_equal(a.rows[first.rows], b.rows[second.rows])
+        and np.array_equal(first.labels, second.labels)
+        and _same_table(a.table, b.table)
+    )
+
+
+def _same_table(first: Table, second: Table) -> bool:
+    """Another kind for a column, or more missing codes, leave it the same table."""
+    if first.names != second.names or len(first) != len(second):
+        return False
+    return not any(
+        np.any((a.values < b.values) | (a.values > b.values))
+        for a, b in zip(first.columns, second.columns, strict=True)
+        if a.values is not b.values and (a.kind, a.levels) == (b.kind, b.levels)
+    )

@@ -1,0 +1,1 @@
+"""The Compare page: runs, other methods and existing scores, on the same rows."""

@@ -1,0 +1,93 @@
+"""The buttons that keep the run on show, and that add other methods and existing scores."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFrame
+
+from engine.language import tr
+from engine.training.rivals import Rival, rival_names
+from gui.state.change import Change
+from gui.state.workspace import Workspace
+from gui.theme import GAP, MARGIN
+from gui.widgets.layout import row
+from gui.widgets.text import button, describe, label
+
+LIST_WIDTH = 170
+
+
+class _Picker(QComboBox):
+    """Picks only from its open list, so that no key or turn of the wheel adds a score unasked."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up) or event.text().isalnum():
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class AddingBar(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.keep = button(tr("Keep this run"), workspace.contest.keep, "primary")
+        explanation = tr("It stays in the table while you change the settings and train again.")
+        describe(self.keep, self.keep.text(), explanation)
+        names = rival_names()
+        self.rivals = {
+            rival: button(name, partial(self._toggle, rival)) for rival, name in names.items()
+        }
+        for rival, each in self.rivals.items():
+            each.setCheckable(True)
+            explanation = tr(
+                "Fit it on the same rows and folds as this run. Click again to remove."
+            )
+            describe(each, names[rival], explanation)
+        self.scores = _Picker(placeholderText=tr("An existing score"))
+        explanation = tr("Any column in which a higher value means a higher risk.")
+        describe(self.scores, self.scores.placeholderText(), explanation)
+        self.scores.textActivated.connect(workspace.contest.add_score)
+        self.focus = QComboBox()
+        describe(self.focus, tr("Class"), tr("The AUC and curves set this class against the rest."))
+        for each_list in self.scores, self.focus:
+            each_list.setFixedWidth(LIST_WIDTH)
+        # A prevalence that was typed for one class does not hold for the next.
+        self.focus.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
+
+        line = row(self.keep)
+        line.addSpacing(MARGIN)
+        line.addLayout(row(label(tr("Compare with"), "muted"), *self.rivals.values(), self.scores))
+        line.addLayout(row(None, self.focus), 1)
+        line.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self.setProperty("look", "card")
+        self.setLayout(line)
+
+    def refresh(self, changes: Change) -> None:
+        view, contest = self._workspace.view, self._workspace.contest
+        assert view is not None and view.assessment is not None
+        self.keep.setEnabled(contest.can_keep)
+        for rival, each in self.rivals.items():
+            each.setEnabled(view.run is not None)
+            each.setChecked(any(member.rival == rival for member in contest.members))
+        if Change.VIEW in changes:
+            dataset, classes = view.assessment.judged.dataset, view.assessment.classes
+            self.scores.clear()
+            self.scores.addItems(
+                [one for one in dataset.table.names if one != dataset.outcome.name]
+            )
+            self.focus.clear()
+            self.focus.addItems([tr("{name} against the rest").format(name=one) for one in classes])
+            self.focus.setCurrentIndex(view.assessment.focus)
+            self.focus.setVisible(len(classes) > 2)
+        self.scores.setCurrentIndex(-1)
+
+    def _toggle(self, rival: Rival) -> None:
+        contest = self._workspace.contest
+        if member := next((each for each in contest.members if each.rival == rival), None):
+            contest.remove(member)
+        else:
+            contest.add_rival(rival, rival_names()[rival])

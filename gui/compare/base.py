@@ -1,0 +1,25 @@
+"""What the Compare page's panels share."""
+
+from engine.language import tr
+from engine.training.comparison import Comparison
+from gui.state.change import Change
+from gui.widgets.panel import Panel
+
+
+class ComparisonPanel(Panel):
+    follows = Change.COMPARISON
+
+    def obstacle(self) -> str | None:
+        comparison = self.workspace.contest.result
+        return super().obstacle() or (self.lack(comparison) if comparison else tr("Comparing…"))
+
+    def lack(self, comparison: Comparison) -> str | None:
+        """Why this comparison gives the panel nothing to show."""
+        return None
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        raise NotImplementedError
+
+    def refresh(self, changes: Change) -> None:
+        assert self.workspace.contest.result is not None
+        self.show_comparison(self.workspace.contest.result)

@@ -1,0 +1,104 @@
+"""Whether the entries truly differ: paired tests of their AUCs, and where each is cheapest."""
+
+import math
+
+from engine.evaluation.costs import CheapestRange
+from engine.evaluation.figure import ratio_text
+from engine.language import tr
+from engine.training.comparison import Comparison, Pair, p_text
+from gui.compare.base import ComparisonPanel
+from gui.state.workspace import Workspace
+from gui.widgets.table import Field, LazyTable
+from gui.widgets.text import label
+
+
+def _how_to_add() -> str:
+    return tr("Add a method or a score above, or keep this run and train another on the same rows.")
+
+
+class DifferencesPanel(ComparisonPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr(
+            "Paired DeLong tests, widened for refitting under cross-validation. Among many tests, "
+            "about one in twenty looks clear by chance."
+        )
+        super().__init__(workspace, tr("AUC differences"), explanation)
+        self.table = LazyTable(workspace, tr("AUC differences"))
+        self.body.addWidget(self.table, 1)
+
+    def lack(self, comparison: Comparison) -> str | None:
+        return None if comparison.pairs else _how_to_add()
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        pairs = comparison.pairs
+        fields = [
+            Field(tr("First"), lambda row: pairs[row].first),
+            Field(tr("Second"), lambda row: pairs[row].second),
+            Field(
+                tr("Difference"),
+                lambda row: pairs[row].difference.text,
+                numeric=True,
+                explanation=tr("The first AUC less the second, with its 95 % interval."),
+            ),
+            Field(
+                tr("p"),
+                lambda row: p_text(pairs[row].test.p),
+                numeric=True,
+                explanation=tr("How often so large a difference would arise by chance."),
+                values=lambda: [pair.test.p for pair in pairs],
+            ),
+            Field(tr("Better"), lambda row: _better(pairs[row])),
+        ]
+        self.table.set_rows(len(pairs), fields)
+
+
+def _better(pair: Pair) -> str:
+    low, high = pair.test.interval or (0, 0)
+    return tr("first") if low > 0 else tr("second") if high < 0 else tr("unclear")
+
+
+class CheapestPanel(ComparisonPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr("The range of cost ratios over which each entry costs least.")
+        super().__init__(workspace, tr("Cheapest by cost ratio"), explanation)
+        self.table = LazyTable(workspace, tr("Cheapest by cost ratio"))
+        self.body.addWidget(self.table, 1)
+        caution = tr(
+            "Each at its best cut-off in hindsight. A narrow range is likely to be chance."
+        )
+        self.body.addWidget(label(caution, "muted", wrap=True))
+
+    def lack(self, comparison: Comparison) -> str | None:
+        return None if len(comparison.overlaid) > 1 else _how_to_add()
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        ranges, ratio = comparison.cheapest, comparison.point.cost_ratio
+        names = [comparison.standings[at].entry.name for at in comparison.overlaid]
+
+        def cheapest(row: int) -> str:
+            models = ranges[row].models
+            return (
+                tr("all alike")
+                if len(models) == len(names)
+                else ", ".join(names[m] for m in models)
+            )
+
+        def span(row: int) -> str:
+            yours = ranges[row].low <= ratio < ranges[row].high
+            text = tr("{span} (yours is {ratio})") if yours else "{span}"
+            return text.format(span=_span_text(ranges[row]), ratio=ratio_text(ratio))
+
+        fields = [
+            Field(tr("False alarms that a miss is worth"), span),
+            Field(tr("Cheapest"), cheapest, stretch=True),
+        ]
+        self.table.set_rows(len(ranges), fields)
+
+
+def _span_text(span: CheapestRange) -> str:
+    if math.isinf(span.high):
+        return (
+            tr("{low} or more").format(low=ratio_text(span.low)) if span.low else tr("any number")
+        )
+    text = tr("{low} to {high}") if span.low else tr("up to {high}")
+    return text.format(low=ratio_text(span.low), high=ratio_text(span.high))

@@ -1,0 +1,116 @@
+"""One case: a form, and the risk, the call and their reasons, which follow as the user types."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.evaluation.figure import percent_text
+from engine.language import tr
+from engine.model.case import Verdict, explain_case, make_case
+from engine.model.model import Model
+from engine.progress import Progress
+from engine.tables.table import listed
+from gui.predict.basis import basis_text
+from gui.predict.form import CaseForm
+from gui.predict.waterfall import MOST_BARS, Waterfall
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.theme import MARGIN, TIGHT
+from gui.widgets.layout import column, holder, split
+from gui.widgets.notes import Notes
+from gui.widgets.panel import Panel
+from gui.widgets.text import ElidedLabel, label
+
+
+class CasePanel(Panel):
+    needs = Need.MODEL
+    follows = Change.VIEW | Change.POINT | Change.CASE
+
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr("Type a case's values, and leave empty whatever is unknown.")
+        super().__init__(workspace, tr("One case"), explanation)
+        self.form = CaseForm()
+        self.form.fill(workspace.case)
+        self.form.edited.connect(self._predict)
+        self.risk, self.call = ElidedLabel(look="figure"), label(wrap=True)
+        self.basis, self.flags = label(look="muted", wrap=True), Notes("warning")
+        self.waterfall = Waterfall(workspace)
+        result = column(self.risk, self.call, self.basis, self.flags, gap=TIGHT)
+        result.addWidget(self.waterfall, 100)
+        result.addStretch(1)
+        result.setContentsMargins(MARGIN, 0, 0, 0)
+        self.body.addWidget(split("predict-case", (self.form, 1), (holder(result), 2)))
+        workspace.changed.connect(self._follow_case)
+
+    def _follow_case(self, changes: Change) -> None:
+        """Also while hidden: what was typed for one study must not turn up in the next."""
+        if Change.CASE in changes:
+            self.form.fill(self.workspace.case)
+
+    def refresh(self, changes: Change) -> None:
+        view = self.workspace.view
+        assert view is not None
+        if Change.VIEW in changes:
+            self.form.offer(view.run.model if view.run else view.model)
+        self._predict()
+
+    def _predict(self) -> None:
+        workspace, view = self.workspace, self.workspace.view
+        if view is None or not self.isVisible():
+            return
+        model, operating, cutoff = view.model, workspace.study.operating, workspace.viewer.cutoff
+        typed, case = dict(self.form.typed), self.form.case
+
+        def work(_progress: Progress) -> Verdict | str:
+            try:
+                columns = make_case(model.features, typed, case)
+            except InputError as error:
+                return str(error)
+            return explain_case(model, columns, operating, cutoff, MOST_BARS)
+
+        self.compute(work, partial(self._show, model, cutoff, basis_text(view, operating)))
+
+    def _show(self, model: Model, cutoff: float, basis: str, verdict: Verdict | str) -> None:
+        self.basis.setText(basis)
+        self.waterfall.setVisible(not isinstance(verdict, str))
+        if isinstance(verdict, str):
+            self.risk.setText(tr("No risk yet"))
+            self.call.setText(tr("Correct the value, or empty its field."))
+            self.flags.show_notes([verdict])
+            return
+        classes = model.outcome.classes
+        event, risk = classes[verdict.explained], percent_text(verdict.risks[verdict.explained])
+        self.risk.setText(tr("{risk} risk of “{event}”").format(risk=risk, event=event))
+        self.call.setText(_call_text(verdict, classes, cutoff))
+        self.flags.show_notes(_flag_texts(verdict, model))
+        self.form.mark(verdict.flags.keys() & verdict.known)
+        self.waterfall.show_verdict(verdict, event, cutoff if len(classes) == 2 else None)
+
+
+def _call_text(verdict: Verdict, classes: tuple[str, ...], cutoff: float) -> str:
+    called = classes[verdict.called]
+    if not verdict.known:
+        return tr("Nothing is entered yet, so this is the risk when every value is unknown.")
+    if len(classes) > 2:
+        others = [at for at in np.argsort(-verdict.risks) if at != verdict.called]
+        risks = listed([f"{classes[at]} {percent_text(verdict.risks[at], 1)}" for at in others], 5)
+        return tr("Called “{name}”, the likeliest. Then: {risks}.").format(name=called, risks=risks)
+    if verdict.called:
+        text = tr("Called “{name}”: the risk reaches the cut-off of {cutoff}.")
+    else:
+        text = tr("Called “{name}”: the risk is below the cut-off of {cutoff}.")
+    return text.format(name=called, cutoff=percent_text(cutoff))
+
+
+def _flag_texts(verdict: Verdict, model: Model) -> list[str]:
+    """Odd values come before blanks, and predictors with the same flag share a line."""
+    names = defaultdict(list)
+    for name in sorted(verdict.flags, key=lambda name: name not in verdict.known):
+        names[verdict.flags[name]].append(name)
+    texts = [f"{listed(each, 5)}: {flag}." for flag, each in names.items()] if verdict.known else []
+    if not model.calibrated:
+        texts.append(tr("The risk is uncalibrated: it ranks cases, but is no probability."))
+    return texts[:50]

@@ -1,0 +1,214 @@
+"""A whole file: scoring it, saving the results, and judging the model on it."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from engine.evaluation.figure import percent_text
+from engine.evaluation.judged import Judged
+from engine.language import tr
+from engine.model.shift import Shift, find_shifts
+from engine.progress import Progress
+from engine.study import Reading
+from engine.tables.table import listed
+from engine.training.run import Run
+from gui.predict.basis import basis_text
+from gui.predict.tables import ScoredTable, shift_fields, shift_text
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.viewer import View
+from gui.state.workspace import Workspace
+from gui.theme import TIGHT
+from gui.widgets.dialogs import ask_open_path, ask_save_path, export_kinds, table_kinds
+from gui.widgets.layout import column, holder, row, split
+from gui.widgets.notes import Notes
+from gui.widgets.panel import Panel
+from gui.widgets.table import LazyTable
+from gui.widgets.text import ElidedLabel, button, describe, label
+
+if TYPE_CHECKING:
+    from engine.model.batch import Cases, Predictions
+
+_READING, _JUDGING = "reading cases", "judging cases"
+
+
+class FilePanel(Panel):
+    needs = Need.MODEL
+    follows = Change.VIEW | Change.POINT
+
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr(
+            "Choose a table of any readable format. Its columns are matched by name, and every row "
+            "is kept as it is, with a risk, a prediction and any flags added."
+        )
+        super().__init__(workspace, tr("A whole file"), explanation)
+        self._cases: Cases | None = None
+        self._predictions: Predictions | None = None  # never out of date
+        self._add_controls()
+        self.hint = label(explanation, "muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.summary, self.notes = label(wrap=True), Notes()
+        self.rows, self.shifted = ScoredTable(workspace), ElidedLabel()
+        self.shifts = LazyTable(workspace, tr("Shifted predictors"))
+        above = holder(column(self.summary, self.notes, self.rows, gap=TIGHT))
+        below = holder(column(self.shifted, self.shifts, gap=TIGHT))
+        self._results = split("predict-file", (above, 3), (below, 2), vertical=True)
+        self.body.addWidget(self.hint, 1)
+        self.body.addWidget(self._results, 1)
+        workspace.changed.connect(self._forget)
+
+    def _add_controls(self) -> None:
+        self.choose = button(tr("Choose a file…"), self._choose)
+        self.name, self.sheet = ElidedLabel(look="title"), QComboBox()
+        describe(self.sheet, tr("Sheet"))
+        self.sheet.textActivated.connect(self._read_sheet)
+        self.only_flagged = QCheckBox(tr("Only flagged rows"))
+        self.only_flagged.toggled.connect(lambda: self._show_rows())
+        self.judge = button(tr("Judge the model on this file"), self._judge)
+        self.save = button(tr("Save results…"), self._save, "primary")
+        ends = self.only_flagged, self.judge, self.save
+        self.body.addLayout(row(self.choose, self.name, self.sheet, None, *ends))
+
+    def refresh(self, changes: Change) -> None:
+        workspace, view, cases = self.workspace, self.workspace.view, self._cases
+        assert view is not None
+        if cases and cases.features != view.model.features:
+            self._cases = None  # another model may read it another way
+            self._read(cases.path, Reading(sheet=cases.table.reading.sheet))
+        self._predictions = None
+        self._show_controls()
+        if (cases := self._cases) is None:
+            return
+        operating, cutoff = workspace.study.operating, workspace.viewer.cutoff
+        source = view.run or workspace.model_file.opened
+        assert source is not None
+        training = source.training.predictors if isinstance(source, Run) else source.training_rows
+
+        def work(progress: Progress) -> "tuple[Predictions, list[Shift]]":
+            from engine.model.batch import predict_cases
+
+            predictions = predict_cases(cases, view.model, operating, cutoff)
+            return predictions, find_shifts(view.model, cases.table.columns, training, progress)
+
+        self.compute(work, partial(self._show, view, cutoff))
+
+    def _forget(self, changes: Change) -> None:
+        if Change.OPENED in changes:
+            for job in _READING, _JUDGING, id(self):
+                self.workspace.worker.cancel(job)
+            self._take(None)
+
+    def _choose(self) -> None:
+        if path := ask_open_path(self, tr("Choose a file to score"), table_kinds()):
+            self._read(path, Reading())
+
+    def _read_sheet(self, sheet: str) -> None:
+        if self._cases:
+            self._read(self._cases.path, Reading(sheet=sheet))
+
+    def _read(self, path: Path, reading: Reading) -> None:
+        """A refusal leaves the earlier file on show."""
+        workspace, view = self.workspace, self.workspace.view
+        assert view is not None
+
+        def work(progress: Progress) -> "Cases":
+            from engine.model.batch import read_cases
+
+            return read_cases(path, reading, view.model, progress)
+
+        workspace.messages.clear("refusal")
+        doing = tr("Reading {name}").format(name=path.name)
+        workspace.worker.submit(_READING, work, self._take, doing=doing, ended=self._show_controls)
+
+    def _take(self, cases: "Cases | None") -> None:
+        self._cases = self._predictions = None
+        self._show_rows()
+        self.shifts.set_rows(0, [])
+        self.notes.show_notes([])
+        self.shifted.setText("")
+        self.summary.setText(tr("Scoring…"))
+        self._cases = cases
+        self.redraw()
+
+    def _show_controls(self) -> None:
+        cases, view = self._cases, self.workspace.view
+        for widget in self._results, self.name, self.only_flagged, self.judge, self.save:
+            widget.setVisible(cases is not None)
+        self.hint.setVisible(cases is None)
+        self.sheet.setVisible(cases is not None and len(cases.table.sheets) > 1)
+        self.save.setEnabled(self._predictions is not None)
+        if cases is None or view is None:
+            return
+        self.name.setText(cases.path.name)
+        self.sheet.clear()
+        self.sheet.addItems(cases.table.sheets)
+        self.sheet.setCurrentText(cases.table.reading.sheet or "")
+        outcome = view.model.outcome.name
+        self.judge.setEnabled(outcome in cases.table.names)
+        text = tr(
+            "Validate the model, unchanged, on the Decision page. It needs the column “{name}”."
+        )
+        describe(self.judge, self.judge.text(), text.format(name=outcome))
+
+    def _show(self, view: View, cutoff: float, found: "tuple[Predictions, list[Shift]]") -> None:
+        self._predictions, shifts = found
+        basis = basis_text(view, self.workspace.study.operating)
+        summary = _summary(self._predictions, view.model.outcome.classes, cutoff)
+        self.summary.setText(f"{summary} {basis}")
+        self.notes.show_notes(self._predictions.notes)
+        self.shifted.setText(shift_text(shifts, against_rows=view.run is not None))
+        self.shifts.set_rows(len(shifts), shift_fields(shifts))
+        self._show_rows()
+        self._show_controls()
+
+    def _show_rows(self) -> None:
+        self.rows.show_rows(self._predictions, self.only_flagged.isChecked())
+
+    def _save(self) -> None:
+        from engine.model.batch import write_predictions
+
+        predictions, view = self._predictions, self.workspace.view
+        if predictions is None or view is None:
+            return
+        name = tr("{name} scored").format(name=predictions.cases.path.stem)
+        if path := ask_save_path(self, tr("Save results"), name, export_kinds()):
+            news = tr("Saved {name}, scored at round {number:,}").format(
+                name=path, number=view.round
+            )
+            self.workspace.export(path, lambda _: write_predictions(predictions, path), news=news)
+
+    def _judge(self) -> None:
+        workspace, view, cases = self.workspace, self.workspace.view, self._cases
+        assert view is not None and cases is not None
+        study, source = workspace.study, view.run or workspace.model_file.opened
+        assert source is not None
+
+        def work(progress: Progress) -> Judged:
+            from engine.model.external import group_in, judge_cases
+            from engine.training.overlap import with_overlap
+
+            judged = judge_cases(cases, view.model, None, group_in(cases.table, study), progress)
+            return with_overlap(judged, cases.path, source)
+
+        def done(judged: Judged) -> None:
+            if workspace.view and workspace.view.model == view.model:
+                workspace.viewer.judge_on(judged)
+                workspace.page_wanted.emit("decision")
+
+        workspace.messages.clear("refusal")
+        workspace.worker.submit(_JUDGING, work, done, doing=tr("Judging the model"))
+
+
+def _summary(predictions: "Predictions", classes: tuple[str, ...], cutoff: float) -> str:
+    counts = np.bincount(predictions.called, minlength=len(classes))
+    called = listed([f"{count:,} “{name}”" for name, count in zip(classes, counts, strict=True)], 6)
+    text = tr("{rows:,} rows, of which {flagged:,} are flagged. Called: {called}.")
+    if len(classes) == 2:
+        text = tr("{rows:,} rows, of which {flagged:,} are flagged. Called at {cutoff}: {called}.")
+    return text.format(
+        rows=counts.sum(), flagged=predictions.flagged, called=called, cutoff=percent_text(cutoff)
+    )
