@@ -13,6 +13,7 @@ from .cutoffs import CutoffTable
 
 # A cut-off of 0 or 1 implies no finite cost ratio; these stand in.
 LEAST_RATIO, GREATEST_RATIO = 1e-6, 1e6
+CHANCE_AREA = 0.25  # under the cheaper of treating all and treating none
 
 
 def cost_cutoff(operating: Operating) -> float:

@@ -14,6 +14,9 @@ from .cutoffs import CutoffTable
 from .sampling import Interval, Sampling, Z
 
 INDEPENDENT = Sampling()
+# Of the rarer class. On a hold-out with 15, plain DeLong covers a high AUC only 87 % of the time.
+# A whole file always gets plain DeLong, so that the result can be checked against pROC.
+ENOUGH_PATIENTS = 100
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,12 @@ def estimate_auc(scores: Floats, events: Bools, sampling: Sampling = INDEPENDENT
     if min(patients) < 2:
         return Auc(defined(auc), None)
     variance = sampling.variance(_influence(table, scores, events, patients))
-    if sampling.inflation == 1 and variance > 1e-20:
+    plain = sampling.inflation == 1 and (sampling.whole_file or min(patients) >= ENOUGH_PATIENTS)
+    if plain and variance > 1e-20:
         reach = Z * sqrt(variance)
         return Auc(auc, (max(auc - reach, 0.0), min(auc + reach, 1.0)))
-    # DeLong's variance vanishes for a perfect or a constant score, though the next sample, or
-    # the model refitted on all rows, need be neither. Newcombe's variance is then the floor.
+    # DeLong's variance is smallest just when a sample flatters the score, and vanishes for a
+    # perfect or a constant one. A score interval, with Newcombe's variance as a floor, holds.
     sizes = (int(events.sum()), int((~events).sum())) if variance > 1e-20 else patients
     expected = _newcombe_variance(auc, *sizes)
     scale = sampling.inflation * (max(variance / expected, 1) if expected else 1)

@@ -13,12 +13,13 @@ from .assessment import Assessment, Point
 from .bootstrap import percentile_interval
 from .calibration import Fitted, log_losses
 from .classes import Averages, class_counts, class_matrix, judged_calls
-from .costs import envelope_areas
+from .costs import CHANCE_AREA, envelope_areas
 from .counts import Counts, Number, defined
 from .cutoffs import average_precision
 from .figure import Figure, percent_text
 from .glossary import f_score_figure, named
 from .judged import Judged
+from .sampling import Interval
 
 
 def figures(judged: Judged, operating: Operating) -> dict[str, Any]:
@@ -90,10 +91,22 @@ def risk_figures(assessment: Assessment) -> list[Figure]:
     return [
         named("auc", assessment.auc.value, assessment.auc.interval),
         named("average_precision", precision, curves.interval(precision, average_precision)),
-        named("cost_area", area, curves.interval(area, envelope_areas)),
+        named("cost_area", area, _beyond_hindsight(area, curves.interval(area, envelope_areas))),
         _mean(assessment, "log_loss", log_losses(against_rest, assessment.events.astype(np.intp))),
         *calibration_figures(assessment),
     ]
+
+
+def _beyond_hindsight(area: float, resampled: Interval | None) -> Interval | None:
+    """Every resample's envelope is cheap in hindsight too, so their upper limit is far too low.
+
+    The upper limit lies as many times above the estimate as the lower one lies below it.
+    """
+    if resampled is None:
+        return None
+    low = resampled[0]
+    high = max(area**2 / low, resampled[1]) if low else CHANCE_AREA
+    return low, max(min(high, CHANCE_AREA), area)
 
 
 def calibration_figures(assessment: Assessment) -> list[Figure]:
@@ -138,17 +151,15 @@ def point_figures_with_intervals(assessment: Assessment, point: Point) -> list[F
         "accuracy": (called == events, everyone),
     }
     resampled = _of_counts(assessment.bootstrap.counts(called, events), point)
-    return [
-        figure
-        if figure.value is None
-        else replace(
-            figure,
-            interval=assessment.sampling.wilson(*shares[figure.key])
-            if figure.key in shares
-            else percentile_interval(figure.value, resampled[figure.key]),
-        )
-        for figure in point_figures(point)
-    ]
+
+    def interval(figure: Figure) -> Interval | None:
+        if figure.value is None:
+            return None
+        if figure.key in shares:
+            return assessment.sampling.wilson(*shares[figure.key])
+        return percentile_interval(figure.value, resampled[figure.key])
+
+    return [replace(figure, interval=interval(figure)) for figure in point_figures(point)]
 
 
 def _of_counts(counts: Counts[Number], point: Point) -> dict[str, Number]:

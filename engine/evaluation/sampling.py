@@ -21,14 +21,13 @@ class Sampling:
 
     groups: Ints | None = None  # [row]: a number for each patient
     inflation: float = 1.0  # of every variance, for refitting
+    whole_file: bool = True  # not a hold-out or a subgroup
 
     @classmethod
     def of(cls, *judged: Judged) -> "Sampling":
         """For figures or differences of these results, which are on the same rows."""
-        return cls(judged[0].groups, max(_inflation(each) for each in judged))
-
-    def take(self, rows: Ints) -> "Sampling":
-        return Sampling(None if self.groups is None else self.groups[rows], self.inflation)
+        first, inflation = judged[0], max(_inflation(each) for each in judged)
+        return cls(first.groups, inflation, len(first.rows) == len(first.dataset))
 
     def patients(self, among: Bools) -> int:
         """How many independent units these rows come from."""

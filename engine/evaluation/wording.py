@@ -60,7 +60,7 @@ def sentence(assessment: Assessment, point: Point) -> str:
 
 def cutoff_reason(point: Point) -> str:
     reasons = {
-        "costs": tr("The cut-off of {cutoff} follows from a miss costing {ratio} × a false alarm."),
+        "costs": tr("The cut-off is {cutoff} because a miss is {ratio} × as bad as a false alarm."),
         "hand": tr("The cut-off of {cutoff} was set by hand."),
         "sensitivity": tr("The cut-off of {cutoff} gives a sensitivity of at least {required}."),
         "specificity": tr("The cut-off of {cutoff} gives a specificity of at least {required}."),

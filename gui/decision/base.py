@@ -35,13 +35,13 @@ class DecisionPanel(Panel):
         return None
 
     def compute_when_settled(
-        self, work: Callable[[Progress], T], done: Callable[[T], None], doing: str = ""
+        self, work: Callable[[Progress], T], done: Callable[[T], None]
     ) -> None:
         """Like `compute`, but a drag's next step cancels the work before it has begun."""
 
         def after_a_pause(progress: Progress) -> T:
             time.sleep(SETTLE_SECONDS)
-            progress(doing, 0)
+            progress("", 0)
             return work(progress)
 
-        self.compute(after_a_pause, done, doing)
+        self.compute(after_a_pause, done)

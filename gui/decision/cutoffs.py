@@ -53,7 +53,10 @@ class CutoffsPanel(DecisionPanel):
             field(tr("TN"), lambda counts: counts.tn / repeats, count_text),
         ]
         self.table.set_rows(len(table), fields)
-        self.table.select(point.entry)
+        if self.table.currentIndex().row() != point.entry:
+            self.table.select(point.entry)
+            above = self.table.cells.index(max(point.entry - 2, 0), 0)
+            self.table.scrollTo(above, LazyTable.ScrollHint.PositionAtTop)
 
 
 def _percent(share: float) -> str:

@@ -1,8 +1,14 @@
 """The figures. Those of the cut-off follow a drag; the intervals arrive once it has settled."""
 
 from engine.evaluation.figure import Figure
-from engine.evaluation.figures import for_focus, headline, point_figures
+from engine.evaluation.figures import (
+    for_focus,
+    headline,
+    point_figures,
+    point_figures_with_intervals,
+)
 from engine.language import tr
+from engine.progress import Progress
 from gui.decision.base import PENDING, DecisionPanel, on_show
 from gui.decision.fields import number_field, show_quietly
 from gui.decision.figure_table import FigureTable
@@ -40,17 +46,24 @@ class FiguresPanel(DecisionPanel):
         if Change.VIEW in changes:
             self._setting = None
 
+        standing = self._figures if setting == self._setting else []
+
+        def work(_progress: Progress) -> list[Figure]:
+            if not standing:
+                return headline(assessment, point.pinned)
+            moved = for_focus(assessment, point_figures_with_intervals(assessment, point))
+            return list({figure.key: figure for figure in standing + moved}.values())
+
         def settled(figures: list[Figure]) -> None:
             self._figures, self._setting = figures, setting
             self._show(figures, _texts(figures))
 
         # Whatever is out of date keeps its place in the list, but not its number.
-        texts = _texts(self._figures) if setting == self._setting else {}
         quick = for_focus(assessment, point_figures(point))
-        texts |= {figure.key: (figure.value_text, PENDING) for figure in quick}
+        texts = _texts(standing) | {figure.key: (figure.value_text, PENDING) for figure in quick}
         self._show(self._figures or quick, texts)
         show_quietly(self.beta, point.operating.beta)
-        self.compute_when_settled(lambda _progress: headline(assessment, point.pinned), settled)
+        self.compute_when_settled(work, settled)
 
     def _show(self, figures: list[Figure], texts: dict[str, tuple[str, str]]) -> None:
         cells = [texts.get(figure.key, (PENDING, PENDING)) for figure in figures]

@@ -18,13 +18,12 @@ from engine.evaluation.figure import count_text
 from engine.language import tr
 from gui.decision.base import PENDING
 from gui.state.workspace import Workspace
-from gui.theme import GAP, Colour, theme
+from gui.theme import GAP, TIGHT, Colour, theme
 from gui.widgets.plot import pen
 from gui.widgets.table import Field, Index, LazyTable
 from gui.widgets.text import describe
 
-NAME_WIDTH = 76  # pixels
-LEAST_CELL_WIDTH = 36
+WIDEST_NAME = 80  # pixels
 
 
 class MatrixTable(LazyTable):
@@ -50,12 +49,12 @@ class MatrixTable(LazyTable):
                 return PENDING if np.isnan(cells[row]) else count_text(cells[row])
 
             explanation = tr("Called “{name}”").format(name=name)
-            title = tr("called {name}").format(name=name) if len(names) == 2 else name
+            title = tr("called {name}").format(name=name) if self.captions else name
             return Field(title, text, True, explanation, values=lambda: cells)
 
-        self.counts = counts
         truth = Field(tr("Truly"), names.__getitem__)
         self.set_rows(len(names), [truth, *map(called, names, counts.T)])
+        self.counts = counts
         self._fill()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -64,12 +63,14 @@ class MatrixTable(LazyTable):
 
     def _fill(self) -> None:
         size, room = max(len(self.counts), 1), self.maximumViewportSize()
-        self.setColumnWidth(0, NAME_WIDTH)
+        width = self.fontMetrics().horizontalAdvance
+        texts = [self.text(row, 0) for row in range(self.cells.count)]
+        names = min(max(map(width, [tr("Truly"), *texts])) + GAP + TIGHT, WIDEST_NAME)
+        least = width(count_text(np.nan_to_num(self.counts).max(initial=0))) + GAP
+        self.setColumnWidth(0, names)
         for place in range(size):
-            self.setColumnWidth(
-                place + 1, max(LEAST_CELL_WIDTH, (room.width() - NAME_WIDTH) // size)
-            )
-        height = max(self.fontMetrics().height() + GAP // 2, room.height() // size)
+            self.setColumnWidth(place + 1, max(least, (room.width() - names) // size))
+        height = max(self.fontMetrics().height(), room.height() // size)
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
 

@@ -72,8 +72,8 @@ def main():
             error = np.sqrt(covered * (1 - covered) / trials)
             least = min(least, covered)
             print(
-                f"{scheme:8} {rows:4} {name:7} {covered:7.1%}  ({error:5.1%})  {np.mean(high - low):.3f}"
-                f"  {estimate.mean():8.3f}  {truth.mean():8.3f}"
+                f"{scheme:8} {rows:4} {name:7} {covered:7.1%}  ({error:5.1%})"
+                f"  {np.mean(high - low):.3f}  {estimate.mean():8.3f}  {truth.mean():8.3f}"
                 + (f"  {np.median(slope):12.2f}" if signal else ""),
                 flush=True,
             )

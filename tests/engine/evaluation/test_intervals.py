@@ -9,7 +9,7 @@ from scipy import stats
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.bootstrap import Bootstrap
 from engine.evaluation.delong import estimate_auc, paired_test
-from engine.evaluation.figures import headline
+from engine.evaluation.figures import headline, risk_figures
 from engine.evaluation.sampling import Sampling, Z, wilson
 from engine.study import Operating
 from tests.judged_cases import judged_of, scored_rows, true_risks
@@ -139,3 +139,22 @@ def test_the_band_surrounds_the_true_roc_curve():
     truth = stats.norm.cdf(1 + stats.norm.ppf(fpr))
     assert np.mean((low <= truth) & (truth <= high)) > 0.9
     assert (high - low).max() < 0.12
+
+
+def test_a_small_hold_out_covers_a_high_auc():
+    events, truth = np.arange(200) % 10 < 3, stats.norm.cdf(1.8 / 2**0.5)
+    covered = []
+    for scores in np.random.default_rng(0).normal(1.8 * events, size=(300, 200)):
+        held_out = judged_of(stats.norm.cdf(scores), events).take(np.arange(50))
+        low, high = Assessment(held_out).auc.interval
+        covered.append(low <= truth <= high)
+    assert np.mean(covered) >= 0.92
+
+
+def test_the_cost_area_interval_allows_for_hindsight():
+    def area(rows, seed):
+        return risk_figures(Assessment(judged_of(*true_risks(rows, seed))))[2]
+
+    truth = Assessment(judged_of(*true_risks(100_000))).envelope.area
+    intervals = [area(80, seed).interval for seed in range(20)]
+    assert sum(low <= truth <= high <= 0.25 for low, high in intervals) >= 18

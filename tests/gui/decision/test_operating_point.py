@@ -1,0 +1,188 @@
+"""Move the operating point anywhere on the Decision page, and everything else follows."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from engine.evaluation.figure import count_text
+from gui.decision import layer
+from gui.decision.base import PENDING
+from gui.decision.benefit import BenefitPanel
+from gui.decision.calibration import CalibrationPanel
+from gui.decision.controls import ControlsPanel
+from gui.decision.cost_curve import CostCurvePanel
+from gui.decision.cutoffs import CutoffsPanel
+from gui.decision.figures import FiguresPanel
+from gui.decision.matrix import MatrixPanel
+from gui.decision.meaning import MeaningPanel
+from gui.decision.precision import PrecisionPanel
+from gui.decision.roc import RocPanel
+from gui.decision.spread import SpreadPanel
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def deciding(trained):
+    trained.page("decision")
+    return trained
+
+
+def pixel(plot, x, y):
+    return plot.mapFromScene(plot.plotItem.vb.mapViewToScene(QPointF(x, y)))
+
+
+def drag(plot, start, end):
+    QTest.mousePress(plot.viewport(), LEFT, pos=pixel(plot, *start))
+    QTest.mouseMove(plot.viewport(), pixel(plot, *end))
+    QTest.mouseRelease(plot.viewport(), LEFT, pos=pixel(plot, *end))
+
+
+def type_into(field, text):
+    field.selectAll()
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def matrix(user):
+    """Found, missed, false alarms and cleared, as they are written in the window."""
+    table = user.panel(MatrixPanel).table
+    return [int(table.text(row, column)) for row in (0, 1) for column in (1, 2)]
+
+
+def figures(panel):
+    table = panel.table
+    return {
+        table.text(at, 0): (table.text(at, 1), table.text(at, 2)) for at in range(table.cells.count)
+    }
+
+
+def check_all_agree(user):
+    found, missed, alarms, cleared = matrix(user)
+    fpr, tpr = alarms / (alarms + cleared), found / (found + missed)
+    point, controls = user.workspace.point, user.panel(ControlsPanel)
+    on_roc, cost = user.panel(RocPanel).plot.mark("point"), user.panel(CostCurvePanel).plot
+    weight = controls.ratio.value() * controls.prevalence.value()
+    assert (*on_roc.x, *on_roc.y) == pytest.approx((fpr, tpr))
+    assert cost.mark("own").y == pytest.approx([fpr, 1 - tpr])
+    x = weight / (weight + 100 - controls.prevalence.value())
+    assert cost.mark("line").x[0] == pytest.approx(x, abs=0.003)
+    assert controls.cutoff.value() == pytest.approx(100 * point.cutoff, rel=1e-3)
+    assert figures(user.panel(FiguresPanel))["Sensitivity"][0].startswith(f"{100 * tpr:.1f}")
+
+
+def test_horse_colic_from_the_files_to_a_cutoff_by_cost(user, shared):
+    book = shared / "book"
+    user.open(book / "horseColicTraining2.txt", test=book / "horseColicTest2.txt")
+    user.train("Textbook", rounds=50)
+    user.page("decision")
+    assert user.panel(MatrixPanel).errors.text() == "Errors: 14 of 67"
+
+    roc, cost = user.panel(RocPanel).plot, user.panel(CostCurvePanel).plot
+    before, point, line = matrix(user), roc.mark("point"), cost.mark("line")
+    controls = user.panel(ControlsPanel)
+    while controls.ratio.value() < 4:
+        QTest.keyClick(controls.slider, Qt.Key.Key_Right)
+    assert user.workspace.point.cutoff == 0.2
+    assert matrix(user)[1] < before[1] and matrix(user)[2] > before[2]
+    assert roc.mark("point").x > point.x and roc.mark("point").y > point.y
+    assert cost.mark("line").x[0] > line.x[0]
+    check_all_agree(user)
+
+
+def test_a_miss_at_four_false_alarms_is_a_fifth_in_every_panel(deciding):
+    controls = deciding.panel(ControlsPanel)
+    type_into(controls.false_alarm, "0,3")
+    type_into(controls.miss, "1.2")
+    type_into(controls.prevalence, "10")
+    assert (controls.ratio.text(), controls.cutoff.text()) == ("4", "20 %")
+    for kind in BenefitPanel, SpreadPanel:
+        assert deciding.panel(kind).plot.mark("line").x[0] == 0.2
+    assert deciding.panel(MeaningPanel).sentence.text().startswith("Of 100 like these, 10 are")
+    check_all_agree(deciding)
+    deciding.click(controls.as_in_data)
+    assert deciding.workspace.study.operating.prevalence is None
+    check_all_agree(deciding)
+
+
+def test_dragging_the_roc_point_sets_the_cutoff_and_the_cost_line_takes_it_back(deciding):
+    roc, workspace = deciding.panel(RocPanel).plot, deciding.workspace
+    drag(roc, (0.1, 0.6), (0.6, 0.95))
+    assert (workspace.study.operating.source, workspace.point.exploratory) == ("hand", True)
+    assert roc.mark("point").x[0] == pytest.approx(0.6, abs=0.05)
+    assert "exploratory_cutoff" in {each.key for each in deciding.panel(MeaningPanel).shown}
+    check_all_agree(deciding)
+
+    cost = deciding.panel(CostCurvePanel).plot
+    drag(cost, (0.5, 0.2), (0.25, 0.2))
+    assert (workspace.study.operating.source, workspace.point.exploratory) == ("costs", False)
+    assert cost.mark("line").x[0] == pytest.approx(0.25, abs=0.01)
+    check_all_agree(deciding)
+
+
+def test_every_plot_is_steered_by_keys_survives_its_corners_and_reads_out(deciding):
+    workspace = deciding.workspace
+    rising = {RocPanel: -1, PrecisionPanel: -1, CostCurvePanel: -1, BenefitPanel: 1, SpreadPanel: 1}
+    for kind, direction in rising.items():
+        plot, before = deciding.panel(kind).plot, workspace.point.cutoff
+        for _ in range(2):
+            QTest.keyClick(plot, Qt.Key.Key_Right)
+        assert (workspace.point.cutoff - before) * direction > 0
+        for corner in (-1, -1), (2, 2):
+            drag(plot, (0.5, 0.01), corner)
+            assert not deciding.message()
+            assert not plot.grab().isNull()
+        workspace.set_operating(source="costs", miss_cost=1)
+    for kind in *rising, CalibrationPanel:
+        plot = deciding.panel(kind).plot
+        QTest.mouseMove(plot.viewport(), pixel(plot, 0.3, 0.01))
+        assert plot.bubble.isVisible() and any(map(str.isdigit, plot.bubble.text()))
+
+
+def test_a_required_sensitivity_and_a_line_of_the_cutoff_table(deciding):
+    controls = deciding.panel(ControlsPanel)
+    for _ in range(2):
+        QTest.keyClick(controls.source, Qt.Key.Key_Down)
+    type_into(controls.required, "95")
+    found, missed, *_ = matrix(deciding)
+    assert found / (found + missed) >= 0.95 > (found - 2) / (found + missed)
+
+    table = deciding.panel(CutoffsPanel).table
+    entry = table.currentIndex().row()
+    assert table.text(entry, 3) == count_text(found)
+    QTest.keyClick(table, Qt.Key.Key_Up)
+    assert deciding.workspace.point.entry == entry - 1
+    check_all_agree(deciding)
+
+
+def test_passing_through_the_fields_changes_nothing(deciding):
+    deciding.workspace.set_operating(miss_cost=2)
+    controls, before = deciding.panel(ControlsPanel), deciding.workspace.study
+    for field in controls.cutoff, controls.ratio, controls.prevalence, controls.miss:
+        QTest.keyClick(field, Qt.Key.Key_Return)
+    assert deciding.workspace.study == before
+
+
+def test_a_step_repaints_only_the_marks(deciding, monkeypatch):
+    slider, painted = deciding.panel(ControlsPanel).slider, set()
+    deciding.wait()
+    monkeypatch.setattr(layer, "_paint_series", lambda _, series, *__: painted.add(series.key))
+    QTest.keyClick(slider, Qt.Key.Key_Right)
+    deciding.wait()
+    assert painted == {"point", "line", "own", "hindsight"}
+
+
+def test_no_old_interval_is_shown_while_the_new_one_is_worked_out(deciding):
+    panel = deciding.panel(FiguresPanel)
+    before = figures(panel)
+    assert len(deciding.panel(RocPanel).plot.chart["band"].x)
+    type_into(deciding.panel(ControlsPanel).ratio, "9")
+    during = figures(panel)
+    assert during["AUC"] == before["AUC"]
+    assert during["Specificity"][1] == PENDING
+    assert during["Specificity"][0] != before["Specificity"][0]
+    deciding.wait()
+    assert figures(panel)["Specificity"][1] not in (PENDING, before["Specificity"][1])
+    type_into(panel.beta, "2")
+    deciding.wait()
+    assert "F-beta (2)" in figures(panel)

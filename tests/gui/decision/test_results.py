@@ -1,0 +1,136 @@
+"""The tables and the words of the Decision page, for each kind of result."""
+
+import polars as pl
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from gui.decision.controls import ControlsPanel
+from gui.decision.cost_curve import CostCurvePanel
+from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
+from gui.decision.meaning import MeaningPanel
+from gui.decision.parts import ClassesPanel, FoldsPanel
+from gui.decision.roc import RocPanel
+from gui.decision.rows import RowsPanel
+from gui.decision.subgroups import SubgroupsPanel
+from gui.theme import Colour
+from gui.widgets.panel import Panel
+from gui.widgets.pictures import picture_bytes
+from tests.judged_cases import judged_of, true_risks
+
+
+def click_cell(user, table, row, column):
+    centre = table.visualRect(table.cells.index(row, column)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=centre)
+    user.wait()
+
+
+def column_texts(table, column):
+    return [table.text(row, column) for row in range(table.cells.count)]
+
+
+def cautions(user):
+    return {caution.key for caution in user.panel(MeaningPanel).shown}
+
+
+def test_a_cell_lists_its_rows_and_a_row_opens_on_the_predict_page(trained):
+    page = trained.page("decision")
+    matrix, rows = trained.panel(MatrixPanel).table, page.findChild(RowsPanel)
+    click_cell(trained, matrix, 1, 1)
+    assert rows.isVisible()
+    assert column_texts(rows.table, 1) == [matrix.text(1, 0)] * int(matrix.text(1, 1))
+    assert all(float(risk.split()[0]) >= 50 for risk in column_texts(rows.table, 2))
+    click_cell(trained, rows.table, 0, 0)
+    assert trained.workspace.case.row + 1 == int(rows.table.text(0, 0))
+    assert not page.isVisible()
+
+
+def test_folds_their_export_and_subgroups(trained, answers, tmp_path):
+    trained.page("decision")
+    folds = trained.panel(FoldsPanel)
+    assert column_texts(folds.table, 0)[4:] == ["Fold 5", "Macro average", "Micro average"]
+    answers.give(tmp_path / "risks.csv")
+    trained.click(folds.export)
+    saved, counts = pl.read_csv(tmp_path / "risks.csv"), trained.workspace.point.counts
+    assert sorted(saved["fold"].unique()) == [1, 2, 3, 4, 5]
+    assert (saved["outcome"] != saved["prediction"]).sum() == counts.fp + counts.fn
+
+    subgroups = trained.panel(SubgroupsPanel)
+    assert subgroups.column.currentText() == "ward"
+    assert {each.title for each in subgroups.table.cells.fields[1:]} == {"east", "west", "<b>x</b>"}
+    assert sum(int(subgroups.table.text(0, at).split()[-1]) for at in (1, 2, 3)) == 160
+
+
+def test_textbook_risks_are_marked_and_recalibrated_with_one_click(user, make_table):
+    user.open(make_table())
+    user.train("Textbook", rounds=8)
+    user.page("decision")
+    assert "uncalibrated" in cautions(user)
+    user.click(user.panel(MeaningPanel).recalibrate)
+    user.page("decision")
+    assert user.workspace.view.judged.calibrated
+    assert "uncalibrated" not in cautions(user)
+    assert not user.panel(MeaningPanel).recalibrate.isVisible()
+
+
+def test_many_classes_and_any_one_against_the_rest(user, make_table):
+    user.open(make_table(classes=("a", "b", "c")))
+    user.train(rounds=8)
+    page = user.page("decision")
+    everything = page.findChild(ClassMatrixPanel)
+    assert everything.isVisible()
+    assert everything.table.counts.shape == (3, 3) and everything.table.counts.sum() == 160
+    click_cell(user, everything.table, 2, 3)
+    assert column_texts(page.findChild(RowsPanel).table, 1) == ["c"] * int(
+        everything.table.text(2, 3)
+    )
+    assert column_texts(user.panel(ClassesPanel).table, 0)[:4] == ["a", "b", "c", "Macro average"]
+
+    QTest.keyClick(user.panel(ControlsPanel).focus, Qt.Key.Key_Down)
+    user.wait()
+    one = user.panel(MatrixPanel).table
+    assert column_texts(one, 0) == ["c", "not c"]
+    assert one.counts[0].sum() == everything.table.counts[2].sum()
+
+
+def test_a_frozen_model_keeps_its_cutoff_on_another_file_even_one_without_events(trained):
+    workspace, (risks, events) = trained.workspace, true_risks(90)
+    workspace.set_operating(source="youden")
+    cutoff = workspace.point.cutoff
+    page = trained.page("decision")
+    workspace.viewer.judge_on(judged_of(risks, events))
+    trained.wait()
+    assert trained.panel(MatrixPanel).table.counts[:, 0].sum() == (risks >= cutoff).sum()
+    assert "exploratory_cutoff" not in cautions(trained)
+    recall = trained.panel(FoldsPanel).table.text(0, 6)
+    assert recall.startswith(f"{100 * (risks[events] >= cutoff).mean():.1f}")
+
+    workspace.viewer.judge_on(judged_of(risks, events & False))
+    trained.wait()
+    for panel in page.findChildren(Panel):
+        trained.bring_forward(panel)
+    assert "with and without" in trained.panel(RocPanel).notice.text()
+    assert trained.panel(MatrixPanel).table.counts[1].sum() == 90
+
+
+def test_without_validation_the_page_says_what_to_do(user, make_table):
+    user.open(make_table())
+    user.workspace.edit(validation=replace(user.workspace.study.validation, scheme="none"))
+    user.train(rounds=3)
+    page = user.page("decision")
+    assert page.is_empty and "validation" in page.notice.text()
+
+
+def test_a_saved_drawing_is_all_lines_and_a_new_theme_leaves_the_scale(trained):
+    trained.page("decision")
+    plot = trained.panel(CostCurvePanel).plot
+    try:
+        trained.do("dark")
+        drawing = picture_bytes(plot, svg=True)
+    finally:
+        trained.do("system")
+    assert b"<image" not in drawing
+    assert all(
+        colour.value[1].encode() in drawing for colour in (Colour.HELD_OUT, Colour.OPERATING)
+    )
+    assert plot.plotItem.getAxis("left").autoSIPrefixScale == 1
