@@ -2,6 +2,10 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.report.document import Document
 
 
 def main() -> int:
@@ -11,11 +15,21 @@ def main() -> int:
 
     arguments = sys.argv[1:]
     if not wants_window(arguments):
-        return run_command(arguments)
+        return run_command(arguments, _write_pdf)
     path = parse_window_arguments(arguments)
     from gui.app import run
 
     return run(path)
+
+
+def _write_pdf(document: "Document", path: Path) -> None:
+    from engine.errors import InputError
+
+    try:
+        from gui.report_pdf import write_pdf
+    except ImportError as error:
+        raise InputError(f"A PDF needs Qt's system libraries ({error}); HTML does not.") from error
+    write_pdf(document, path)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,12 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..report.document import Writer
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments) -> Result`. Only the
 # one that is asked for is imported, so that none pays for another's libraries.
@@ -53,11 +56,14 @@ def parse_window_arguments(arguments: Sequence[str]) -> str | None:
     return path
 
 
-def run_command(arguments: Sequence[str]) -> int:
+def run_command(arguments: Sequence[str], write_pdf: "Writer | None" = None) -> int:
+    """A PDF takes Qt, which the engine does not import, so its writer is handed in."""
     name = arguments[0]
     command = import_module(f".{name}", __package__)
     parser = _Parser(prog=f"stumpwise {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
+    if name == "report":
+        parser.set_defaults(write_pdf=write_pdf)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parsed = parser.parse_args(arguments[1:])
     try:

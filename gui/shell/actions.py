@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from engine.language import tr
 from gui.pages import PAGES
+from gui.report import can_report, save_report
 from gui.shell.help import show_about, show_help
 from gui.shell.settings import show_settings
 from gui.state.workspace import Workspace
@@ -89,6 +90,14 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             lambda window: window.documents.save_as(),
             "Ctrl+Shift+S",
             lambda workspace: workspace.model_file.can_save,
+        ),
+        Command(
+            "report",
+            tr("Re&port…"),
+            lambda window: save_report(window, window.workspace),
+            "Ctrl+R",
+            can_report,
+            tip=tr("Write a report of the model at the round on show, as a web page or a PDF"),
         ),
         None,
         Command("quit", tr("&Quit"), lambda window: window.close(), "Ctrl+Q"),

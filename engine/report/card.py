@@ -1,0 +1,132 @@
+"""The points card on paper: as a page of its own, and as a section of the report."""
+
+import math
+from dataclasses import dataclass
+
+from ..evaluation.figure import percent_text
+from ..language import tr
+from ..model.card import Card, RiskRow
+from ..study import Operating
+from ..training.card import CardVerdict
+from ..training.run import Run
+from .document import Block, Document, Grid, Paragraph, Section
+
+_TOTALS_ABREAST = 4
+
+
+def disclaimer() -> str:
+    return tr("Stumpwise is a research tool, not a certified medical device.")
+
+
+def no_card_text() -> str:
+    return tr("No predictor moves this model's risk enough to earn a point.")
+
+
+@dataclass(frozen=True, eq=False)
+class CardSheet:
+    """A card, with all that must be said beside it."""
+
+    card: Card
+    verdict: CardVerdict | None
+    run: Run
+    round_number: int | None
+    operating: Operating
+    cutoff: float
+
+    @property
+    def makes_calls(self) -> bool:
+        """Of many classes the call is the likeliest, which one card cannot tell."""
+        return len(self.run.model.outcome.classes) == 2
+
+    @property
+    def risk_rows(self) -> list[RiskRow]:
+        return self.card.risk_rows(self.operating, self.cutoff if self.makes_calls else math.inf)
+
+    @property
+    def call_text(self) -> str:
+        first = next((row.low for row in self.risk_rows if row.called), None)
+        text = tr("Call it “{event}” from a total of {total}, at the cut-off of {cutoff}.")
+        if first is None:
+            text = tr("No total reaches the cut-off of {cutoff}.")
+        if not self.makes_calls:
+            text = tr("The risk is that of “{event}” against all other classes.")
+        return text.format(event=self.card.event, total=first, cutoff=percent_text(self.cutoff))
+
+    @property
+    def prevalence_text(self) -> str:
+        prevalence = self.operating.prevalence or self.card.base_rate
+        text = tr("The risks hold where {prevalence} of cases are “{event}”.")
+        return text.format(prevalence=percent_text(prevalence), event=self.card.event)
+
+    @property
+    def judged_text(self) -> str:
+        if self.verdict is None:
+            return tr("This card has not been judged on held-out rows.")
+        text = tr("Judged on {rows}, with 95 % intervals.").format(rows=self.verdict.description)
+        rebuilt = tr("Each fold made its own card, from its own model and training rows.")
+        return f"{text} {rebuilt}" if self.verdict.rebuilt else text
+
+    @property
+    def warnings(self) -> list[str]:
+        run, names = self.run, {item.feature.name for item in self.card.items}
+        suspects = ", ".join(name for name in run.cohort.suspects if name in names)
+        texts = (
+            not run.model.calibrated
+            and tr("Uncalibrated: the totals rank the cases, but the risks are not probabilities."),
+            run.is_exploratory(self.round_number)
+            and tr("Exploratory: the round was picked by hand, so the AUC may be optimistic."),
+            suspects
+            and tr("Perhaps known only after the outcome: {names}.").format(names=suspects),
+        )
+        return [text for text in texts if text]
+
+    def blocks(self) -> list[Block]:
+        if not self.card.items:
+            return [Paragraph(no_card_text())]
+        how = tr(
+            "Add up the points of every predictor. A value that is not listed counts as unknown."
+        )
+        figures = self.verdict.figures if self.verdict else ()
+        evidence = " ".join([*(f"{one.name}: {one.text}." for one in figures), self.judged_text])
+        return [
+            *(Paragraph(text, "warning") for text in self.warnings),
+            Paragraph(evidence, "note"),
+            Paragraph(how),
+            self._points(),
+            self._totals(),
+            Paragraph(f"{self.call_text} {self.prevalence_text}"),
+        ]
+
+    def document(self) -> Document:
+        model = self.run.model_at(self.round_number)
+        title = tr("Points card: risk of “{event}”").format(event=self.card.event)
+        subtitle = tr(
+            "Outcome: {name}. From the model at round {round:,}, learnt from {rows:,} rows."
+        )
+        subtitle = subtitle.format(
+            name=model.outcome.name, round=len(model.rounds), rows=len(self.run.training)
+        )
+        return Document(title, subtitle, [Section("", self.blocks())], disclaimer(), one_page=True)
+
+    def _points(self) -> Grid:
+        rows = [
+            ("" if place else item.feature.name, str(band.points), band.text)
+            for item in self.card.items
+            for place, band in enumerate(item.bands)
+        ]
+        return Grid((tr("Predictor"), tr("Points"), tr("Value")), rows, (1,))
+
+    def _totals(self) -> Grid:
+        """Read down each pair of columns, then across."""
+        totals = self.risk_rows
+        height = math.ceil(len(totals) / _TOTALS_ABREAST)
+        width = 2 * math.ceil(len(totals) / height)
+        rows = [[""] * width for _ in range(height)]
+        marked = set()
+        for position, total in enumerate(totals):
+            pair, row = divmod(position, height)
+            rows[row][2 * pair : 2 * pair + 2] = total.totals, total.risk
+            if total.called:
+                marked |= {(row, 2 * pair), (row, 2 * pair + 1)}
+        header = (tr("Total"), tr("Risk")) * (width // 2)
+        return Grid(header, rows, range(0, width, 2), tr("From total to risk"), frozenset(marked))

@@ -1,0 +1,1 @@
+"""The Explain page: each predictor's effect, and the points card."""

@@ -1,0 +1,40 @@
+"""One predictor's effect, with factors of the odds up the side."""
+
+from engine.evaluation.figure import percent_text
+from engine.language import tr
+from engine.model.effect_chart import EffectChart
+from engine.model.effects import factor_text
+from engine.model.ticks import fitted_ticks
+from gui.decision.chart import ChartPlot
+from gui.state.workspace import Workspace
+
+_LETTER_RATIO = 1.15  # of the window's letters to the report's
+
+
+class EffectPlot(ChartPlot):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, tr("Effect"))
+        self.read_out = self._read_out
+        self.plotItem.vb.geometryChanged.connect(self._fit_ticks)
+
+    def show_effect(self, chart: EffectChart) -> None:
+        self.setAccessibleName(tr("Effect of {name}").format(name=chart.title))
+        self.plotItem.getAxis("left").setTicks([chart.y_ticks])
+        self.show_chart(chart)
+        self._fit_ticks()
+
+    def _fit_ticks(self) -> None:
+        if isinstance(self.chart, EffectChart):
+            low, high = self.plotItem.vb.viewRange()[0]
+            scale = self.plotItem.vb.width() / (high - low) / _LETTER_RATIO
+            self.plotItem.getAxis("bottom").setTicks([fitted_ticks(self.chart.x_ticks, scale)])
+
+    def _read_out(self, x: float, _y: float) -> str | None:
+        if not isinstance(self.chart, EffectChart):
+            return None
+        effect, code = self.chart.effect, self.chart.code_at(x)
+        text = tr("{value}: odds {factor}")
+        if effect.shares is not None:
+            share = percent_text(float(effect.shares[code]), 0)
+            text += "\n" + tr("{share} of the training rows").format(share=share)
+        return text.format(value=effect.text(code), factor=factor_text(effect.log_odds[code]))

@@ -1,0 +1,105 @@
+"""The predictors by importance, and the whole effect of the one that is picked."""
+
+from engine.evaluation.figure import percent_text
+from engine.language import tr
+from engine.model.effect_chart import effect_chart
+from engine.model.effect_words import effect_notes, effect_sentence, unused_text
+from engine.model.effects import Effect, Effects, factor_text, odds_factor
+from gui.explain.effect_plot import EffectPlot
+from gui.explain.focus import FocusChoice
+from gui.explain.ranking import Ranking
+from gui.state.change import Change
+from gui.state.needs import Need
+from gui.state.workspace import Workspace
+from gui.widgets.layout import column, holder, split
+from gui.widgets.panel import Panel
+from gui.widgets.table import Field, LazyTable
+from gui.widgets.text import ElidedLabel, label
+
+
+class EffectsPanel(Panel):
+    needs = Need.MODEL
+
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr("How each predictor raises or lowers the odds, the most important first.")
+        super().__init__(workspace, tr("Effects"), explanation)
+        self._effects: Effects | None = None
+        self._picked: str | None = None  # by name, so that it outlasts a change of round
+        self.focus_choice = FocusChoice(workspace)
+        self.ranking = Ranking(workspace)
+        self.ranking.row_reached.connect(self._pick)
+        self.used = label(look="muted", wrap=True)
+        self.name = ElidedLabel(look="heading")
+        self.sentence = label(wrap=True)
+        self.plot = EffectPlot(workspace)
+        self.plot.setAccessibleDescription(explanation)
+        self.notes = label(look="muted", wrap=True)
+        self.steps = LazyTable(workspace, tr("Steps of the effect"))
+
+        middle = column(self.name, self.sentence)
+        middle.addWidget(self.plot, 100)
+        middle.addWidget(self.notes)
+        middle.addStretch(1)
+        left = holder(column(self.focus_choice, self.ranking, self.used))
+        self.body.addWidget(split("effects", (left, 24), (holder(middle), 50), (self.steps, 26)))
+
+    def refresh(self, changes: Change) -> None:
+        view, focus = self.workspace.view, self.workspace.study.operating.focus
+        assert view is not None
+        self.focus_choice.follow(view.model)
+        training = view.run.training if view.run else None
+        self.compute(lambda _progress: Effects(view.model, focus, training), self._show)
+
+    def _show(self, effects: Effects) -> None:
+        self._effects = effects
+        self.ranking.show_effects(effects)
+        self.used.setText(unused_text(effects))
+        self.notes.setText("" if effects.obstacle else effect_notes(effects))
+        names = [effects.booster.whole.features[each].name for each in self.ranking.features]
+        row = names.index(self._picked) if self._picked in names else 0
+        self.ranking.select(row)
+        self._draw(row)
+
+    def _pick(self, row: int) -> None:
+        self._draw(row)
+        self._picked = self.name.text()
+
+    def _draw(self, row: int) -> None:
+        effects = self._effects
+        assert effects is not None
+        feature = self.ranking.features[row] if self.ranking.features else None
+        for widget in self.plot, self.steps:
+            widget.setVisible(feature is not None and effects.obstacle is None)
+        self.name.setText("" if feature is None else effects.booster.whole.features[feature].name)
+        if feature is None or effects.obstacle:
+            self.sentence.setText(effects.obstacle or "")
+            return
+        effect = effects.of(feature)
+        self.sentence.setText(effect_sentence(effects, effect))
+        self.plot.show_effect(effect_chart(effect, effects.booster.event))
+        self.steps.set_rows(len(effect.codes), _step_fields(effect))
+
+
+def _step_fields(effect: Effect) -> list[Field]:
+    codes, shares = effect.codes, effect.shares
+    fields = [
+        Field(tr("Value"), lambda row: effect.text(codes[row]), stretch=True),
+        Field(
+            tr("Odds"),
+            lambda row: factor_text(effect.log_odds[codes[row]]),
+            numeric=True,
+            explanation=tr("What this value multiplies the odds of the average case by"),
+            values=lambda: [odds_factor(effect.log_odds[code]) for code in codes],
+        ),
+    ]
+    if shares is not None:
+        fields.append(
+            Field(
+                tr("Rows"),
+                lambda row: percent_text(float(shares[codes[row]]), 0),
+                numeric=True,
+                explanation=tr("The share of the training rows that have this value"),
+                values=lambda: shares[codes],
+            )
+        )
+    return fields

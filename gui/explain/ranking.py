@@ -1,0 +1,42 @@
+"""The predictors in order of importance, as a table with a bar in each row."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.language import tr
+from engine.model.effect_words import importance_terms, importance_text
+from engine.model.effects import Effects
+from gui.state.workspace import Workspace
+from gui.theme import TIGHT, Colour, theme
+from gui.widgets.table import Field, Index, LazyTable
+
+
+class _Bars(QStyledItemDelegate):
+    lengths: tuple[float, ...] = ()  # by row, from 0 to 1
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        bar = QRectF(option.rect).adjusted(0, TIGHT, 0, -TIGHT)
+        bar.setWidth(bar.width() * self.lengths[index.row()])
+        painter.fillRect(bar, theme.colour(Colour.HELD_OUT, 0.3))
+
+
+class Ranking(LazyTable):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, tr("Importance"))
+        self.features: list[int] = []  # by row
+        self._bars = _Bars(self)
+        self.setItemDelegateForColumn(1, self._bars)
+
+    def show_effects(self, effects: Effects) -> None:
+        known = effects.booster.whole.features
+        self.features = features = list(effects.importances)
+        greatest = max(effects.importances.values(), default=0) or 1
+        self._bars.lengths = tuple(each / greatest for each in effects.importances.values())
+        title, meaning = importance_terms(effects)
+        fields = [
+            Field(tr("Predictor"), lambda row: known[features[row]].name, stretch=True),
+            Field(title, lambda row: importance_text(effects, features[row]), True, meaning),
+        ]
+        self.set_rows(len(features), fields)
