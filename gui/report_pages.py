@@ -1,6 +1,5 @@
 """Setting a document on pages, for a PDF or a printer. Lengths are in tenths of a millimetre."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -46,7 +45,7 @@ class Words:
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         option = QTextOption(Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        text = text if code else re.sub(r" (?=%)|(?<=×) ", "\N{NO-BREAK SPACE}", text)
+        text = text if code else text.replace(" %", "\N{NO-BREAK SPACE}%")
         self._layout = QTextLayout(text.replace("\n", "\N{LINE SEPARATOR}"), font)
         self._layout.setTextOption(option)
         self._ink, self.height, self.width = QColor(INKS[ink]), 0.0, 0.0

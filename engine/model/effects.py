@@ -148,6 +148,5 @@ def odds_factor(log_odds: float) -> float:
 def factor_text(log_odds: float) -> str:
     """What the odds are multiplied by: "× 2.4"."""
     factor = odds_factor(log_odds)
-    if 10 <= factor < 1e6:
-        return f"× {factor:,.0f}"
-    return f"× {factor:.2f}" if 0.1 <= factor < 10 else f"× {factor:.2g}"
+    style = ",.0f" if 10 <= factor < 1e6 else ".2f" if 0.1 <= factor < 10 else ".2g"
+    return "×\N{NO-BREAK SPACE}" + format(factor, style)

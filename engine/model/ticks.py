@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from unicodedata import east_asian_width
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -31,7 +32,7 @@ def fitted_ticks(ticks: Ticks, scale: float) -> Ticks:
 
 
 def text_width(text: str) -> float:
-    return _LETTER * sum(1.8 if east_asiantext_width(letter) in "WF" else 1 for letter in text)
+    return _LETTER * sum(1.8 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def elided(text: str, room: float) -> str:

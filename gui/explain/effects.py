@@ -11,6 +11,7 @@ from gui.explain.ranking import Ranking
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
+from gui.theme import MARGIN
 from gui.widgets.layout import column, holder, split
 from gui.widgets.panel import Panel
 from gui.widgets.table import Field, LazyTable
@@ -40,6 +41,7 @@ class EffectsPanel(Panel):
         middle.addWidget(self.plot, 100)
         middle.addWidget(self.notes)
         middle.addStretch(1)
+        middle.setContentsMargins(MARGIN, 0, MARGIN, 0)
         left = holder(column(self.focus_choice, self.ranking, self.used))
         self.body.addWidget(split("effects", (left, 24), (holder(middle), 50), (self.steps, 26)))
 
