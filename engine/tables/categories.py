@@ -1,23 +1,25 @@
 """Columns of categories and of free text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Floats, Ints
 from ..language import tr
 from ..study import Kind
 from .cells import RawColumn
 from .habits import Habits
-from .marks import cell_key, is_error, is_missing, literal_marks
+from .marks import MISSING, cell_key, literal_marks
 from .numbers import canonical, clean, number_text
-from .quantities import missing_codes_sentence, remark_missing
 from .remarks import Remarks, Typed
 from .table import CellRules, Column, level_key, value_text
+from .texts import Texts
 from .values import distinct
 
 MAX_LEVELS = 1000  # a column with more starts as text
+_NUMBER_LIKE = re.compile(r"""^[\s"'=+\-−.,\d]+(?:[eE][+-]?\d+)?$""", re.MULTILINE)
 
 
 def uses_labels(raw: RawColumn) -> bool:
@@ -34,70 +36,76 @@ def uses_labels(raw: RawColumn) -> bool:
 def as_levels(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
     """The column as categories or text, with the spellings of each value merged."""
     raw = _all_as_texts(raw)
-    cleaned = [canonical(clean(text)) for text in raw.texts]
-    labels = {**dict(rules.labels), **raw.labels}
-    shown = [clean(labels.get(text, text)) for text in cleaned] if labels else cleaned
-    keys = [text.casefold() for text in shown]
+    labels = {code: clean(label) for code, label in (*rules.labels, *raw.labels.items())}
     if habits.training is None:
-        literal = _literal_marks(raw, shown)
-        used = tuple((code, clean(raw.labels[code])) for code in cleaned if code in raw.labels)
-        rules = CellRules(missing_codes=rules.missing_codes, literal_marks=literal, labels=used)
-    remarks = Remarks()
-    counts = raw.text_counts()
-    kept = np.flatnonzero(~_missing(raw, cleaned, keys, rules, remarks))
-    # The commonest spelling of each value names it.
-    spelling: dict[str, str] = {}
-    for position in kept[np.argsort(-counts[kept], kind="stable")].tolist():
-        spelling.setdefault(keys[position], shown[position])
-    remarks.texts(
-        tr("Spellings that differ only in letter case were merged"),
-        raw,
-        [spelling.get(key, text) != text for key, text in zip(keys, shown, strict=True)],
-    )
-    levels = list(spelling.values())
-    kind = kind or ("text" if _is_free_text(levels, int(counts[kept].sum())) else "category")
+        used = tuple((code, labels[code]) for code in raw.texts if code in labels)
+        rules = CellRules(
+            missing_codes=rules.missing_codes, literal_marks=_literal(raw), labels=used
+        )
+    texts = _labelled_texts(raw, labels, rules, habits)
+    remarks = texts.remarks()
+    texts.remark_coded(remarks, np.zeros(len(raw), bool))
+    levels, by_text = _merged(texts, remarks)
+    filled = int(texts.counts[~texts.missing].sum())
+    kind = kind or ("text" if _is_free_text(levels, filled) else "category")
     if kind == "category":
-        levels = _ordered(levels, [*raw.levels, *labels.values()])
-    positions = {level.casefold(): position for position, level in enumerate(levels)}
-    by_text = np.full(len(keys), np.nan)
-    by_text[kept] = [positions[keys[position]] for position in kept.tolist()]
+        order = _order(levels, [*raw.levels, *labels.values()])
+        levels = [levels[position] for position in order]
+        by_text = np.append(np.argsort(order), np.nan)[np.nan_to_num(by_text, nan=-1).astype(int)]
     return Typed(Column(raw.name, kind, raw.spread(by_text, None), tuple(levels), rules), remarks)
 
 
 def _all_as_texts(raw: RawColumn) -> RawColumn:
+    """With one spelling for each number, whether it was stored as a number or as a text."""
+    texts = raw.texts
+    if _NUMBER_LIKE.search("\n".join(texts)):
+        texts = tuple(canonical(clean(text)) for text in texts)
     if raw.numbers is None:
-        return raw
+        return replace(raw, texts=texts)
     numbers = distinct(raw.numbers)
-    codes: Ints = np.searchsorted(numbers, raw.numbers) + len(raw.texts)
+    codes: Ints = np.searchsorted(numbers, raw.numbers) + len(texts)
     codes = np.where(np.isnan(raw.numbers), -1 if raw.codes is None else raw.codes, codes)
-    texts = tuple(
+    texts += tuple(
         value_text("date", number) if raw.kind == "date" else number_text(number)
         for number in numbers.tolist()
     )
-    return RawColumn(raw.name, None, codes, raw.texts + texts, levels=raw.levels, labels=raw.labels)
+    return replace(raw, numbers=None, codes=codes, texts=texts)
 
 
-def _literal_marks(raw: RawColumn, shown: Sequence[str]) -> tuple[str, ...]:
-    declared = {key for level in raw.levels if (key := level_key(level)) and is_missing(key)}
-    inferred = literal_marks(shown) if len(shown) <= MAX_LEVELS else ()
-    return tuple(sorted({*inferred, *declared} - {"?"}))
+def _literal(raw: RawColumn) -> tuple[str, ...]:
+    declared = MISSING.intersection(map(level_key, raw.levels)) - {"", "?"}
+    few = len(raw.texts) <= MAX_LEVELS
+    inferred = literal_marks([clean(text) for text in raw.texts]) if few else set()
+    return tuple(sorted(declared | inferred))
 
 
-def _missing(
-    raw: RawColumn, cleaned: Sequence[str], keys: Sequence[str], rules: CellRules, remarks: Remarks
-) -> Bools:
-    """Which of the texts stand for a missing value."""
-    missing = np.array([is_missing(key) and key not in rules.literal_marks for key in keys], bool)
-    errors, marks = np.zeros_like(missing), np.zeros_like(missing)
-    for position in np.flatnonzero(missing).tolist():
-        (errors if is_error(keys[position]) else marks)[position] = bool(keys[position])
-    remark_missing(remarks, raw, marks, errors)
-    if codes := {cell_key(code) for code in rules.missing_codes}:
-        pairs = zip(cleaned, keys, strict=True)
-        coded = np.array([text.casefold() in codes or key in codes for text, key in pairs], bool)
-        remarks.texts(missing_codes_sentence(), raw, coded)
-        missing |= coded
-    return missing
+def _labelled_texts(
+    raw: RawColumn, labels: Mapping[str, str], rules: CellRules, habits: Habits
+) -> Texts:
+    if labels:
+        codes = [labels.get(cell_key(code), code) for code in rules.missing_codes]
+        rules = CellRules(missing_codes=tuple(codes), literal_marks=rules.literal_marks)
+        raw = replace(raw, texts=tuple(labels.get(clean(text), text) for text in raw.texts))
+    return Texts(raw, rules, MISSING.difference(rules.literal_marks), habits.progress)
+
+
+def _merged(texts: Texts, remarks: Remarks) -> tuple[list[str], Floats]:
+    """The levels, each named by its commonest spelling, and each text's position among them."""
+    kept = np.flatnonzero(~texts.missing)
+    by_text = np.full(len(texts.keys), np.nan)
+    if len(set(texts.keys)) == len(texts.keys):
+        by_text[kept] = np.arange(len(kept))
+        return [texts.clean[position] for position in kept.tolist()], by_text
+    levels: list[str] = []
+    positions: dict[str, int] = {}
+    respelt = np.zeros(len(by_text), bool)
+    for text in kept[np.argsort(-texts.counts[kept], kind="stable")].tolist():
+        by_text[text] = position = positions.setdefault(texts.keys[text], len(levels))
+        if position == len(levels):
+            levels.append(texts.clean[text])
+        respelt[text] = levels[position] != texts.clean[text]
+    remarks.texts(tr("Spellings such as Yes and YES were merged"), texts.raw, respelt)
+    return levels, by_text
 
 
 def _is_free_text(levels: Sequence[str], filled: int) -> bool:
@@ -108,13 +116,14 @@ def _is_free_text(levels: Sequence[str], filled: int) -> bool:
     return words >= 5 and (count > 25 or count > filled / 3)
 
 
-def _ordered(levels: Sequence[str], declared: Sequence[str]) -> list[str]:
-    """In the file's own order if it has one, else with 2 before 10."""
+def _order(levels: Sequence[str], declared: Sequence[str]) -> list[int]:
+    """The file's own order if it has one, else the alphabet's, with 2 before 10."""
     ranks = {cell_key(level): rank for rank, level in enumerate(declared)}
 
-    def place(level: str) -> tuple[int, list[str | float]]:
-        parts = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", level.casefold())
+    def place(position: int) -> tuple[int, list[str | float]]:
+        key = level_key(levels[position])
+        parts = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", key)
         natural = [float(part) if odd % 2 else part for odd, part in enumerate(parts)]
-        return ranks.get(level.casefold(), len(declared)), natural
+        return ranks.get(key, len(declared)), natural
 
-    return sorted(levels, key=place)
+    return sorted(range(len(levels)), key=place)

@@ -1,6 +1,6 @@
 """What every reader hands over: named columns of cells that have no kind yet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,8 +14,6 @@ from .table import Mark
 
 if TYPE_CHECKING:
     import polars as pl
-
-ROW_NAMES = "Row names"  # for the column that R writes without a name
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +30,7 @@ class RawColumn:
     role: Role | None = None
     levels: tuple[str, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)  # by the canonical text of the code
+    missing_codes: tuple[str, ...] = ()
     description: str = ""
 
     def __len__(self) -> int:
@@ -49,6 +48,15 @@ class RawColumn:
     def blank(self, rows: Ints | slice = slice(None)) -> Bools:
         blank = np.bool_(True) if self.numbers is None else np.isnan(self.numbers[rows])
         return np.asarray(blank if self.codes is None else blank & (self.codes[rows] < 0))
+
+    def number_count(self) -> int:
+        return 0 if self.numbers is None else int(np.count_nonzero(~np.isnan(self.numbers)))
+
+    def holding(self, which: Sequence[bool] | Bools) -> Bools:
+        """The rows that hold one of the texts that `which` marks."""
+        if self.codes is None or not np.any(which):
+            return np.zeros(len(self), bool)
+        return np.append(which, False)[self.codes]
 
     def text_counts(self) -> Ints:
         if self.codes is None:

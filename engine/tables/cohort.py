@@ -14,7 +14,7 @@ from ..language import tr
 from ..progress import Progress, silent
 from ..study import DataChoices, Role
 from .cells import Request
-from .counts import row_notes, notes_on_test
+from .counts import notes_on_test, row_notes
 from .dataset import Dataset
 from .filters import check_filter, could_name_a_patient, included
 from .kinds import Typist

@@ -52,7 +52,7 @@ def notes_on_test(
 
 
 def _left_out(included: Bools, labelled: int) -> list[tuple[str, int]]:
-    count = np.count_nonzero(included)
+    count = int(np.count_nonzero(included))
     return [
         (tr("Rows that the filter leaves out: {count:,}."), len(included) - count),
         (tr("Rows without an outcome, which are left out: {count:,}."), count - labelled),

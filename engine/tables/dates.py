@@ -6,7 +6,6 @@ from datetime import date
 from typing import NamedTuple
 
 _EPOCH = date(1970, 1, 1).toordinal()
-SPREADSHEET_EPOCH = 25_569  # the number that a spreadsheet holds for 1 January 1970
 _LAST_SHORT_YEAR = 39  # 39 is 2039 and 40 is 1940
 
 _MONTH_NAMES = (
@@ -59,10 +58,6 @@ class Date(NamedTuple):
         if math.isnan(self.month_first):
             return True
         return False if math.isnan(self.day_first) else None
-
-    @property
-    def ambiguous(self) -> bool:
-        return self.proves is None and self.day_first != self.month_first
 
     def value(self, day_first: bool) -> float:
         order = day_first if self.proves is None else self.proves

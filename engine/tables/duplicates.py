@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from .table import Column, level_key
+
+Prints = NDArray[np.uint64]
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -21,7 +24,7 @@ def count_duplicates(columns: Sequence[Column], rows: Ints) -> int:
             rows, prints = rows[alike], prints[alike]
             if not len(rows):
                 return 0
-    return np.count_nonzero(np.diff(np.sort(prints)) == 0)
+    return int(np.count_nonzero(np.diff(np.sort(prints)) == 0))
 
 
 def count_shared(pairs: Sequence[tuple[Column, Column]], rows: Ints, other_rows: Ints) -> int:
@@ -30,7 +33,7 @@ def count_shared(pairs: Sequence[tuple[Column, Column]], rows: Ints, other_rows:
     for column, other in pairs:
         prints = _mixed(prints, column.values[rows])
         other_prints = _mixed(other_prints, _in_levels_of(column, other)[other_rows])
-    return np.count_nonzero(np.isin(other_prints, prints))
+    return int(np.count_nonzero(np.isin(other_prints, prints)))
 
 
 def _in_levels_of(column: Column, other: Column) -> Floats:
@@ -41,7 +44,7 @@ def _in_levels_of(column: Column, other: Column) -> Floats:
     return renumbered[np.nan_to_num(other.values, nan=-1).astype(np.intp)]
 
 
-def _mixed(prints: Ints, values: Floats) -> Ints:
+def _mixed(prints: Prints, values: Floats) -> Prints:
     """Fold one more column into each row's 64-bit fingerprint."""
     bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
     mixed = (prints ^ bits ^ (bits >> np.uint64(32))) * _MIX + _MIX

@@ -39,8 +39,8 @@ def could_name_a_patient(table: Table, condition: RowFilter, identifies: bool) -
     if identifies or column.kind in ("text", "date"):
         return True
     if condition.comparison in ("is", "is not"):
-        return np.count_nonzero(column.values == _wanted(column, condition)) < RARE
-    return np.count_nonzero(_meets(column, condition)) < RARE
+        return bool(np.count_nonzero(column.values == _wanted(column, condition)) < RARE)
+    return bool(np.count_nonzero(_meets(column, condition)) < RARE)
 
 
 def _wanted(column: Column, condition: RowFilter) -> float:

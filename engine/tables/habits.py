@@ -1,12 +1,14 @@
 """How a whole file writes numbers and dates. That settles cells such as 1.234 and 01/02/2024."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..progress import Progress, silent
 from .cells import Cells
 from .dates import parse_date
-from .numbers import clean, parse_number, proven_mark
+from .numbers import parse_number, proven_mark
 from .table import CellRules, Mark
+from .texts import spaced_sample
 
 _TEXTS_LOOKED_AT = 100_000
 
@@ -19,6 +21,7 @@ class Habits:
     separator: str | None = None
     training: CellRules | None = None  # how the column was read when the model learnt from it
     typed_in: bool = False  # the cell comes from a form
+    progress: Progress = silent
 
 
 def file_habits(cells: Cells) -> Habits:
@@ -43,9 +46,4 @@ def _samples(cells: Cells) -> Iterator[list[str]]:
     columns = [raw for raw in cells.columns if raw.texts]
     for raw in columns:
         size = min(500, max(5, _TEXTS_LOOKED_AT // len(columns)))
-        yield [clean(text) for text in spaced_sample(raw.texts, size)]
-
-
-def spaced_sample(texts: Sequence[str], size: int) -> Sequence[str]:
-    """About `size` texts from all over a column."""
-    return texts[:: max(1, len(texts) // size)]
+        yield spaced_sample(raw.texts, size)

@@ -26,15 +26,13 @@ _PATIENT_ID = re.compile(
 _OTHER_ID = re.compile(
     rf"(?:{_THING})(?:{_NUMBER})+|samplecodenumber|filename|file|uuid|guid|barcode|recording|record"
 )
-_ROW_NUMBER = re.compile(
-    r"unnamed\d+|index|indexlevel\d|rownames?|row|obs|no|nr|sno|srno|slno|序号"
-)
+_INDEX = re.compile(r"unnamed\d+|indexlevel\d|rownames?")  # as R and pandas write it
+_COUNTER = re.compile(r"index|row|obs|no|nr|sno|srno|slno|序号")
 _PERSONAL = re.compile(
     rf"(?:{_PERSON}|first|last|full|given|family|middle|maiden|sur|fore|nick)?(?:name|initials)"
     r"|vorname|nachname|nom|prénom|nombre|apellidos?|nome|姓名"
     rf"|(?:{_PERSON}|home|street)?(?:email|phone|telephone|mobile|address)(?:no|number|address)?\d*"
 )
-_PACKED_DATE_WORDS = frozenset({"date", "dob", "datum", "fecha", "timestamp"})
 _UNNAMED = re.compile(r"Column \d+")
 _SERIAL = re.compile(r"(\D{1,12})\d{2,}")
 
@@ -53,50 +51,40 @@ def find_identifier(
     head = column.values[:200]
     if column.kind == "date" or not (column.has_levels or is_whole(column, head[~np.isnan(head)])):
         return None
-    found = _by_name(column, column.name, position)
-    if found is None and description:
-        found = _by_name(column, description, position)
+    found = _by_name(column, column.name) or (description and _by_name(column, description))
     return found or (_by_values(column, position) if by_values else None)
 
 
 def _variety(column: Column) -> tuple[int, int]:
     """The number of distinct values, and of rows that have one."""
     count = len(column.levels) if column.has_levels else len(distinct(column.values))
-    return count, np.count_nonzero(~np.isnan(column.values))
+    return count, int(np.count_nonzero(~np.isnan(column.values)))
 
 
-def _by_name(column: Column, name: str, position: int) -> Identifier | None:
+def _by_name(column: Column, name: str) -> Identifier | None:
     words = name_words(name)
     joined = "".join(words)
-    patient = _PATIENT_ID.fullmatch(joined)
-    personal = _PERSONAL.fullmatch(joined)
-    counter = _ROW_NUMBER.fullmatch(joined) or (position == 0 and joined in ("column1", "x", "1"))
+    patient, personal = _PATIENT_ID.fullmatch(joined), _PERSONAL.fullmatch(joined)
     other = _OTHER_ID.fullmatch(joined) or {"id", "mrn"} & {*words[:1], *words[-1:]}
-    dated = column.kind == "number" and _PACKED_DATE_WORDS.intersection(words)
-    if not (patient or personal or counter or other or dated):
+    index, counter = _INDEX.fullmatch(joined), _COUNTER.fullmatch(joined)
+    if not (patient or personal or other or index or counter):
         return None
     count, filled = _variety(column)
     repeats = count < filled
-    if count <= 2 and filled > 2 * count:
+    if not filled or (count <= 2 and filled > 2 * count):
         return None  # "patient" or "mobile" as yes and no
     if patient:
         return Identifier(tr("An identifier."), grouping=3 * repeats)
-    if personal and (column.has_levels or np.nanmedian(column.values) > 1e5 if filled else False):
-        grouping = int(joined.endswith("name") and 5 <= count < 0.8 * filled)
+    if personal and (column.has_levels or np.nanmedian(column.values) > 1e5):
+        whole_name = joined in ("name", "fullname", "patientname")
+        grouping = int(whole_name and 5 <= count < 0.8 * filled)
         return Identifier(tr("A name or contact details."), grouping)
+    # A few values that many rows share are codes, as in admission_type_id.
     if other and (count >= 0.9 * filled or (count >= 20 and filled <= 20 * count)):
         return Identifier(tr("An identifier."), grouping=2 * repeats)
-    if dated and filled and np.nanmin(column.values) > 10_000:
-        return Identifier(tr("A date, written as a number."))
-    sure = counter and joined not in ("column1", "x", "index", "no")
-    if counter and filled and not repeats and (sure or _counts_rows(column, joined)):
-        return Identifier(tr("It only numbers the rows."), numbers_rows=True)
+    if (index and count > filled / 10) or (counter and np.all(np.diff(column.values) == 1)):
+        return Identifier(tr("An identifier: it only numbers the rows."), numbers_rows=True)
     return None
-
-
-def _counts_rows(column: Column, joined: str) -> bool:
-    """x = 0, 1, 2 is how a textbook names its predictor, so those are left to the values' test."""
-    return joined not in ("x", "column1") and bool(np.all(np.diff(column.values) == 1))
 
 
 def _by_values(column: Column, position: int) -> Identifier | None:
@@ -111,8 +99,8 @@ def _by_values(column: Column, position: int) -> Identifier | None:
     if len(found) < 15 or found[0] < 0:
         return None
     if len(found) == len(values) and _is_handed_out(found, values, position):
-        counts = bool(found[0] <= 1 or _UNNAMED.fullmatch(column.name)) and found[-1] < 1e7
-        reason = tr("It numbers the rows: whole numbers that run on and never repeat.")
+        counts = bool(found[-1] <= len(column.values))
+        reason = tr("An identifier: whole numbers that run on and never repeat.")
         return Identifier(reason, numbers_rows=counts)
     long = np.median(found) >= 1e5 and len(found) >= 0.8 * len(values)
     if long and (_UNNAMED.fullmatch(column.name) or found[0] >= 1e8) and position <= 2:

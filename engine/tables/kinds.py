@@ -13,8 +13,9 @@ from ..progress import Progress, silent
 from ..study import ColumnChoice, Kind
 from .categories import as_levels, uses_labels
 from .cells import Cells, RawColumn
+from .date_columns import as_dates, holds_numbered_dates
 from .habits import Habits, file_habits
-from .quantities import as_dates, as_numbers
+from .number_columns import as_numbers
 from .remarks import Typed, remark_notes
 from .table import CellRules, Column, Table
 
@@ -52,31 +53,34 @@ class Typist:
         typed = []
         for position in range(len(self.cells.columns)):
             progress(tr("Working out the columns"), position / len(self.cells.columns))
-            typed.append(self._typed(position, choices.get(position), expected.get(position)))
+            choice = choices.get(position, ColumnChoice())
+            typed.append(self._typed(position, choice, expected.get(position), progress))
         cells = self.cells
         reading = structs.replace(cells.reading, decimal=self._habits.decimal or ".")
         notes = cells.notes + remark_notes(typed)
         return Table(tuple(one.column for one in typed), reading, cells.sheets, notes), typed
 
-    def _typed(self, position: int, choice: ColumnChoice | None, like: Expected | None) -> Typed:
-        raw = self.cells.columns[position]
-        choice = choice or ColumnChoice()
-        asked = (like.name, like.kind, like.rules) if like else (choice.kind, choice.missing_codes)
+    def _typed(
+        self, position: int, choice: ColumnChoice, like: Expected | None, progress: Progress
+    ) -> Typed:
+        raw, kind = self.cells.columns[position], choice.kind
+        # The file's own codes are kept too: an export of it will hold them as ordinary values.
+        rules = CellRules(missing_codes=choice.missing_codes + raw.missing_codes)
+        if like:
+            raw, kind, rules = replace(raw, name=like.name), like.kind, like.rules
+        asked = raw.name, kind, rules
         latest = self._latest.get(position)
         if latest is None or latest[0] != asked:
-            if like:
-                habits = replace(self._habits, training=like.rules)
-                typed = type_column(replace(raw, name=like.name), like.kind, like.rules, habits)
-            else:
-                rules = CellRules(missing_codes=choice.missing_codes)
-                typed = type_column(raw, choice.kind, rules, self._habits)
-            latest = self._latest[position] = asked, typed
+            habits = replace(self._habits, training=rules if like else None, progress=progress)
+            latest = self._latest[position] = asked, type_column(raw, kind, rules, habits)
         return latest[1]
 
 
 def type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
     """Give a column the kind that is asked for, or else the one that fits all of its cells."""
-    chosen = kind or raw.kind or ("category" if uses_labels(raw) else None)
+    chosen = kind or raw.kind
+    if chosen is None:
+        chosen = "category" if uses_labels(raw) else "date" if holds_numbered_dates(raw) else None
     typed = None
     if chosen in (None, "number"):
         typed = as_numbers(raw, rules, habits, insist=chosen is not None)

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..language import tr
 from .dataset import Outcome
 from .limits import MAX_CLASSES
-from .marks import cell_key, is_unknown
+from .marks import UNKNOWN, cell_key
 from .table import Column, Table, listed, value_text
 from .values import distinct, find_level, is_whole, name_words
 
@@ -33,7 +33,7 @@ _EVENT_NAMES = frozenset(
     | {"malignant", "cancer", "case"}
 )
 # These are as often a predictor, so they yield to a last column of two values.
-_DOUBTFUL_NAMES = frozenset({"diagnosis", "status", "result", "disease", "cancer", "case", "class"})
+_DOUBTFUL_NAMES = frozenset({"diagnosis", "status", "result", "disease", "case", "class"})
 
 
 class NoOutcomeError(Exception):
@@ -48,10 +48,11 @@ def propose_outcome(columns: Sequence[Column]) -> Column | None:
     best, best_score = None, 0.0
     for position, (column, count) in enumerate(counted):
         score = _name_score(column.name, count, last=position == len(counted) - 1)
-        if score and score >= best_score:
+        if score > best_score or (score and score == best_score and column is columns[-1]):
             best, best_score = column, score
     if best is not None:
         return best
+    usable = [one for one in usable if one[0].name.casefold() not in ("sex", "gender")]
     pairs = [column for column, count in usable if count == 2]
     categories = [column for column, _ in usable if column.kind == "category"]
     return next(iter(pairs or categories[::-1] or columns[::-1]), None)
@@ -114,7 +115,7 @@ def named_events(column: Column, events: Sequence[str]) -> tuple[str, ...]:
 def define_outcome(column: Column, events: Sequence[str], rows: Bools) -> Outcome:
     """The classes of the included rows. `events` are spelt as the column spells them."""
     counts = outcome_values(column, rows)
-    counts = {one: n for one, n in counts.items() if one in events or not is_unknown(one.lower())}
+    counts = {one: n for one, n in counts.items() if one in events or cell_key(one) not in UNKNOWN}
     values = list(counts)
     if len(values) < 2:
         message = tr('The outcome "{name}" has only one class, or none, in the included rows.')
@@ -140,7 +141,8 @@ def _class_name(values: Sequence[str]) -> str:
 def _check_class_count(
     column: Column, values: Sequence[str], counts: dict[str, int], merged: bool
 ) -> None:
-    mostly_single = len(values) > max(5, sum(counts.values()) / 2)
+    rows = sum(counts.values())
+    mostly_single = len(values) == rows or len(values) > max(5, rows / 2)
     measured = not column.has_levels and not _class_count(column)
     if not merged and (mostly_single or (measured and len(values) > 5)):
         message = tr(
@@ -189,7 +191,7 @@ def outcome_labels(table: Table, outcome: Outcome, rows: Bools | None = None) ->
     keys = [cell_key(text) for text in texts]
     known |= _respelt(known, keys)
     for value, text, key in zip(found, texts, keys, strict=True):
-        if key not in known and not is_unknown(key):
+        if key not in known and key not in UNKNOWN:
             message = tr(
                 'In row {row}, the outcome "{name}" is "{value}", which is none of the classes '
                 "in training: {classes}."

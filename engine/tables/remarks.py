@@ -22,8 +22,8 @@ class Remarks(dict[str, str]):
 
     def texts(self, sentence: str, raw: RawColumn, which: Sequence[bool] | Bools) -> None:
         """Remark on the rows that hold some of a column's distinct texts."""
-        if raw.codes is not None and any(which):
-            self.rows(sentence, np.append(which, False)[raw.codes])
+        if raw.texts and np.any(which):
+            self.rows(sentence, raw.holding(which))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,8 @@
 """A typed table: what every file format becomes."""
 
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,8 @@ from ..language import tr
 from ..study import Kind, Reading
 
 Mark = Literal[".", ","]
+
+_PUNCTUATION = str.maketrans("‐–—−‘’“”", "----''\"\"")
 
 
 class CellRules(Struct, frozen=True):
@@ -28,7 +31,10 @@ class CellRules(Struct, frozen=True):
 
 def level_key(level: str) -> str:
     """What two spellings of one category have in common."""
-    return " ".join(level.split()).casefold()
+    if not level.isascii():
+        level = unicodedata.normalize("NFKC", level).translate(_PUNCTUATION)
+    key = " ".join(level.split()).casefold()
+    return key[:-1] if key[-1:] == "." and key[-2:-1].isalpha() else key
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,7 @@ class Column:
     kind: Kind
     values: Floats
     levels: tuple[str, ...] = ()
-    rules: CellRules = CellRules()
+    rules: CellRules = field(default_factory=CellRules)
 
     @property
     def has_levels(self) -> bool:
@@ -70,7 +76,7 @@ def value_text(kind: Kind, value: float, levels: tuple[str, ...] = (), digits: i
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
-    reading: Reading = Reading()  # as it was worked out
+    reading: Reading = field(default_factory=Reading)  # as it was worked out
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what was skipped, merged or reinterpreted; never a patient's cell
 

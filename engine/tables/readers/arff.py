@@ -16,6 +16,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*+((?:\d+\s+)?(?:{_QUOTED})\s*|[^,]*),")
 _WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
+_BEFORE_COMMENT = re.compile(rf"""((?:{_QUOTED}|[^'"%]|(?<!\s)%)*+)%""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 Lines = Iterator[tuple[int, str]]
@@ -76,17 +77,15 @@ class _Body:
     def records(self, lines: Lines, declared: Sequence[RawColumn]) -> Iterator[Record]:
         zeros = [column.levels[0] if column.levels else "0" for column in declared]
         for row, (number, line) in enumerate(lines, 1):
+            if "%" in line and (found := _BEFORE_COMMENT.match(line)):
+                line = found[1].rstrip()
             if line.endswith("}"):
                 line, weights = _WEIGHT.subn("", line)
                 self._weighted += weights
             if line.startswith("{"):
                 yield Record(number, _sparse(line, zeros, number))
                 continue
-            if "'" not in line and '"' not in line:
-                line = line.partition("%")[0]
-                if "," not in line:
-                    line = ",".join(line.split())
-            values = _split(line)
+            values = _split(line) if "," in line else re.findall(rf"{_QUOTED}|\S+", line)
             # ARFF writes a missing value as ?, so an empty field can only be a comma too many.
             filled = [value for value in values if value.strip()]
             if len(values) > len(filled) == len(declared):

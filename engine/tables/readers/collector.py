@@ -13,7 +13,7 @@ from ..cells import RawColumn, Request, compacted
 from ..limits import check_shape
 from ..numbers import EXACT_DIGITS, proven_mark
 from ..table import Mark
-from .layout import Row
+from .profile import Row
 
 _NUMERIC = re.compile(
     r"^ *[+-]?((?:\d*[.,]?\d+|\d{1,3}(?:[.,' ]\d{3})+(?:[.,]\d+)?)(?:[eE][+-]?\d+)?) *$", re.M

@@ -16,12 +16,14 @@ import polars as pl
 from ...errors import InputError
 from ...language import tr
 from ...study import Reading
-from ..cells import ROW_NAMES, Cells, Request
+from ..cells import Cells, Request
 from ..limits import MAX_LINE_LENGTH, check_shape
 from . import dialect
 from .collector import Collector
 from .dialect import SPACES, Record, records
-from .layout import HEAD_ROWS, TAIL_ROWS, Layout, Profile, count_footers, find_layout, footer_notes
+from .footer import TAIL_ROWS, count_footers, footer_notes
+from .header import find_header
+from .profile import HEAD_ROWS, Profile, Row
 from .ragged import Mender
 from .text import not_a_table, open_text
 from .tidy import tidied
@@ -36,16 +38,18 @@ def read(request: Request) -> Cells:
     stream, encoding, size = open_text(request)
     with stream:
         head = _block(stream, HEAD_SIZE, lines=8).removeprefix("\ufeff")
-        if _DOCUMENT.match(head) or "\0" in head:
+        if _DOCUMENT.match(head):
             raise not_a_table(request)
-        separator, head = _separator(head, request)
+        wrapped = dialect.is_wrapped(head)
+        separator, head = _separator(dialect.unwrapped(head) if wrapped else head, request)
         table = _Table(list(records(_evened(head, separator), separator)), separator, request)
         block_size = max(BLOCK_SIZE, table.width * _BLOCK_SIZE_A_COLUMN)
         done, line, ending = len(head), head.count("\n") + 1, head[-1:]
         for text, last in _blocks(stream, block_size):
             request.progress(tr("Reading the file"), min(done / size, 1))
             done, ending = done + len(text), text[-1:]
-            line = table.add(_evened(text, separator), line, last)
+            rows = dialect.unwrapped(text) if wrapped else text
+            line = table.add(_evened(rows, separator), line, last)
     return table.finish(encoding, complete=ending == "\n" or request.pasted is not None)
 
 
@@ -59,7 +63,7 @@ def _separator(head: str, request: Request) -> tuple[str, str]:
 
 
 def _evened(text: str, separator: str) -> str:
-    text = text.rstrip("\x1a")  # the end-of-file mark of DOS
+    text = text.replace("\0", "").rstrip("\x1a")  # the end-of-file mark of DOS
     return dialect.single_spaced(text) if separator == SPACES else text
 
 
@@ -96,14 +100,14 @@ class _Table:
         self._request, self._separator = request, separator
         check_shape(0, max((len(record.cells) for record in head), default=0))
         rows = [record.cells for record in head]
-        self._layout = find_layout(rows, Profile(rows), request)
-        body = rows[self._layout.start :]
+        self._header = find_header(rows, request)
+        body = rows[self._header.data_start :]
         self._profile = Profile(body)
-        self.width, self._names, self._notes = _columns(self._layout, body)
+        self.width, self._names, self._notes = _columns(self._header.names, body)
         self._mender = Mender(self.width, self._profile, strict=request.keep_written)
         sample = [row for row in body if len(row) >= self.width]
         self._collector = Collector(sample or body, self.width, request, wary=separator == ";")
-        self._held = list(head[self._layout.start :])
+        self._held = list(head[self._header.data_start :])
 
     def add(self, text: str, line: int, last: bool) -> int:
         """Add a block that starts on `line`, and give the line that comes after it."""
@@ -138,14 +142,15 @@ class _Table:
 
     def finish(self, encoding: str | None, complete: bool) -> Cells:
         rows = [record.cells for record in self._held]
-        footers = count_footers(rows[-TAIL_ROWS:], self._profile)
+        footers = count_footers(rows, self._profile)
         self._collector.add_rows(self._mender.mend(self._held[: len(rows) - footers]))
         if not complete and not footers and rows and len(rows[-1]) < self.width:
             self._check_not_cut_short(self._held[-1].line)
-        notes = self._layout.notes + self._notes + self._mender.notes()
+        notes = self._header.notes + self._notes + self._mender.notes()
         notes += footer_notes(rows[len(rows) - footers :])
-        header = 0 if self._layout.header is None else self._layout.header + 1
-        reading = Reading(self._separator, self._request.reading.decimal, encoding, header)
+        reading = Reading(
+            self._separator, self._request.reading.decimal, encoding, self._header.row
+        )
         columns = self._collector.columns(self._names)
         return tidied(columns, self._collector.written, reading, notes)
 
@@ -155,9 +160,8 @@ class _Table:
             raise InputError(message.format(name=self._request.path.name, line=line))
 
 
-def _columns(layout: Layout, body: Sequence[Sequence[str]]) -> tuple[int, list[str], list[str]]:
+def _columns(names: list[str], body: Sequence[Row]) -> tuple[int, list[str], list[str]]:
     """The number of columns, their names, and a note if the header is too short for them."""
-    names = layout.names
     rows = [row for row in body[:HEAD_ROWS] if len(row) > 1]
     widths = Counter(len(row) for row in rows)
     usual, count = widths.most_common(1)[0] if widths else (1, 0)
@@ -169,7 +173,7 @@ def _columns(layout: Layout, body: Sequence[Sequence[str]]) -> tuple[int, list[s
         return len(names), names, []
     if usual == len(names) + 1 and len({row[0] for row in rows}) == len(rows):
         note = tr("The header is one name short, so the first column was read as row names.")
-        return usual, [ROW_NAMES, *names], [note]
+        return usual, ["", *names], [note]
     note = tr("The header has {names} names for {cells} columns. The last were named by position.")
     return usual, names, [note.format(names=len(names), cells=usual)]
 
@@ -192,14 +196,14 @@ def _census(data: bytes, separator: str) -> tuple[int, int, int]:
     """
     codes = np.frombuffer(data, np.uint8)
     separators, ends = codes == ord(separator), codes == ord("\n")
-    lines = np.count_nonzero(ends) - 1
+    lines = int(np.count_nonzero(ends)) - 1
     if b'"' not in data:
-        return lines, np.count_nonzero(separators), lines
+        return lines, int(np.count_nonzero(separators)), lines
     is_quote = codes == ord('"')
     quotes = np.flatnonzero(is_quote)
     edges = np.append(separators | ends | is_quote, False)
     if len(quotes) % 2 or not (edges[quotes[::2] - 1].all() and edges[quotes[1::2] + 1].all()):
         return lines, -1, lines
     outside = ~np.logical_xor.accumulate(is_quote)
-    rows = np.count_nonzero(ends & outside) - 1
-    return lines, np.count_nonzero(separators & outside), rows
+    rows = int(np.count_nonzero(ends & outside)) - 1
+    return lines, int(np.count_nonzero(separators & outside)), rows

@@ -15,6 +15,7 @@ SPACES = " "  # stands for any run of spaces and tabs
 _SEPARATORS = ("\t", ";", "|", ",")  # a comma is the likeliest to stand inside a cell
 _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";", "bar": "|"}
 LONGEST_CELL = 200  # in lines
+_WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 csv.field_size_limit(MAX_LINE_LENGTH)
@@ -39,6 +40,17 @@ def single_spaced(text: str) -> str:
     while "  " in text:
         text = text.replace("  ", " ")
     return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+
+
+def is_wrapped(text: str) -> bool:
+    """Whether each row is one quoted cell, as Excel saves a file that it failed to split."""
+    lines = [line for line in text.split("\n", 100)[:100] if line]
+    split = any(all(one in line for line in lines) for one in _SEPARATORS)
+    return len(lines) > 1 and split and all(map(_WRAPPED.fullmatch, lines))
+
+
+def unwrapped(text: str) -> str:
+    return _WRAPPED.sub(lambda found: found[1].replace('""', '"'), text)
 
 
 def records(text: str, separator: str, first_line: int = 1) -> Iterator[Record]:

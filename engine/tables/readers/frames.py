@@ -14,8 +14,9 @@ _MILLISECONDS_A_DAY = 86_400_000
 
 def raw_column(series: pl.Series) -> RawColumn:
     name, dtype = series.name, series.dtype
+    series = series.alias("")  # polars takes a name such as ^x$ for a pattern
     if dtype.is_numeric():
-        numbers = (series if dtype == pl.Float64 else series.cast(pl.Float64)).to_numpy()
+        numbers = _as_float64(series).to_numpy()
         if not dtype.is_integer() or not (np.abs(numbers) >= 10.0**EXACT_DIGITS).any():
             return RawColumn(name, numbers)
     elif dtype in (pl.Date, pl.Datetime):
@@ -34,6 +35,20 @@ def raw_column(series: pl.Series) -> RawColumn:
     if dtype.is_nested():
         return replace(column, kind="text")
     return replace(column, kind="category") if dtype == pl.Categorical else column
+
+
+def _as_float64(series: pl.Series) -> pl.Series:
+    """Single precision holds 0.1 as 0.100000001, which would match no code, filter or export."""
+    if series.dtype == pl.Float64:
+        return series
+    wide = series.cast(pl.Float64)
+    if series.dtype != pl.Float32:
+        return wide
+    for part in (series.head(20), series):
+        rounded = part.cast(pl.Float64).round_sig_figs(6)
+        if not rounded.cast(pl.Float32).equals(part):
+            return wide
+    return rounded
 
 
 def as_text(series: pl.Series) -> pl.Series:

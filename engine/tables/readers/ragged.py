@@ -7,7 +7,7 @@ from ...errors import InputError
 from ...language import tr
 from ..table import listed
 from .dialect import Record
-from .layout import Profile, Row
+from .profile import Profile, Row
 
 _MOST_BROKEN = 0.02  # of the rows; beyond that it is the reading that is wrong
 

@@ -35,21 +35,13 @@ def read(request: Request) -> Cells:
         raise damaged(request, error) from error
     columns, declared = [], []
     for series in frame.get_columns():
-        column = raw_column(series)
+        single = about.readstat_variable_types[series.name] == "float" and series.dtype.is_float()
+        column = _described(raw_column(series.cast(pl.Float32) if single else series), about)
         missing = _declared_missing(column, about.missing_ranges.get(series.name, []))
         if count := np.count_nonzero(missing):
             declared.append(f"{series.name} ({count:,})")
             column = _blanked(column, missing)
-        labels = about.variable_value_labels.get(series.name, {})
-        column = replace(
-            column,
-            labels={
-                _code(code): str(label) for code, label in labels.items() if str(label).strip()
-            },
-            description=about.column_names_to_labels.get(series.name) or "",
-        )
-        # Codes that are stored as text, such as Y and N, are categories if they have labels.
-        columns.append(replace(column, kind="category") if labels and column.texts else column)
+        columns.append(column)
     message = tr("Values that the file declares missing were read as missing: {columns}.")
     return Cells(
         tuple(columns),
@@ -91,6 +83,19 @@ def _load(request: Request) -> tuple[pl.DataFrame, Any]:
         frame, about = load(row_offset=start, row_limit=step)
         frames.append(frame)
     return pl.concat(frames, how="vertical_relaxed"), about
+
+
+def _described(column: RawColumn, about: Any) -> RawColumn:
+    labels = about.variable_value_labels.get(column.name, {})
+    spans = about.missing_ranges.get(column.name, [])
+    return replace(
+        column,
+        # Codes that are stored as text, such as Y and N, are categories if they have labels.
+        kind="category" if labels and column.texts else column.kind,
+        labels={_code(code): str(label) for code, label in labels.items() if str(label).strip()},
+        missing_codes=tuple(_code(span["lo"]) for span in spans if span["lo"] == span["hi"]),
+        description=about.column_names_to_labels.get(column.name) or "",
+    )
 
 
 def _code(code: object) -> str:

@@ -1,7 +1,7 @@
 """Opening a file, or pasted cells, as text whose lines all end in a line feed."""
 
 import io
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import chardet
 
@@ -10,9 +10,6 @@ from ...language import tr
 from ..cells import Request
 
 _SAMPLE_BYTES = 200_000
-_ENCODINGS = chardet.EncodingEra.ALL & ~(
-    chardet.EncodingEra.MAINFRAME | chardet.EncodingEra.LEGACY_REGIONAL
-)
 
 
 def open_text(request: Request) -> tuple[TextIO, str | None, int]:
@@ -27,16 +24,27 @@ def open_text(request: Request) -> tuple[TextIO, str | None, int]:
 
 
 def _encoding(request: Request) -> str:
-    # The first accent of a long file can lie anywhere, so that is the part to show to chardet.
     with request.path.open("rb") as file:
-        sample = first = file.read(_SAMPLE_BYTES)
-        while sample and sample.isascii():
-            request.progress(tr("Reading the file"), 0)
-            sample = file.read(_SAMPLE_BYTES)
-    found = chardet.detect(sample or first, encoding_era=_ENCODINGS, prefer_superset=True)
+        sample = file.read(_SAMPLE_BYTES)
+        if b"\0" not in sample:
+            # Only lines with accents tell, and among rows of digits chardet overlooks them.
+            file.seek(0)
+            sample = _accented_lines(file, request) or sample
+    found = chardet.detect(
+        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+    )
     if found["encoding"] is None:
         raise not_a_table(request)
     return found["encoding"]
+
+
+def _accented_lines(file: BinaryIO, request: Request) -> bytes:
+    sample = b""
+    while len(sample) < _SAMPLE_BYTES and (block := file.read(2**20) + file.readline(2**20)):
+        request.progress(tr("Reading the file"), 0)
+        if not block.isascii():
+            sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
+    return sample
 
 
 def not_a_table(request: Request) -> InputError:

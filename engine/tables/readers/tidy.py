@@ -14,6 +14,8 @@ from ..cells import Cells, RawColumn
 from ..numbers import clean
 from ..table import listed
 
+ROW_NAMES = "Row names"  # for the first column that R and pandas write without a name
+
 
 def tidied(
     columns: Sequence[RawColumn],
@@ -39,7 +41,10 @@ def tidied(
     if len(kept) < len(columns):
         message = tr("Empty columns without a name, which were skipped: {count:,}.")
         notes.append(message.format(count=len(columns) - len(kept)))
-    names = unique_names([columns[position].name for position in kept], notes)
+    names = [columns[position].name for position in kept]
+    if len(names) > 1 and not names[0] and all(names[1:]):
+        names[0] = ROW_NAMES
+    names = unique_names(names, notes)
     named = tuple(
         replace(columns[position], name=name) for position, name in zip(kept, names, strict=True)
     )

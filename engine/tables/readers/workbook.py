@@ -13,7 +13,9 @@ from ..cells import Cells, Request
 from ..table import NameIndex, level_key, listed
 from . import damaged
 from .collector import Collector
-from .layout import HEAD_ROWS, TAIL_ROWS, Profile, count_footers, find_layout, footer_notes
+from .footer import TAIL_ROWS, count_footers, footer_notes
+from .header import find_header
+from .profile import HEAD_ROWS, Profile
 from .tidy import tidied
 from .xlsx import Package
 
@@ -69,13 +71,12 @@ def _chosen_sheet(
     name = _likeliest(shown or grids, request.names)
     request.progress(tr("Reading the file"), 0.5)
     grid = _exact(book, name, grids[name])
-    first_column = sheets[name].available_columns()[0].absolute_index
+    first_column = sheets[name].available_columns()[0].absolute_index or 0
     for column, errors in package.errors(name).items():
-        if 0 <= column - first_column < grid.width:
-            rows = [row for row in errors if row < grid.height]
-            grid.replace_column(
-                column - first_column, grid[:, column - first_column].scatter(rows, "#N/A")
-            )
+        rows = sorted(row for row in errors if row < grid.height)
+        if rows and 0 <= (position := column - first_column) < grid.width:
+            marks = [errors[row] for row in rows]
+            grid.replace_column(position, grid[:, position].scatter(rows, marks))
     return name, grid
 
 
@@ -103,7 +104,7 @@ def _likeliest(grids: dict[str, pl.DataFrame], names: frozenset[str]) -> str:
     first = max(grids, key=merit)
     # Of two layouts of the same rows, the one without gaps and side tables is the plain data.
     twins = (name for name in grids if grids[name].height == grids[first].height)
-    plainer = (n for n in twins if density[n] > density[first] + 0.1 and merit(n) == merit(first))
+    plainer = (n for n in twins if density[n] > density[first] + 0.05 and merit(n) == merit(first))
     return next(plainer, first)
 
 
@@ -135,19 +136,18 @@ def _rows(grid: pl.DataFrame) -> list[list[str]]:
 
 def _cells(grid: pl.DataFrame, request: Request, sheet: str) -> Cells:
     head = _rows(grid.head(HEAD_ROWS))
-    layout = find_layout(head, Profile(head), request)
-    body = grid.slice(layout.start)
+    header = find_header(head, request)
+    body = grid.slice(header.data_start)
     filled = body.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true()
     body = body.head(filled[-1] + 1 if len(filled) else 0)
     tail = _rows(body.tail(TAIL_ROWS))
-    footers = count_footers(tail, Profile(head[layout.start :]))
+    footers = count_footers(tail, Profile(head[header.data_start :]))
     body = body.head(body.height - footers)
     sample = _rows(body.gather_every(max(1, body.height * body.width // 50_000)))
     collector = Collector(sample, grid.width, request)
     for block in body.iter_slices(max(1, _BLOCK_CELLS // grid.width)):
         request.progress(tr("Reading the file"), 0.8 + 0.2 * collector.rows / body.height)
         collector.add_frame(block)
-    header = 0 if layout.header is None else layout.header + 1
-    reading = Reading(decimal=request.reading.decimal, header_row=header, sheet=sheet)
-    notes = layout.notes + footer_notes(tail[len(tail) - footers :])
-    return tidied(collector.columns(layout.names), collector.written, reading, notes)
+    reading = Reading(decimal=request.reading.decimal, header_row=header.row, sheet=sheet)
+    notes = header.notes + footer_notes(tail[len(tail) - footers :])
+    return tidied(collector.columns(header.names), collector.written, reading, notes)

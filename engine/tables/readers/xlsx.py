@@ -12,8 +12,11 @@ from ...language import tr
 from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK_BYTES, check_size
 
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
-_ERROR_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]{0,60}? t="e"')
-_CHUNK = 2**22
+_ERROR_CELL = re.compile(
+    rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]{0,60}? t="e"[^<>]*>'
+    rb"(?:<f[^<>]*>(?:[^<>]*</f>)?)?<v>(#[A-Z/0_]+[!?]?)</v>"
+)
+_CHUNK, _LONGEST_CELL = 2**22, 10_000  # bytes
 
 
 class Package:
@@ -54,16 +57,18 @@ class Package:
                 cell = (extent[1] + extent[2]).decode()
                 raise InputError(message.format(name=sheet, cell=cell, limit=MAX_SHEET_CELLS))
 
-    def errors(self, sheet: str) -> dict[int, list[int]]:
-        """The rows of cells such as #DIV/0!, by column, both from 0."""
-        found: dict[int, list[int]] = {}
+    def errors(self, sheet: str) -> dict[int, dict[int, str]]:
+        """Cells such as #DIV/0!, by column and then row, both from 0."""
+        found: dict[int, dict[int, str]] = {}
         if sheet in self._sheets:
             with self._zip.open(self._sheets[sheet]) as part:
                 text = b""
                 while chunk := part.read(_CHUNK):
-                    text = text[-100:] + chunk  # a cell may straddle two chunks
-                    for letters, row in _ERROR_CELL.findall(text) if b't="e"' in text else ():
-                        found.setdefault(_column(letters), []).append(int(row) - 1)
+                    text = text[-_LONGEST_CELL:] + chunk  # a cell may straddle two chunks
+                    for letters, row, error in (
+                        _ERROR_CELL.findall(text) if b't="e"' in text else ()
+                    ):
+                        found.setdefault(_column(letters), {})[int(row) - 1] = error.decode()
         return found
 
 

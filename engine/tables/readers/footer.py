@@ -1,0 +1,74 @@
+"""Finding the totals and remarks under a table."""
+
+import re
+from collections.abc import Sequence
+
+from ...language import tr
+from ..table import level_key
+from .profile import VALUE, WORDS, Profile, Row, count_filled, fill, is_ruled, shape_of
+
+TAIL_ROWS = 40  # that are looked at
+
+_SUMMARY = re.compile(
+    r"(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|合计|总计|mean|average|avg|median"
+    r"|mittelwert|moyenne|std\.? ?dev\w*|standard deviation|minimum|maximum|count)(?:\W.{0,25})?"
+)
+_DOUBTFUL_SUMMARY = re.compile(r"(?:min|max|n|sd|std|se|range|all):?")  # or a name, or a "no"
+
+
+def count_footers(rows: Sequence[Row], profile: Profile) -> int:
+    """How many of a table's last rows are totals, remarks or blank."""
+    rows = rows[-TAIL_ROWS:]
+    shapes = [shape_of(row) for row in rows]
+    last_full = max(
+        (n for n, shape in enumerate(shapes) if not profile.is_sparse(shape)), default=0
+    )
+    # A gap sets the sparse rows below it apart, unless gaps or sparse rows are the table's habit.
+    irregular = sum(profile.is_sparse(shape) for shape in shapes[:last_full])
+    gaps_count = last_full > 0 and 4 * irregular <= last_full
+    end = len(rows)
+    for position in reversed(range(len(rows))):
+        row, shape = rows[position], shapes[position]
+        lowest = end == position + 1
+        if not fill(shape):
+            end = position if lowest or gaps_count else end
+        elif _is_summary(rows, position, profile):
+            end = position
+        elif not profile.is_sparse(shape):
+            break
+        elif lowest and _is_remark(row, profile, above_footer=count_filled(rows[end:]) > 0):
+            end = position
+    return len(rows) - end
+
+
+def footer_notes(footers: Sequence[Row]) -> list[str]:
+    count = count_filled(footers)
+    message = tr("Rows of totals or remarks under the table, which were skipped: {count}.")
+    return [message.format(count=count)] if count else []
+
+
+def _label(row: Row) -> tuple[int, str]:
+    """The position and key of the row's first cell that is not blank."""
+    return next(((n, level_key(cell)) for n, cell in enumerate(row) if cell.strip()), (0, ""))
+
+
+def _is_summary(rows: Sequence[Row], position: int, profile: Profile) -> bool:
+    row = rows[position]
+    column, label = _label(row)
+    sure = _SUMMARY.fullmatch(label)
+    # "Total" may be a kind of operation, and then the row's words are found in others too.
+    if not (sure or _DOUBTFUL_SUMMARY.fullmatch(label)) or profile.recurring(row):
+        return False
+    if sure or (column < len(profile.valued) and profile.valued[column]):
+        return True
+    return any(_SUMMARY.fullmatch(_label(one)[1]) for one in rows[max(0, position - 4) : position])
+
+
+def _is_remark(row: Row, profile: Profile, above_footer: bool) -> bool:
+    shape, (_, label) = shape_of(row), _label(row)
+    if WORDS in profile.among_values(shape) or is_ruled(row):
+        return True
+    if not shape.lstrip().startswith(WORDS) or profile.recurring(row):
+        return False
+    sentence = label.count(" ") > 1 or ":" in label
+    return sentence or (VALUE not in shape and (above_footer or " " in label))

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+
+from engine.study import ColumnChoice
+
+ROWS = 200
+RANDOM = np.random.default_rng(0)
+Y = (RANDOM.random(ROWS) < 0.35).astype(int)
+NOISE = RANDOM.normal(size=ROWS)
+COUNT = np.arange(ROWS)
+SHUFFLED = RANDOM.permutation(ROWS)
+
+
+@pytest.fixture
+def role(opened):
+    def role_of(name, cells, **choices):
+        return opened({name: cells, "z": NOISE[::-1], "y": Y}, **choices).roles[name]
+
+    return role_of
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("PatientID", SHUFFLED * 37, "identifier"),
+        ("Pat. No.", SHUFFLED * 37, "identifier"),
+        ("lfd", SHUFFLED + 1001, "identifier"),
+        ("ref", 4_000_000_000 + SHUFFLED * 7919, "identifier"),
+        ("ref", [f"AB-{n:04}" for n in SHUFFLED], "identifier"),
+        ("Surname", [f"Mc{'abcdefghij'[n % 10]}{'xyz'[n % 3]}" for n in COUNT], "name"),
+        ("comment", [f"seen again on day {n} after a fall" for n in SHUFFLED], "text"),
+        ("seen", [f"2024-03-{n % 28 + 1:02}" for n in COUNT], "date"),
+        ("visit_date", 20240301 + COUNT % 28, "date"),
+        ("Date of scan", 45000 + SHUFFLED, "date"),
+        ("unit", ["mg"] * ROWS, "constant"),
+        ("spare", [""] * ROWS, "empty"),
+        ("copy", np.where(Y, "dead", "alive"), "outcome away"),
+        ("slips", np.where(COUNT % 100 == 0, 1 - Y, Y), "outcome away"),
+        ("gaps", np.where(COUNT % 5 == 0, "", Y.astype(str)), "outcome away"),
+        ("size", Y * 10 + NOISE, "outcome away"),
+        ("blank", np.where(Y, "", NOISE.astype(str)), "outcome away"),
+        ("cause", np.where(Y, "sepsis", ""), "outcome away"),
+    ],
+)
+def test_starts_as_ignored_and_can_be_kept(role, name, cells, reason):
+    found = role(name, cells)
+    assert found.role == "ignored"
+    assert reason in found.reason
+    assert role(name, cells, columns={name: ColumnChoice(role="predictor")}).role == "predictor"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("marker", NOISE + 2.8 * Y),
+        ("platelets", 150_000 + SHUFFLED * 1237),
+        ("birth weight", np.sort(RANDOM.choice(np.arange(700, 5000), ROWS, replace=False))),
+        ("age", np.sort(RANDOM.integers(20, 80, ROWS))),
+        ("admission_type_id", COUNT % 6),
+        ("drug name", [f"drug {'abcd'[n % 4]}" for n in COUNT]),
+        ("number of visits", COUNT % 9),
+        ("NO", SHUFFLED * 3 % 47),
+        ("mobile", COUNT % 2),
+        ("ticked", np.where(COUNT % 3, "", "x")),
+        ("family history of death", COUNT % 2),
+    ],
+)
+def test_an_honest_predictor_stays(role, name, cells):
+    found = role(name, cells)
+    assert (found.role, found.suspicion) == ("predictor", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("followUpDays", SHUFFLED % 90),
+        ("ward", np.where(Y & (COUNT % 2), "morgue", np.where(COUNT % 3, "a", "b"))),
+        ("score", np.where(Y & (COUNT % 2), "", NOISE.astype(str))),
+    ],
+)
+def test_a_suspect_stays_in_and_is_named(opened, name, cells):
+    assert opened({name: cells, "z": NOISE, "y": Y}).suspects == (name,)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("patient", SHUFFLED // 5),
+        ("who", [f"P{n // 5:03}" for n in SHUFFLED]),
+        ("k", COUNT // 5 + 1),
+    ],
+)
+def test_a_repeated_id_becomes_the_group(opened, name, cells):
+    dataset = opened({name: cells, "z": NOISE, "y": Y}).dataset
+    assert set(np.bincount(dataset.groups)) == {5}
+    assert [column.name for column in dataset.predictors] == ["z"]
+
+
+def test_a_tiny_example_keeps_everything(opened):
+    ten = {"x": range(10), "y": [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]}
+    separable = {"x": range(6), "w": [1, 1, 1, 0, 0, 0], "y": [0, 0, 0, 1, 1, 1]}
+    for columns in (ten, separable):
+        assert len(opened(columns).dataset.predictors) == len(columns) - 1
+
+
+def test_noise_is_not_taken_for_a_leak_when_events_are_few(opened):
+    noise = {f"g{n}": RANDOM.normal(size=40).round(2) for n in range(1500)}
+    assert len(opened({**noise, "y": [1, 1] + [0] * 38}).dataset.predictors) == 1500
