@@ -30,7 +30,7 @@ def rule_text(model: Model, tree: Split, booster: int = 0) -> str:
 
     The class that a rule names is always one that the leaf it describes votes for.
     """
-    every = list(leaves(model, tree))
+    every = list(leaves(model, tree, brief=True))
     own, rest = class_names(model, booster)
     sign, name = (1, own) if any(leaf.vote > 0 for leaf in every) else (-1, rest)
     speaking = [leaf for leaf in every if (leaf.vote > 0) == (sign > 0)]
@@ -60,22 +60,26 @@ def class_names(model: Model, booster: int) -> tuple[str, str]:
     return own, classes[0] if len(classes) == 2 else tr("not {name}").format(name=own)
 
 
-def leaves(model: Model, tree: Split, above: Path = ()) -> Iterator[Leaf]:
-    """Those that a case can reach. A missing branch counts if training met missing values."""
+def leaves(model: Model, tree: Split, brief: bool = False, above: Path = ()) -> Iterator[Leaf]:
+    """Those that a case can reach. A missing branch counts if training met missing values.
+
+    If `brief`, a long list of categories is cut short.
+    """
     feature = model.features[tree.feature]
     for branch, below in (ON_LOW, tree.low), (ON_HIGH, tree.high), (ON_MISSING, tree.missing):
         path = (*above, (tree, branch))
-        if (branch == ON_MISSING and not feature.has_missing) or not (text := _way(model, path)):
+        text = _way(model, path, brief)
+        if not text or (branch == ON_MISSING and not feature.has_missing):
             continue
         if isinstance(below, Split):
-            yield from leaves(model, below, path)
+            yield from leaves(model, below, brief, path)
         else:
             yield Leaf(text, below, path)
 
 
 def branch_texts(feature: Feature, split: Split) -> tuple[str, str, str]:
     """The conditions of the missing, low and high branch. One that no value meets is empty."""
-    missing, low, high = (_condition(feature, ((split, branch),)) for branch in range(3))
+    missing, low, high = (_condition(feature, ((split, branch),), True) for branch in range(3))
     return missing, low, high
 
 
@@ -84,16 +88,17 @@ def level_names(feature: Feature) -> tuple[str, ...]:
     return (*feature.levels, tr("(rare values)")) if feature.has_rare else feature.levels
 
 
-def _way(model: Model, path: Path) -> str:
+def _way(model: Model, path: Path, brief: bool) -> str:
     """One condition a predictor, however often the path asks about it."""
-    conditions = [
-        _condition(model.features[feature], tuple(on for on in path if on[0].feature == feature))
-        for feature in dict.fromkeys(split.feature for split, _ in path)
-    ]
+    conditions = []
+    for feature in dict.fromkeys(split.feature for split, _ in path):
+        asked = tuple(turn for turn in path if turn[0].feature == feature)
+        text = _condition(model.features[feature], asked, brief)
+        conditions.append(f"({text})" if tr(" or ") in text and len(asked) < len(path) else text)
     return tr(" and ").join(conditions) if all(conditions) else ""
 
 
-def _condition(feature: Feature, path: Path) -> str:
+def _condition(feature: Feature, path: Path, brief: bool) -> str:
     """What these splits on one predictor ask together; empty if no value meets them all."""
     if any(branch == ON_MISSING for _, branch in path):
         return tr("{name} missing").format(name=feature.name) if len(path) == 1 else ""
@@ -110,7 +115,7 @@ def _condition(feature: Feature, path: Path) -> str:
     if above >= up_to:
         return ""
     if levels != everyone:
-        return _levels_text(feature, sorted(levels))
+        return _levels_text(feature, sorted(levels), brief)
     return _range_text(feature, above, up_to)
 
 
@@ -136,10 +141,10 @@ def _threshold_text(feature: Feature, threshold: float) -> str:
     return value_text(feature.kind, threshold, digits=min(max(_DIGITS, needed), 17))
 
 
-def _levels_text(feature: Feature, levels: Sequence[int]) -> str:
+def _levels_text(feature: Feature, levels: Sequence[int], brief: bool) -> str:
     known = level_names(feature)
     names = [known[level] for level in levels]
-    if len(names) > _LISTED_LEVELS:
+    if brief and len(names) > _LISTED_LEVELS:
         more = tr("{count} more").format(count=len(names) - _LISTED_LEVELS + 1)
         names[_LISTED_LEVELS - 1 :] = [more]
     if not names:

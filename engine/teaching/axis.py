@@ -1,6 +1,7 @@
 """Laying a predictor's values along a line: numbers, dates or categories, then the missing ones."""
 
 import math
+import textwrap
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..tables.table import value_text
 _MOST_MEASURED = 5_000  # values that decide the range
 _MISSING_SHARE = 0.12  # of the length of the recorded values
 _FEW_ROWS = 50
-_LONGEST_TICK = 14  # letters
+_TICK_LETTERS = 100  # along a whole axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class Axis:
             low, high = min(low, including), max(high, including)
         # A tiny table gets room for the textbook's cuts, which begin a tenth outside the values.
         room = (high - low or max(abs(high), 1)) * (0.15 if len(some) < _FEW_ROWS else 0.04)
+        room = max(room, 1e-9 * abs(high))  # a plot cannot be as narrow as two neighbouring floats
         return cls(feature, low - room, high + room)
 
     @classmethod
@@ -88,11 +90,16 @@ class Axis:
         if self.order is not None:
             places = np.arange(0, len(self.order), len(self.order) // (2 * most) + 1, dtype=float)
         else:
-            places = round_values(self.low, self.high, most)
+            short = self.feature.kind == "number"
+            places = round_values(self.low, self.high, most + most // 2 * short)
         if self.feature.has_missing:
             clear = places < self.missing_at - (self.end - self.low) / (2 * most + 1)
             places = np.append(places[clear], self.missing_at)
-        return [(place, _shortened(self.text(place))) for place in places.tolist()]
+        texts = [self.text(place) for place in places.tolist()]
+        if self.order is not None:
+            width = min(_TICK_LETTERS // max(len(texts), 1), _TICK_LETTERS // most)
+            texts = [textwrap.fill(text, width, max_lines=2, placeholder="…") for text in texts]
+        return list(zip(places.tolist(), texts, strict=True))
 
 
 def spread_sample(values: Floats) -> Floats:
@@ -107,8 +114,3 @@ def round_values(low: float, high: float, most: int) -> Floats:
     power = 10.0 ** math.floor(math.log10(least_step))
     step = next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least_step)
     return step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=np.float64)
-
-
-def _shortened(text: str) -> str:
-    is_moment = text[:4].isdigit()
-    return text if is_moment or len(text) <= _LONGEST_TICK else text[: _LONGEST_TICK - 1] + "…"

@@ -1,7 +1,5 @@
 """One or two predictors varied over their ranges, with the others held at typical values."""
 
-from collections import Counter
-
 import numpy as np
 
 from ..arrays import Floats
@@ -70,13 +68,18 @@ class Plane:
 
 
 def leading_features(lesson: Lesson) -> tuple[int, ...]:
-    """The two predictors with the most alpha, or the only one, in the table's order."""
-    model = lesson.model
-    alphas = Counter(dict.fromkeys(range(len(model.features))[:2], 0.0))
-    for done in model.rounds:
+    """The two predictors with the most alpha, or the only one, in the table's order.
+
+    Numbers go before categories, because a boundary between numbers is easier to read.
+    """
+    features = lesson.model.features
+    alphas = np.zeros(len(features))
+    for done in lesson.model.rounds:
         for step in done.steps:
-            alphas.update({node.feature: step.alpha for node in step.tree.nodes()})
-    return tuple(sorted(feature for feature, _ in alphas.most_common(2)))
+            for node in step.tree.nodes():
+                alphas[node.feature] += step.alpha
+    is_category = [feature.kind == "category" for feature in features]
+    return tuple(sorted(np.lexsort((-alphas, is_category, alphas == 0))[:2].tolist()))
 
 
 def _trees(model: Model) -> list[Split]:

@@ -24,6 +24,7 @@ class TrainingPanel(Panel):
     def __init__(self, workspace: Workspace, title: str, explanation: str) -> None:
         super().__init__(workspace, title, explanation)
         self._behind = False
+        self._drawn_from: object = None
 
     @property
     def view(self) -> View:
@@ -44,7 +45,14 @@ class TrainingPanel(Panel):
     def work_out(self, work: Callable[[], T], draw: Callable[[T], None]) -> None:
         """Work that is under way is finished and drawn first, so that a drag shows frames."""
 
+        # All the snapshots of one run share its plan.
+        source = self.view.run.plan if self.view.run else self.view.model
+        if source is not self._drawn_from:
+            self._vacate(tr("One moment…"))  # or another run's picture would pass for this one's
+
         def done(result: T) -> None:
+            self._drawn_from = source
+            self._faces.setCurrentIndex(1)
             draw(result)
             if self._behind:
                 self.redraw()

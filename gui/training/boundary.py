@@ -38,7 +38,9 @@ class BoundaryPanel(MomentPanel):
         self._plots.addWidget(self.flat)
         self._plots.addWidget(self.surface)
         self.notes, self.held = label(look="muted", wrap=True), label(look="muted", wrap=True)
-        side = scrolled(column(self._controls(), self.notes, self.held, self.caveat, None))
+        self.newest = label(wrap=True)  # last, because its length changes from round to round
+        texts = self.notes, self.held, self.caveat, self.newest
+        side = scrolled(column(self._controls(), *texts, None))
         side.setFixedWidth(_SIDE_WIDTH)
         self.title.setFixedWidth(_SIDE_WIDTH + TIGHT)
         self.body.addLayout(row(side, self._plots, gap=MARGIN))
@@ -112,14 +114,15 @@ class BoundaryPanel(MomentPanel):
         plot.set_legend(_keys(found))
         self._plots.setCurrentWidget(plot)
         self.headline.setText(_headline(found))
-        notes = _notes(found) + [plot.accessibleDescription()] * (plot is self.surface)
-        self.notes.setText("\n\n".join(notes))
+        self.notes.setText(f"{_notes(found)} {plot.accessibleDescription()}".strip())
+        self.newest.setText(_newest(found))
         text = tr(
             "The other predictors are held at typical values: {values}. Each point keeps its own "
             "values, so a mistake can lie on its own colour."
         )
         held = found.plane.held
         self.held.setText(text.format(values=listed(held, _LISTED_VALUES)) if held else "")
+        self.held.setVisible(bool(held))
         self.held.setToolTip(tooltip(listed(held, 60)))
 
 
@@ -140,14 +143,19 @@ def _keys(found: Boundary) -> list[Key]:
     return keys + [Key(tr("Newest rule"), Colour.OPERATING, "dashes")] * bool(found.cuts)
 
 
-def _notes(found: Boundary) -> list[str]:
-    moment, reading = found.moment, found.reading
+def _newest(found: Boundary) -> str:
+    moment = found.moment
     model, tree = moment.model, moment.step.tree
     newest = tr("Newest rule: {rule}.").format(rule=rule_text(model, tree, moment.booster))
     if not found.cuts:
         newest += " " + tr("It does not cross this plot.")
     elif not tree.is_stump:
         newest += " " + tr("Only a stump is one line, so this tree's first split is drawn.")
+    return newest
+
+
+def _notes(found: Boundary) -> str:
+    moment, model, reading = found.moment, found.moment.model, found.reading
     name = model.outcome.classes[moment.own_class]
     called = tr("Cases are called by the plain vote.")
     if reading.quantity == "risk":
@@ -160,4 +168,4 @@ def _notes(found: Boundary) -> list[str]:
     points = tr("Larger points now weigh more.")
     if len(found.labels) < len(moment.lesson.training):
         points += " " + tr("A random {count} are drawn.").format(count=len(found.labels))
-    return [newest, f"{called} {points}"]
+    return f"{called} {points}"

@@ -14,8 +14,8 @@ from gui.theme import Colour, series_colour, theme
 from gui.widgets.plot import Plot, pen
 
 _TICKS = 6
-_RADIUS = 3.6  # pixels, of a row of average weight
-_RADIUS_LIMITS = 1.8, 13.0
+_RADIUS = 3.8  # pixels, of a row of average weight
+_RADIUS_LIMITS = 2.5, 13.0
 _FEW_POINTS = 30
 _RING_GAP = 2.2
 

@@ -53,7 +53,6 @@ class ErrorsPanel(ByRoundPanel):
 
     def draw_rounds(self) -> None:
         model, run = self.whole_model, self.view.run
-        self._drawn = None
         self.plot_rounds(lambda: error_curves(model, run), self._draw)
 
     def describe_round(self, number: int) -> str:

@@ -41,7 +41,7 @@ class FlatPlot(Plot):
             self.plotItem.getAxis("left").setTicks([ticks])
         names = [axis.feature.name for axis in axes]
         self.set_labels(names[0], names[1] if len(names) == 2 else QUANTITIES[quantity])
-        self._bar.explain(boundary if len(axes) == 2 and quantity != "vote" else None)
+        self._bar.explain(boundary)
         self._canvas.update()
 
     def _paint(self, painter: QPainter) -> None:

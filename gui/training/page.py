@@ -73,7 +73,7 @@ class TrainingPage(Page):
             "margins", (MarginsPanel(workspace), 1), (MarginTrendPanel(workspace), 1), vertical=True
         )
         return {
-            tr("Rounds"): split("rounds", (RoundsPanel(workspace), 1), (plots, 1)),
+            tr("Rounds"): split("rounds", (RoundsPanel(workspace), 7), (plots, 6)),
             tr("This round's rule"): split(
                 "rule", (StumpPanel(workspace), 4), (HeaviestPanel(workspace), 3)
             ),

@@ -1,6 +1,9 @@
 """The table of rounds: each rule in words, with its figures."""
 
 from collections.abc import Callable
+from functools import cache
+
+from PySide6.QtCore import Qt
 
 from engine.boosting.rules import RULES
 from engine.evaluation.figure import count_text, percent_text
@@ -27,6 +30,7 @@ class RoundsPanel(TrainingPanel):
         self.method = ElidedLabel(look="muted")
         self.header.addWidget(self.method)
         self.table = LazyTable(workspace, tr("Rounds"))
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a rule ends with its class
         self.table.row_reached.connect(lambda row: workspace.viewer.set_round(row + 1))
         self.stop = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)
@@ -76,7 +80,7 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
         figure(tr("Round"), "", lambda row: row + 1, str),
         Field(
             tr("Rule"),
-            lambda row: _rule(model, row, booster),
+            cache(lambda row: _rule(model, row, booster)),
             explanation=tr("The cases that the rule speaks most for, and the class it gives them."),
             values=lambda: [_whole_rule(model, row, booster) for row in range(len(rounds))],
             colour=shade,

@@ -20,31 +20,35 @@ QUANTITIES: dict[Quantity, str] = {
 }
 
 _BANDS = 5  # on each side of where the call turns
-_PALEST, _DEEPEST, _FLAT = 0.12, 0.62, 0.28  # the points are in full colour, and must stand out
-_BAR_WIDTH = 12
+_PALEST, _DEEPEST, _FLAT = 0.09, 0.48, 0.2  # the points are in full colour, and must stand out
+_BAR_WIDTH, _WIDTH = 12, 72  # pixels: of the colours, and of them with their captions
 
 
 def value_text(boundary: Boundary, value: float) -> str:
     return percent_text(value) if boundary.reading.quantity == "risk" else f"{value:.3g}"
 
 
-def cell_colours(boundary: Boundary) -> Floats:
-    """[cell along each axis, red green blue], from 0 to 255."""
-    if boundary.reading.quantity != "vote":
-        return _band_colours(boundary, boundary.values)
+def is_banded(boundary: Boundary) -> bool:
+    """A vote has no shades, and a curve shows its values by its height."""
+    return boundary.reading.quantity != "vote" and boundary.values.ndim == 2
+
+
+def cell_colours(boundary: Boundary, deeper: float = 0) -> Floats:
+    """[cell along each axis, red green blue], from 0 to 255. `deeper` adds to every tint."""
+    if is_banded(boundary):
+        return _band_colours(boundary, boundary.values, deeper)
     classes = range(len(boundary.moment.model.outcome.classes))
-    return _tinted(np.array([_rgb(series_colour(each)) for each in classes]), _FLAT)[
-        boundary.called
-    ]
+    hues = np.array([_rgb(series_colour(each)) for each in classes])
+    return _tinted(hues, _FLAT + deeper)[boundary.called]
 
 
-def _band_colours(boundary: Boundary, values: Floats) -> Floats:
+def _band_colours(boundary: Boundary, values: Floats, deeper: float) -> Floats:
     low, turn, high = boundary.limits
     above = values >= turn
     way = np.abs(values - turn) / np.where(above, high - turn or 1, turn - low or 1)
     band = np.minimum(way * _BANDS, _BANDS - 1).astype(int)
     hues = np.array([_rgb(colour) for colour in side_colours(boundary.moment)])[above.astype(int)]
-    return _tinted(hues, np.linspace(_PALEST, _DEEPEST, _BANDS)[band][..., None])
+    return _tinted(hues, np.linspace(_PALEST, _DEEPEST, _BANDS)[band][..., None] + deeper)
 
 
 def _tinted(hues: Floats, strength: Floats | float) -> Floats:
@@ -57,13 +61,14 @@ def _rgb(meaning: Colour) -> Floats:
 
 
 class ColourBar(QGraphicsWidget):
-    def __init__(self) -> None:
+    def __init__(self, deeper: float = 0) -> None:
         super().__init__()
+        self._deeper = deeper
         self._boundary: Boundary | None = None
 
-    def explain(self, boundary: Boundary | None) -> None:
-        self._boundary = boundary
-        width = 6 * GAP + _BAR_WIDTH + 3 * TIGHT if boundary else 0
+    def explain(self, boundary: Boundary) -> None:
+        self._boundary = boundary if is_banded(boundary) else None
+        width = _WIDTH if self._boundary else 0
         self.setMinimumWidth(width)
         self.setMaximumWidth(width)
         self.update()
@@ -75,7 +80,7 @@ class ColourBar(QGraphicsWidget):
             return
         low, turn, high = boundary.limits
         edges = np.interp(np.arange(2 * _BANDS + 1), [0, _BANDS, 2 * _BANDS], [high, turn, low])
-        colours = _band_colours(boundary, (edges[:-1] + edges[1:]) / 2)
+        colours = _band_colours(boundary, (edges[:-1] + edges[1:]) / 2, self._deeper)
         line = painter.fontMetrics().height()
         step = (self.size().height() - line) / len(colours)
         for band, colour in enumerate(colours.astype(int).tolist()):

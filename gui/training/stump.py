@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView
 
 from engine.evaluation.figure import percent_text
 from engine.language import tr
@@ -31,7 +32,8 @@ class StumpPanel(MomentPanel):
             "A bar on a background of the other colour is weight that the rule gets wrong."
         )
         super().__init__(workspace, tr("This round's rule"), explanation)
-        self.rule = label(wrap=True)
+        self.rule, self.figures = label(wrap=True), label(look="muted")
+        self.header.addWidget(self.figures)
         self.plot = Plot(workspace, tr("This round's rule"))
         self.plot.setAccessibleDescription(explanation)
         self.plot.read_out = self._read_out
@@ -43,7 +45,7 @@ class StumpPanel(MomentPanel):
         )
         self.tree = LazyTable(workspace, tr("The tree's rules"))
         self.tree.setWordWrap(True)
-        self.tree.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + TIGHT)
+        self.tree.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for widget in self.rule, self.instead, self.plot, self.tree, self.caveat:
             self.body.addWidget(widget, widget in (self.plot, self.tree))
         for widget in self.instead, self.tree:
@@ -58,23 +60,23 @@ class StumpPanel(MomentPanel):
 
     def _draw(self, moment: Moment, found: StumpPicture | list[WeighedLeaf]) -> None:
         step, is_tree = moment.step, isinstance(found, list)
-        text = tr("{rule}. Weighted error {error:.4f}, alpha {alpha:.4f}.").format(
-            rule=rule_text(moment.model, step.tree, moment.booster),
-            error=step.weighted_error,
-            alpha=step.alpha,
-        )
-        self.rule.setText(round_title(moment.number, text))
+        text = tr("Weighted error {error:.4f}, alpha {alpha:.4f}")
+        self.figures.setText(text.format(error=step.weighted_error, alpha=step.alpha))
+        rule = rule_text(moment.model, step.tree, moment.booster)
+        self.rule.setText(round_title(moment.number, rule))
         self.plot.setVisible(not is_tree)
         self.instead.setVisible(is_tree)
         self.tree.setVisible(is_tree)
         if isinstance(found, list):
             self.tree.set_rows(len(found), _leaf_fields(moment, found))
+            self.tree.resizeRowsToContents()
         else:
             self._plot(moment, found)
 
     def _plot(self, moment: Moment, picture: StumpPicture) -> None:
         self.shown = moment, picture
-        below, above = (100 * picture.weights.max(axis=1)).tolist()
+        tallest = np.maximum(picture.weights, picture.rows / picture.rows.sum()).max(axis=1)
+        below, above = (100 * tallest).tolist()
         show_axis(self.plot, "bottom", picture.axis)
         self.plot.setYRange(-below, above + _HEADROOM * (above + below), padding=0.03)
         ticks = [(at, f"{abs(at):.3g}") for at in round_values(-below, above, 7).tolist()]
@@ -123,10 +125,9 @@ class StumpPanel(MomentPanel):
             if position:
                 painter.drawLine(box.topLeft(), box.bottomLeft())
             vote = vote_text(moment.model, side.vote, moment.booster)
-            lines = [side.condition, f"→ {vote}"]
-            if metrics.horizontalAdvance(lines[1]) > box.width() - TIGHT:
-                lines = vote.rsplit(" ", 1)
-            room = round(box.width()) - TIGHT
+            lines, room = [side.condition, f"→ {vote}"], round(box.width()) - TIGHT
+            if max(map(metrics.horizontalAdvance, lines)) > room:
+                lines = vote.rsplit(" ", 1)  # the axis says which values these are
             fitted = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines)
             painter.drawText(
                 box.adjusted(0, TIGHT, 0, 0), Qt.AlignmentFlag.AlignHCenter, "\n".join(fitted)

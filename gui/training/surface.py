@@ -24,7 +24,8 @@ _KEYS: dict[int, tuple[float, float]] = {
 }
 _DEGREES_A_PIXEL = 0.4
 _LIGHT = np.array([1.0, 0.72, 0.85])  # on a top, and on the two kinds of wall
-_CAPTION_ROOM = 84, 34  # pixels beside the box, and above and below it
+_CAPTION_ROOM = 84, 20  # pixels beside the box, and above and below it
+_DEEPER = 0.18  # than the flat plot's tints: pale faces would not stand out from the page
 _TICKS = 4
 _CUT_SAMPLES = 160
 
@@ -39,13 +40,13 @@ class SurfacePlot(Plot):
         self.camera = Camera()
         self.terrain: Terrain | None = None
         self._canvas = Canvas(self, self._paint)
-        self._bar = ColourBar()
+        self._bar = ColourBar(_DEEPER)
         self.plotItem.layout.addItem(self._bar, 2, 3)
         self._grip = QPointF()
 
     def show_boundary(self, boundary: Boundary) -> None:
         self.terrain = Terrain(boundary)
-        self._bar.explain(None if boundary.reading.quantity == "vote" else boundary)
+        self._bar.explain(boundary)
         self._canvas.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -76,7 +77,7 @@ class SurfacePlot(Plot):
         scales = np.maximum(area - 2 * np.array(_CAPTION_ROOM), 1) / extent
         # A wide plot is filled by widening the picture a little.
         return np.asarray(
-            area / 2 + projected * np.minimum(scales, scales.min() * np.array([1.4, 1]))
+            area / 2 + projected * np.minimum(scales, scales.min() * np.array([1.5, 1]))
         )
 
     def _place(self, x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
@@ -99,7 +100,7 @@ class SurfacePlot(Plot):
 
     def _paint_faces(self, painter: QPainter, terrain: Terrain) -> None:
         corners, cells, kinds = terrain.faces(self.camera)
-        colours = cell_colours(terrain.boundary)[terrain.cells].reshape(-1, 3)
+        colours = cell_colours(terrain.boundary, _DEEPER)[terrain.cells].reshape(-1, 3)
         lit = (colours[cells] * _LIGHT[kinds, None]).astype(int).tolist()
         # Smoothed edges would leave a hairline between every two faces.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -136,14 +137,15 @@ class SurfacePlot(Plot):
     def _paint_upright_axis(self, painter: QPainter, terrain: Terrain) -> None:
         """At the corner that is farthest to the left."""
         boundary, left = terrain.boundary, np.array([-1.0, 0.0])
-        corner = min([(0, 0), (0, 1), (1, 0), (1, 1)], key=lambda at: self._place(*at, 0)[0])
+        corners = [(0, 0), (0, 1), (1, 0), (1, 1)]
+        corner = corners[np.argmin([self._place(x, y, 0)[0] for x, y in corners])]
         foot, head = self._place(*corner, 0), self._place(*corner, HEIGHT)
         if foot[1] - head[1] < 4 * painter.fontMetrics().height():
             return
         painter.setPen(pen(Colour.REFERENCE, 1))
         painter.drawLine(QLineF(*foot, *head))
         for value in boundary.limits:
-            place = self._place(*corner, terrain.height_of(np.array(value)))
+            place = self._place(*corner, float(terrain.height_of(np.array(value))))
             painter.drawLine(QLineF(*place, *(place + left * GAP / 2)))
             _caption(painter, place, left, value_text(boundary, value), Colour.MUTED)
         name = QUANTITIES[boundary.reading.quantity]
@@ -165,7 +167,9 @@ class SurfacePlot(Plot):
 def _caption(painter: QPainter, place: Floats, outwards: Floats, text: str, ink: Colour) -> None:
     """Text that keeps clear of a place, on its outward side."""
     metrics = painter.fontMetrics()
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, 2 * _CAPTION_ROOM[0])
+    text = metrics.elidedText(
+        text.replace("\n", " "), Qt.TextElideMode.ElideRight, 2 * _CAPTION_ROOM[0]
+    )
     size = np.array([metrics.horizontalAdvance(text) + 2, metrics.height()])
     corner = place + outwards * (size / 2 + GAP) - size / 2
     painter.save()

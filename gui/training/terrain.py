@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.teaching.boundary import Boundary
 
-HEIGHT = 0.5  # of the box, whose floor is 1 x 1
-PLINTH = 0.04  # under the lowest value, so that it still stands on something
+HEIGHT = 0.4  # of the box, whose floor is 1 x 1
+PLINTH = 0.03  # under the lowest value, so that it still stands on something
 
 _MOST_STEPS = 26  # along one axis; each is a row of polygons to paint
 _SIGHT_SAMPLES = 60
@@ -20,7 +20,7 @@ class Camera:
     """It looks at the middle of the box, without perspective. Angles are in degrees."""
 
     turn: float = 30.0
-    tilt: float = 38.0
+    tilt: float = 50.0
 
     def moved(self, turn: float, tilt: float) -> "Camera":
         return Camera((self.turn + turn) % 360, min(max(self.tilt + tilt, 5), 90))

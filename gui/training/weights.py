@@ -7,8 +7,8 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.teaching.formulas import number_text
 from engine.teaching.moment import Moment
-from engine.teaching.worked import number_text
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import Colour

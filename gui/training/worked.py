@@ -5,8 +5,9 @@ from html import escape
 from PySide6.QtWidgets import QTextBrowser
 
 from engine.language import tr
+from engine.teaching.formulas import Line, Stage
 from engine.teaching.moment import Moment
-from engine.teaching.worked import Line, Stage, work_through
+from engine.teaching.worked import work_through
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, Colour, theme
@@ -45,5 +46,5 @@ def _line(line: Line) -> str:
     remark = f'<span style="color: {muted}">{escape(line.remark)}:</span><br>' * bool(line.remark)
     return (
         f'<p style="margin: 2px 0 2px {MARGIN + GAP}px">{remark}'
-        f'<span style="color: {accent}">{working} = <b>{value}</b></span></p>'
+        f'<span style="color: {accent}; font-size: large">{working} = <b>{value}</b></span></p>'
     )

@@ -1,0 +1,36 @@
+"""Formulas with numbers in them, as plain text."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Line:
+    """It reads "name = formula = numbers = value". The value is the one that training recorded."""
+
+    name: str
+    formula: str
+    numbers: str
+    value: float
+    remark: str = ""
+
+    @property
+    def text(self) -> str:
+        parts = self.name, self.formula, self.numbers, number_text(self.value)
+        return " = ".join(dict.fromkeys(part for part in parts if part))
+
+
+@dataclass(frozen=True)
+class Stage:
+    title: str
+    explanation: str
+    lines: tuple[Line, ...] = ()
+
+
+def number_text(value: float) -> str:
+    """Four decimals, as the textbooks print them, or four digits of a small number."""
+    text = f"{value:.4f}".rstrip("0").rstrip(".") if abs(value) >= 0.1 else f"{value + 0.0:.4g}"
+    return text.replace("-", "−")
+
+
+def filled(template: str, **values: float) -> str:
+    return template.format(**{name: number_text(value) for name, value in values.items()})
