@@ -20,7 +20,8 @@ from .wording import class_names
 
 COST_LINES = 40  # more would merge into one grey patch
 THRESHOLDS = np.arange(1, 200) / 200
-RISK_EDGES = np.arange(21) / 20
+RISK_BARS = 20
+RISK_AXIS_ENDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0
 
 
 def _series(
@@ -127,6 +128,14 @@ def net_benefits(
     return model, everyone
 
 
+def _risk_axis(assessment: Assessment, operating: Operating) -> tuple[float, float]:
+    """Shortened for a rare outcome, as far as still shows the risks of 95 % of the events."""
+    table = assessment.table
+    entry = int(np.searchsorted(table.tp, 0.05 * table.events))
+    high = assessment.cutoff_of(entry, operating)
+    return 0, next(end for end in RISK_AXIS_ENDS if end >= high)
+
+
 def benefit_chart(assessment: Assessment, operating: Operating) -> Chart:
     prevalence = assessment.point(operating).prevalence
     # A rare event's whole curve lies at low thresholds, between the steps of the even grid.
@@ -137,10 +146,8 @@ def benefit_chart(assessment: Assessment, operating: Operating) -> Chart:
         _series("none", "dashed", "other", [(0, 0), (1, 0)], tr("treat none")),
         Series("curve", "line", "model", thresholds, np.maximum(model, -1), tr("model")),
     )
-    y_range = -0.25 * prevalence, 1.05 * prevalence
-    return Chart(
-        tr("Decision curve"), tr("Cut-off (risk)"), tr("Net benefit"), series, y_range=y_range
-    )
+    ranges = _risk_axis(assessment, operating), (-0.25 * prevalence, 1.05 * prevalence)
+    return Chart(tr("Decision curve"), tr("Cut-off (risk)"), tr("Net benefit"), series, *ranges)
 
 
 def benefit_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
@@ -150,17 +157,17 @@ def benefit_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
 
 def spread_chart(assessment: Assessment, operating: Operating) -> Chart:
     """Histograms of the risks: the events' upwards and the others' downwards."""
-    entries = np.append(_entries(assessment, operating, RISK_EDGES[:-1]), 0)
+    x_range = _risk_axis(assessment, operating)
+    edges = np.union1d(np.arange(RISK_BARS + 1) * x_range[1] / RISK_BARS, 1)
+    entries = np.append(_entries(assessment, operating, edges[:-1]), 0)
     others, events = (-np.diff(rate) for rate in assessment.table.roc(entries))
     event_name, other_name = class_names(assessment)
     series = (
-        Series("events", "bars", "event", RISK_EDGES, events, event_name),
-        Series("others", "bars", "other", RISK_EDGES, -others, other_name),
+        Series("events", "bars", "event", edges, events, event_name),
+        Series("others", "bars", "other", edges, -others, other_name),
     )
-    y_range = -float(others.max()), float(events.max())
-    return Chart(
-        tr("Risks by outcome"), tr("Risk"), tr("Share of each class"), series, y_range=y_range
-    )
+    ranges = x_range, (-float(others.max()), float(events.max()))
+    return Chart(tr("Risks by outcome"), tr("Risk"), tr("Share of each class"), series, *ranges)
 
 
 def spread_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:

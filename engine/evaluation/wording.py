@@ -73,13 +73,8 @@ def cutoff_reason(point: Point) -> str:
     )
 
 
-def cautions(assessment: Assessment, point: Point) -> list[Caution]:
-    """Everything to beware of. It needs the AUC's interval, so it belongs in a worker."""
-    return evidence_cautions(assessment) + choice_cautions(assessment, point)
-
-
 def evidence_cautions(assessment: Assessment) -> list[Caution]:
-    """About what the rows can show, whatever the operating point."""
+    """About what the rows can show. It needs the AUC's interval, so it belongs in a worker."""
     events, sampling = assessment.events, assessment.sampling
     patients = sampling.patients(events), sampling.patients(~events)
     rarer = int(np.argmin(patients))

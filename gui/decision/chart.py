@@ -20,6 +20,7 @@ class ChartPlot(Plot):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
+        self.setMinimumSize(260, 150)  # the axes and the legend take half of this
         self._curves = Layer(self.plotItem.vb, still=True)
         self._marks = Layer(self.plotItem.vb, still=False)
 

@@ -19,14 +19,7 @@ from gui.widgets.fields import Choice
 from gui.widgets.layout import row
 from gui.widgets.text import ElidedLabel, button, describe, label
 
-LONGEST_PHRASE = 300  # pixels
-
-
-def _phrase() -> ElidedLabel:
-    """It holds a class name, which can be of any length."""
-    phrase = ElidedLabel()
-    phrase.setMaximumWidth(LONGEST_PHRASE)
-    return phrase
+LONGEST_NAME = 160  # pixels, of a class in a phrase
 
 
 def _share(percent: float) -> float:
@@ -45,10 +38,11 @@ class ControlsPanel(DecisionPanel):
         workspace = self.workspace
         name = tr("Cost ratio")
         explanation = tr("How many false alarms you would accept to prevent one miss.")
-        self.missing = _phrase()
+        self.missing = ElidedLabel()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, len(RATIO_STOPS) - 1)
-        self.slider.setFixedWidth(260)
+        self.slider.setMinimumWidth(2 * FIELD_WIDTH)
+        self.slider.setMaximumWidth(4 * FIELD_WIDTH)
         self.slider.valueChanged.connect(
             lambda stop: steering.set_ratio(workspace, RATIO_STOPS[stop])
         )
@@ -68,11 +62,13 @@ class ControlsPanel(DecisionPanel):
         ratio = self.missing, self.slider, self.ratio, label(tr("× as bad as a false alarm"))
         miss = label(tr("A miss costs"), "muted"), self.miss
         false_alarm = label(tr("and a false alarm"), "muted"), self.false_alarm
-        self.body.addLayout(row(*ratio, None, *miss, *false_alarm))
+        line = row(*ratio, None, *miss, *false_alarm)
+        line.setStretchFactor(self.slider, 2)
+        self.body.addLayout(line)
 
     def _add_cutoff(self) -> None:
         workspace = self.workspace
-        self.calling = _phrase()
+        self.calling = ElidedLabel()
         self.cutoff = number_field(
             0,
             100,
@@ -169,6 +165,7 @@ class ControlsPanel(DecisionPanel):
 
     def _show_classes(self, assessment: Assessment) -> None:
         event, many = class_names(assessment)[0], len(assessment.classes) > 2
+        event = self.fontMetrics().elidedText(event, Qt.TextElideMode.ElideRight, LONGEST_NAME)
         calling = (
             tr("Flag “{event}” from a risk of") if many else tr("Call it “{event}” from a risk of")
         )

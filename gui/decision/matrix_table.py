@@ -33,6 +33,7 @@ class MatrixTable(LazyTable):
         super().__init__(workspace, name)
         self.counts: Floats = np.empty((0, 0))
         self.captions: Sequence[Sequence[str]] = ()
+        self.setMinimumSize(250, 7 * self.fontMetrics().height())  # room for the captions
         self.setAlternatingRowColors(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setItemDelegate(_Tiles(self))

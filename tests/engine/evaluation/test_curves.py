@@ -81,3 +81,10 @@ def test_true_risks_lie_on_the_diagonal_and_equal_risks_stay_together():
     risks = np.repeat([0.1, 0.7], [5, 95])
     dots = calibration_chart(Assessment(judged_of(risks, np.arange(100) % 2)))["curve"]
     assert dots.x == pytest.approx([0.1, 0.7])
+
+
+def test_a_rare_outcome_gets_a_shorter_risk_axis():
+    assessment = Assessment(judged_of(*true_risks(20_000, spread=0.7, centre=-4.3)))
+    charts = marked_charts(assessment, Operating())
+    assert charts["benefit"].x_range == charts["spread"].x_range == (0, 0.1)
+    assert charts["spread"]["events"].y.sum() == pytest.approx(1)

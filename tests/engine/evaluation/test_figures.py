@@ -14,7 +14,7 @@ from engine.evaluation.breakdown import class_parts, fold_parts, subgroup_column
 from engine.evaluation.figure import percent_text
 from engine.evaluation.figures import figures, headline
 from engine.evaluation.logistic import expit
-from engine.evaluation.wording import cautions, sentence
+from engine.evaluation.wording import choice_cautions, evidence_cautions, sentence
 from engine.study import Operating
 from engine.tables.table import Column
 from tests.judged_cases import judged_of, scored_rows, true_risks
@@ -28,7 +28,8 @@ def named(judged, operating=EQUAL_COSTS):
 
 def caution_keys(judged, operating=EQUAL_COSTS):
     assessment = Assessment(judged)
-    return {caution.key for caution in cautions(assessment, assessment.point(operating))}
+    found = evidence_cautions(assessment) + choice_cautions(assessment, assessment.point(operating))
+    return {caution.key for caution in found}
 
 
 @settings(max_examples=15)

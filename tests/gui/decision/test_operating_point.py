@@ -18,6 +18,7 @@ from gui.decision.meaning import MeaningPanel
 from gui.decision.precision import PrecisionPanel
 from gui.decision.roc import RocPanel
 from gui.decision.spread import SpreadPanel
+from gui.training.rounds import RoundsPanel
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -75,6 +76,10 @@ def test_horse_colic_from_the_files_to_a_cutoff_by_cost(user, shared):
     book = shared / "book"
     user.open(book / "horseColicTraining2.txt", test=book / "horseColicTest2.txt")
     user.train("Textbook", rounds=50)
+    user.page("training")
+    rounds = user.panel(RoundsPanel).table
+    last = {field.title: field.text(49) for field in rounds.cells.fields}
+    assert (last["Errors"], last["Held-out"]) == ("56", "14")
     user.page("decision")
     assert user.panel(MatrixPanel).errors.text() == "Errors: 14 of 67"
 
