@@ -14,7 +14,7 @@ from gui.widgets.table import Index
 if TYPE_CHECKING:
     from engine.tables.profile import Profile
 
-WIDEST_BAR = 14  # pixels
+WIDEST_BAR = 56  # pixels
 
 
 def paint_spread(painter: QPainter, box: QRect, profile: "Profile", faint: bool) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.language import tr
 from engine.study import Role as ColumnUse
+from gui.data.words import described
 from gui.theme import GAP, Colour, theme
 from gui.widgets.table import Index, Role
 from gui.widgets.text import tooltip
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
     from engine.tables.roles import ColumnRole
 
-NAME_WIDTH = 220  # pixels
+WIDEST_NAME = 0.45  # of the list's width
+MEASURED_LINES = 100
 
 
 class Answers(QAbstractTableModel):
@@ -30,12 +32,14 @@ class Answers(QAbstractTableModel):
         self.names: list[str] = []
         self.shown: list[str] = []
         self._roles: dict[str, ColumnRole] = {}
+        self._descriptions: dict[str, str] = {}
         self._given: dict[str, bool] = {}
         self._wary = False
 
     def ask_about(self, cohort: "Cohort", wary: bool) -> None:
         """When `wary`, a suspect stays out unless the user vouches for it."""
         self._roles, self._wary = cohort.roles, wary
+        self._descriptions = described(cohort)
         asked = [
             column.name
             for column in cohort.table.columns
@@ -48,6 +52,10 @@ class Answers(QAbstractTableModel):
         self.shown = names
         self.endResetModel()
         self.changed.emit()
+
+    def title(self, name: str) -> str:
+        description = self._descriptions.get(name)
+        return f"{name}  ({description})" if description else name
 
     def is_ticked(self, name: str) -> bool:
         role = self._roles[name]
@@ -73,7 +81,7 @@ class Answers(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         name = self.shown[index.row()]
-        text = self._roles[name].suspicion if index.column() else name
+        text = self._roles[name].suspicion if index.column() else self.title(name)
         if role == Role.DisplayRole:
             return text
         if role == Role.ToolTipRole:
@@ -104,13 +112,26 @@ class Checklist(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.horizontalHeader().hide()
-        self.horizontalHeader().setDefaultSectionSize(NAME_WIDTH)
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP)
         self.clicked.connect(self._toggle)
         self.answers.changed.connect(self.viewport().update)
+
+    def show_names(self, names: list[str]) -> None:
+        self.answers.show(names)
+        self._fit()
+        self.selectRow(0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        titles = map(self.answers.title, self.answers.names[:MEASURED_LINES])
+        needed = max(map(self.fontMetrics().horizontalAdvance, titles), default=0) + 6 * GAP
+        self.setColumnWidth(0, min(needed, int(WIDEST_NAME * self.width())))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

@@ -13,9 +13,10 @@ from engine.language import tr
 from engine.study import ColumnChoice
 from engine.tables.table import Column
 from gui.data.bars import Painted, paint_bar
+from gui.data.deliberate import on_deliberate_choice
 from gui.data.edits import with_column, with_role, with_roles
 from gui.data.profiles import Profiles
-from gui.data.words import KINDS, ROLE_ADVICE, ROLES, is_suspect, remark, share_text
+from gui.data.words import KINDS, ROLE_ADVICE, ROLES, described, is_suspect, remark, share_text
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
@@ -48,15 +49,17 @@ class ColumnPanel(Panel):
         self.header.addWidget(self.reset)
         self.role, self.kind = Choice(ROLES), Choice(KINDS)
         self.codes = QLineEdit(placeholderText=tr("for example 0; -99"))
+        self.description = label(look="muted", wrap=True)
         self.why = label(look="muted", wrap=True)
         self.spread = LazyTable(workspace, tr("Values by outcome"))
         self.spread.setAlternatingRowColors(False)
         self.spread.setItemDelegateForColumn(_BARS, Painted(self.spread, self._paint))
+        self.body.addWidget(self.description)
         self.body.addLayout(self._form())
         self.body.addWidget(self.why)
         self.body.addWidget(self.spread, 1)
-        self.role.activated.connect(self._set_role)
-        self.kind.activated.connect(self._set_kind)
+        on_deliberate_choice(self.role, self._set_role)
+        on_deliberate_choice(self.kind, self._set_kind)
         self.codes.editingFinished.connect(self._set_codes)
         profiles.picked.connect(self.redraw)
         profiles.arrived.connect(self._show_spread)
@@ -83,6 +86,8 @@ class ColumnPanel(Panel):
         role = cohort.roles[column.name]
         choice = cohort.choices.columns.get(column.name, ColumnChoice())
         self.name.setText(column.name)
+        self.description.setText(described(cohort).get(column.name, ""))
+        self.description.setVisible(bool(self.description.text()))
         self.reset.setEnabled(choice != ColumnChoice())
         self.role.set_value(role.role)
         self.role.setEnabled(role.role != "outcome")

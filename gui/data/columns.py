@@ -88,9 +88,10 @@ class ColumnsPanel(Panel):
             paint_spread(painter, box, found, faint=role.role == "ignored")
 
     def _mark(self) -> None:
-        if self.isVisible() and (current := self._profiles.current) in self._shown:
-            self.table.select(self._shown.index(current))
-            self.table.horizontalScrollBar().setValue(0)
+        if not self.isVisible() or self.is_empty:
+            return
+        current = self._profiles.current
+        self.table.select(self._shown.index(current) if current in self._shown else -1)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -1,6 +1,7 @@
 """Confirming the outcome, and saying which columns are known at the time of prediction."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -17,7 +18,10 @@ from gui.theme import MARGIN
 from gui.widgets.layout import card, column, row
 from gui.widgets.text import ElidedLabel, button, label
 
-SIZE = QSize(800, 600)
+if TYPE_CHECKING:
+    from engine.tables.cohort import Cohort
+
+SIZE = QSize(920, 620)
 
 
 class ConfirmDialog(QDialog):
@@ -26,7 +30,7 @@ class ConfirmDialog(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, train: Callable[[], None]) -> None:
         super().__init__(parent)
         self._workspace = workspace
-        self._ticked = 0
+        self._ticked, self._has_outcome = 0, False
         self.setWindowTitle(tr("Confirm the outcome and the predictors"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(SIZE.boundedTo(parent.size()))
@@ -64,27 +68,31 @@ class ConfirmDialog(QDialog):
         if cohort is None or Change.OPENED in changes:
             self.reject()
         elif Change.COHORT in changes:
-            wary = not self._workspace.data.confirmed
-            self.answers.ask_about(cohort, wary)
-            advice = tr(
-                "Untick whatever is recorded only later, such as follow-up time, treatment given "
-                "or cause of death. It would make the model look better than it can be in use."
-            )
-            if wary and any(cohort.roles[name].suspicion for name in self.answers.names[:1]):
-                advice += " " + tr("Suspects come first, unticked: tick any that is known in time.")
-            self.advice.setText(advice)
-            asked = set(self.answers.names)
-            others = [
-                n for n, one in cohort.roles.items() if one.role == "ignored" and n not in asked
-            ]
-            text = tr("Already left out, as identifiers, dates, free text or constants: {names}")
-            self.others.setText(text.format(names=listed(others)))
-            self.others.setVisible(bool(others))
-            self._list()
+            self._ask(cohort)
+
+    def _ask(self, cohort: "Cohort") -> None:
+        roles, wary = cohort.roles, not self._workspace.data.confirmed
+        # The lack of a predictor is the one problem that a tick can mend.
+        no_predictor = all(one.role != "predictor" for one in roles.values())
+        self._has_outcome = cohort.dataset is not None or no_predictor
+        self.answers.ask_about(cohort, wary)
+        advice = tr(
+            "Untick whatever is recorded only later, such as follow-up time or cause of death. "
+            "It would make the model look better than it can be in use."
+        )
+        if wary and any(one.suspicion and not one.chosen for one in roles.values()):
+            advice += " " + tr("Suspects come first, unticked: tick any that is known in time.")
+        self.advice.setText(advice)
+        asked = set(self.answers.names)
+        others = [name for name in roles if roles[name].role == "ignored" and name not in asked]
+        text = tr("Already left out, as identifiers, dates, free text or constants: {names}")
+        self.others.setText(text.format(names=listed(others, 5)))
+        self.others.setVisible(bool(others))
+        self._list()
 
     def _list(self) -> None:
         names = self.answers.names
-        self.answers.show([names[position] for position in self.search.matches(names)])
+        self.checklist.show_names([names[position] for position in self.search.matches(names)])
 
     def _tick_shown(self, ticked: bool) -> None:
         self.answers.tick(self.answers.shown, ticked)
@@ -97,7 +105,7 @@ class ConfirmDialog(QDialog):
 
     def _enable(self) -> None:
         workspace = self._workspace
-        ready = self._ticked > 0 and not workspace.data.busy
+        ready = self._has_outcome and self._ticked > 0 and not workspace.data.busy
         self.confirm.setEnabled(ready)
         self.train.setEnabled(ready and workspace.training.can_start)
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox
 
 from engine.language import tr
@@ -56,7 +57,10 @@ class FilterBar(Follower):
             typed.returnPressed.connect(self._add)
 
     def refresh(self, changes: Change) -> None:
-        self._show_editor(False)
+        cohort = self.workspace.cohort
+        assert cohort is not None
+        if cohort.table.names != self.column.names:
+            self._show_editor(False)
         empty_out(self._conditions)
         choices = self.workspace.study.data
         for condition in choices.filters:
@@ -117,5 +121,6 @@ class FilterBar(Follower):
             return
         condition = RowFilter(self._chosen().name, self.comparison.currentData(), value)
         data = self.workspace.data
-        data.edit(filters=tuple(dict.fromkeys([*data.choices.filters, condition])))
-        self._end()
+        filters = tuple(dict.fromkeys([*data.choices.filters, condition]))
+        # After a refusal the line stays, so that the value can be mended.
+        data.change(replace(data.choices, filters=filters), then=self._end)

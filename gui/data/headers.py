@@ -11,6 +11,8 @@ from gui.data.words import KINDS, role_colour, role_text, share_text
 from gui.state.workspace import Workspace
 from gui.theme import GAP, TIGHT, Colour, theme
 
+Side = Qt.AlignmentFlag
+
 SPREAD_HEIGHT = 24  # pixels
 
 
@@ -21,6 +23,9 @@ class SummaryHeader(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal)
         self._workspace, self._profiles = workspace, profiles
         self._current = 0
+        self._bold, self._small = self.font(), self.font()
+        self._bold.setWeight(QFont.Weight.DemiBold)
+        self._small.setPointSizeF(0.92 * self._small.pointSizeF())
         self.setSectionsClickable(True)
         widest = f"{tr('Predictor')} · {KINDS['category']}"
         self.setMinimumSectionSize(self.fontMetrics().horizontalAdvance(widest) + GAP)
@@ -46,32 +51,26 @@ class SummaryHeader(QHeaderView):
         fill = Colour.SELECTION if position == self._current else Colour.SURFACE
         painter.fillRect(rect, theme.colour(Colour.BORDER))
         painter.fillRect(rect.adjusted(0, 0, -1, -1), theme.colour(fill))
-        height = self.fontMetrics().height()
-        line = QRect(rect.left() + TIGHT, rect.top() + TIGHT, rect.width() - GAP, height)
-        ignored = role.role == "ignored"
-        self._write(painter, line, column.name, Colour.MUTED if ignored else Colour.TEXT, bold=True)
-        line.translate(0, height)
-        self._write(painter, line, f"{role_text(role)} · {KINDS[column.kind]}", role_colour(role))
-        if profile := self._profiles.get(position):
-            box = QRect(line.left(), line.bottom() + TIGHT, line.width(), SPREAD_HEIGHT)
-            paint_spread(painter, box, profile, faint=ignored)
-            if profile.missing_share:
-                line.moveTop(box.bottom() + TIGHT)
-                missing = tr("{share} missing").format(share=share_text(profile.missing_share))
-                self._write(painter, line, missing, Colour.MUTED)
+        box = rect.adjusted(TIGHT, TIGHT, -TIGHT, -TIGHT)
+        side = Side.AlignRight if column.kind == "number" else Side.AlignLeft
 
-    def _write(
-        self, painter: QPainter, line: QRect, text: str, colour: Colour, bold: bool = False
-    ) -> None:
-        font = self.font()
-        if bold:
-            font.setWeight(QFont.Weight.DemiBold)
-        else:
-            font.setPointSizeF(0.92 * font.pointSizeF())
-        painter.setFont(font)
-        painter.setPen(theme.colour(colour))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+        def write(text: str, colour: Colour, font: QFont) -> None:
+            painter.setFont(font)
+            painter.setPen(theme.colour(colour))
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, side | Qt.TextFlag.TextSingleLine, text)
+            box.setTop(box.top() + self.fontMetrics().height())
+
+        ignored = role.role == "ignored"
+        write(column.name, Colour.MUTED if ignored else Colour.TEXT, self._bold)
+        write(f"{role_text(role)} · {KINDS[column.kind]}", role_colour(role), self._small)
+        if profile := self._profiles.get(position):
+            spread = QRect(box.left(), box.top() + TIGHT // 2, box.width(), SPREAD_HEIGHT)
+            paint_spread(painter, spread, profile, faint=ignored)
+            box.setTop(spread.bottom() + TIGHT)
+            if profile.missing_share:
+                share = share_text(profile.missing_share)
+                write(tr("{share} missing").format(share=share), Colour.MUTED, self._small)
 
 
 class RowNumbers(QHeaderView):
@@ -88,5 +87,5 @@ class RowNumbers(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, position: int) -> None:
         painter.fillRect(rect, theme.colour(Colour.SURFACE))
         painter.setPen(theme.colour(Colour.MUTED))
-        side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        side = Side.AlignRight | Side.AlignVCenter
         painter.drawText(rect.adjusted(0, 0, -GAP, 0), side, str(position + 1))

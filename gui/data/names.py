@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSignalBlocker, QStringListModel
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView
 
 from engine.language import tr
@@ -13,8 +12,9 @@ from gui.widgets.text import describe
 class NameChoice(QComboBox):
     def __init__(self, name: str, explanation: str = "") -> None:
         super().__init__(minimumContentsLength=18, maxVisibleItems=18)
-        self._names = QStringListModel(self)
-        self.setModel(self._names)
+        self.names: list[str] = []
+        self._list = QStringListModel(self)
+        self.setModel(self._list)
         self.setView(QListView(uniformItemSizes=True))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setPlaceholderText(tr("Choose a column"))
@@ -22,12 +22,10 @@ class NameChoice(QComboBox):
 
     def show_names(self, names: list[str], current: str | None) -> None:
         with QSignalBlocker(self):
-            if names != self._names.stringList():
-                self._names.setStringList(names)
+            if names != self.names:
+                self.names = names
+                self._list.setStringList(names)
             self.setCurrentIndex(-1 if current is None else names.index(current))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # a stray turn of the wheel must not change the study
 
 
 class NameSearch(QLineEdit):

@@ -8,6 +8,8 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.language import tr
+from engine.tables.dataset import Dataset
+from gui.data.deliberate import on_deliberate_choice
 from gui.data.edits import with_outcome
 from gui.data.names import NameChoice
 from gui.data.words import share_text
@@ -55,7 +57,7 @@ class OutcomePicker(Follower):
         grid.addWidget(self.problem, 2, 0, 1, 4)
         grid.setColumnStretch(3, 1)
         self.setLayout(grid)
-        self.column.activated.connect(self._set_outcome)
+        on_deliberate_choice(self.column, self._set_outcome)
 
     def refresh(self, changes: Change) -> None:
         cohort = self.workspace.cohort
@@ -63,7 +65,7 @@ class OutcomePicker(Follower):
         self.column.show_names(cohort.table.names, cohort.choices.outcome)
         self.problem.setText(cohort.problem)
         self.problem.setVisible(bool(cohort.problem))
-        self.summary.setText(_summary(cohort))
+        self.summary.setText(_summary(cohort.dataset) if cohort.dataset else "")
         self.summary.setVisible(cohort.dataset is not None)
 
         def work(_progress: object) -> dict[str, int]:
@@ -113,9 +115,13 @@ class OutcomePicker(Follower):
         self.workspace.data.edit(events=events)
 
 
-def _summary(cohort: "Cohort") -> str:
-    if (dataset := cohort.dataset) is None:
-        return ""
+def _summary(dataset: Dataset) -> str:
+    unused = len(dataset.table) - len(dataset)
+    left_out = tr("Rows left out: {count:,}.").format(count=unused) if unused else ""
+    return f"{_aim(dataset)} {left_out}".strip()
+
+
+def _aim(dataset: Dataset) -> str:
     classes = dataset.outcome.classes
     if len(classes) > 2:
         text = tr("Each of the {count} values is a class. Tick some to merge them into one event.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from engine.language import tr
 from engine.study import Reading
+from gui.data.deliberate import on_deliberate_choice
 from gui.data.edits import with_reading
 from gui.data.names import NameChoice
 from gui.data.outcome import OutcomePicker
@@ -11,7 +12,8 @@ from gui.data.reading import ReadingDialog, reread
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
-from gui.widgets.layout import row
+from gui.theme import MARGIN
+from gui.widgets.layout import holder, row
 from gui.widgets.panel import Panel
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look
 
@@ -24,6 +26,8 @@ class OverviewPanel(Panel):
         super().__init__(workspace, tr("File"), tr("The open table, and what is to be predicted."))
         self.name, self.shape = ElidedLabel(look="title"), label(look="muted")
         self.sheet = NameChoice(tr("Sheet"), tr("The workbook's sheet that is read."))
+        self._sheets = holder(row(label(tr("Sheet")), self.sheet))
+        self._sheets.setContentsMargins(MARGIN, 0, 0, 0)
         self.reading = button(tr("Reading choices…"), self._ask_reading, "link")
         describe(
             self.reading,
@@ -37,12 +41,12 @@ class OverviewPanel(Panel):
         self.outcome = OutcomePicker(workspace)
         self.confirm = button("", workspace.confirmation_wanted.emit)
         self.title.hide()
-        self.header.insertLayout(0, row(self.name, self.shape, self.sheet, self.reading))
+        self.header.insertLayout(0, row(self.name, self.shape, self._sheets, self.reading))
         self.header.addLayout(row(self.undo, self.redo, gap=0))
         line = row(self.outcome, self.confirm)
         line.setStretch(0, 1)
         self.body.addLayout(line)
-        self.sheet.activated.connect(self._set_sheet)
+        on_deliberate_choice(self.sheet, self._set_sheet)
 
     def refresh(self, changes: Change) -> None:
         cohort, data = self.workspace.cohort, self.workspace.data
@@ -51,7 +55,7 @@ class OverviewPanel(Panel):
         self.name.setText(Path(cohort.choices.path).name)
         shape = tr("{rows:,} rows, {columns:,} columns")
         self.shape.setText(shape.format(rows=len(table), columns=len(table.columns)))
-        self.sheet.setVisible(len(table.sheets) > 1)
+        self._sheets.setVisible(len(table.sheets) > 1)
         self.sheet.show_names(list(table.sheets), table.reading.sheet if table.sheets else None)
         self.undo.setEnabled(data.can_undo)
         self.redo.setEnabled(data.can_redo)

@@ -8,6 +8,7 @@ from engine.study import Kind, Role
 from gui.theme import Colour
 
 if TYPE_CHECKING:
+    from engine.tables.cohort import Cohort
     from engine.tables.roles import ColumnRole
 
 KINDS: dict[Kind, str] = {
@@ -18,10 +19,10 @@ KINDS: dict[Kind, str] = {
 }
 ROLES: dict[Role, str] = {
     "predictor": tr("Predictor"),
-    "outcome": tr("Outcome"),
     "ignored": tr("Ignored"),
     "group": tr("Group"),
     "weight": tr("Weight"),
+    "outcome": tr("Outcome"),
 }
 ROLE_ADVICE = tr(
     "A predictor is used by the model. The group, such as a patient number, keeps one patient's "
@@ -46,6 +47,12 @@ def role_colour(role: "ColumnRole") -> Colour:
 def remark(role: "ColumnRole") -> str:
     """Why the column has its role, and what speaks against it."""
     return " ".join(dict.fromkeys(filter(None, [role.reason, role.suspicion])))
+
+
+def described(cohort: "Cohort") -> dict[str, str]:
+    from engine.tables.profile import descriptions  # it loads the readers
+
+    return descriptions(cohort)
 
 
 def share_text(share: float) -> str:
