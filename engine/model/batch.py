@@ -17,7 +17,7 @@ from ..study import Operating, Reading
 from ..tables.cells import Cells, Request
 from ..tables.export import write_table
 from ..tables.kinds import Typist
-from ..tables.matching import match_table, sought_names
+from ..tables.matching import match_table, outcome_labels, sought_names
 from ..tables.readers import read_cells
 from ..tables.table import Table, level_key
 from .flags import row_flags
@@ -50,7 +50,18 @@ def read_cases(path: Path, reading: Reading, model: Model, progress: Progress = 
     names = sought_names([*model.features, outcome])
     cells = read_cells(Request(path, reading, progress, names=names, keep_written=True))
     table = match_table(Typist(cells), model.features, [outcome], progress)
+    if table.reading.header_row == 0 and outcome.name in table.names:
+        _check_places(table, model)
     return Cases(path, model.features, table, cells)
+
+
+def _check_places(table: Table, model: Model) -> None:
+    """Without names only the outcome's values can show that the columns have moved."""
+    try:
+        outcome_labels(table, model.outcome)
+    except InputError as error:
+        message = tr("The columns have no names, and seem to stand in other places. {cause}")
+        raise InputError(message.format(cause=error)) from error
 
 
 @dataclass(frozen=True, eq=False)

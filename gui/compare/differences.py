@@ -34,6 +34,7 @@ class DifferencesPanel(ComparisonPanel):
         fields = [
             Field(tr("First"), lambda row: pairs[row].first),
             Field(tr("Second"), lambda row: pairs[row].second),
+            Field(tr("Better"), lambda row: _better(pairs[row])),
             Field(
                 tr("Difference"),
                 lambda row: pairs[row].difference.text,
@@ -47,7 +48,6 @@ class DifferencesPanel(ComparisonPanel):
                 explanation=tr("How often so large a difference would arise by chance."),
                 values=lambda: [pair.test.p for pair in pairs],
             ),
-            Field(tr("Better"), lambda row: _better(pairs[row])),
         ]
         self.table.set_rows(len(pairs), fields)
 

@@ -13,7 +13,7 @@ from gui.widgets.panel import Page, tabbed
 
 class ComparePage(Page):
     needs = Need.JUDGED
-    follows = Change.VIEW | Change.POINT | Change.COMPARISON
+    follows = Change.RUN | Change.VIEW | Change.POINT | Change.COMPARISON
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -11,7 +11,7 @@ from engine.training.comparison import Comparison, Standing
 from gui.compare.base import ComparisonPanel
 from gui.state.contest import Member
 from gui.state.workspace import Workspace
-from gui.theme import Colour, series_colour
+from gui.theme import Colour
 from gui.widgets.notes import Notes
 from gui.widgets.table import Field, LazyTable
 from gui.widgets.text import ElidedLabel, button, describe
@@ -55,7 +55,7 @@ class StandingsPanel(ComparisonPanel):
         name = Field(
             tr("Entry"),
             lambda row: standings[row].entry.name,
-            colour=lambda row: series_colour(row) if row in comparison.overlaid else Colour.MUTED,
+            colour=lambda row: None if row in comparison.overlaid else Colour.MUTED,
         )
         rows = Field(tr("Rows"), lambda row: f"{len(standings[row].entry.judged.rows):,}", True)
         source = Field(tr("Judged on"), lambda row: standings[row].entry.judged.description)
@@ -64,7 +64,7 @@ class StandingsPanel(ComparisonPanel):
         self.notes.show_notes(comparison.notes)
         self.cutoff.setText(_cutoff_text(comparison))
         naming = self._renaming and self.workspace.contest.shown[0].kind == "kept"
-        if naming:
+        if naming or self._selected() is None:
             self.table.select(0)
         self._follow_selection()
         if naming:

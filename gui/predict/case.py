@@ -71,7 +71,11 @@ class CasePanel(Panel):
                 return str(error)
             return explain_case(model, columns, operating, cutoff, MOST_BARS)
 
-        self.compute(work, partial(self._show, model, cutoff, basis_text(view, operating)))
+        basis = basis_text(view, operating)
+        learnt = view.run.training if view.run else None
+        if case and learnt and case.table is learnt.table and case.row in learnt.rows:
+            basis += " " + tr("It learnt from this row, so a held-out risk may differ.")
+        self.compute(work, partial(self._show, model, cutoff, basis))
 
     def _show(self, model: Model, cutoff: float, basis: str, verdict: Verdict | str) -> None:
         self.basis.setText(basis)

@@ -70,6 +70,14 @@ def shift_fields(shifts: Sequence[Shift]) -> list[Field]:
     return [
         Field(tr("Predictor"), lambda at: shifts[at].name, colour=colour),
         Field(
+            tr("Shifted"),
+            lambda at: tr("yes") if shifts[at].notable else "",
+            explanation=tr("The gap is at least 10 %, and more than chance would give."),
+            colour=colour,
+        ),
+        Field(tr("In training"), lambda at: shifts[at].before, stretch=True),
+        Field(tr("In this file"), lambda at: shifts[at].now, stretch=True),
+        Field(
             tr("Gap"),
             lambda at: f"{100 * shifts[at].gap:.0f} %",
             numeric=True,
@@ -80,14 +88,6 @@ def shift_fields(shifts: Sequence[Shift]) -> list[Field]:
             values=lambda: [shift.gap for shift in shifts],
             colour=colour,
         ),
-        Field(
-            tr("Shifted"),
-            lambda at: tr("yes") if shifts[at].notable else "",
-            explanation=tr("The gap is at least 10 %, and more than chance would give."),
-            colour=colour,
-        ),
-        Field(tr("In training"), lambda at: shifts[at].before, stretch=True),
-        Field(tr("In this file"), lambda at: shifts[at].now, stretch=True),
     ]
 
 

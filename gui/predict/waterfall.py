@@ -42,6 +42,7 @@ class Waterfall(Plot):
         for side in "left", "right":
             self.plotItem.getAxis(side).setStyle(tickLength=0, tickTextOffset=GAP)
         self.themed(self._style_sides)
+        self.read_out = self._read_out
 
     def show_verdict(self, verdict: Verdict, event: str, cutoff: float | None) -> None:
         amounts = np.array([bar.amount for bar in verdict.bars])
@@ -71,6 +72,12 @@ class Waterfall(Plot):
         super().resizeEvent(event)
         if "names" in vars(self):  # pyqtgraph calls this while it is being built
             self._tick_risks()
+
+    def _read_out(self, _x: float, y: float) -> str | None:
+        if not 0 <= round(y) < len(self.names):
+            return None
+        amount = self.amounts[round(y)].removeprefix("= ")
+        return tr("{name}\n{amount} in log-odds").format(name=self.names[round(y)], amount=amount)
 
     def _name_rows(self, verdict: Verdict, ends: Floats) -> None:
         self.names = [f"{bar.name}: {bar.value}" if bar.value else bar.name for bar in verdict.bars]

@@ -48,7 +48,9 @@ class Contest:
 
     @property
     def can_keep(self) -> bool:
-        return self._workspace.point is not None and self._current().kind == "current"
+        workspace = self._workspace
+        judged = workspace.point is not None and not workspace.training.running
+        return judged and self._current().kind == "current"
 
     def keep(self) -> None:
         if self.can_keep:
@@ -78,7 +80,7 @@ class Contest:
         workspace, view = self._workspace, self._workspace.view
         if view is None or view.judged is None or self._asked == self._question():
             return
-        if self._asked[:1] != (view,):
+        if self.shown and self.shown[0].origin[:-1] != _source(view):
             self.result = None  # an earlier run's figures must not pass for this one's
         self._asked = self._question()
         operating, cutoff = workspace.study.operating, workspace.viewer.cutoff
@@ -98,7 +100,7 @@ class Contest:
             answered, (self.shown, self.result) = True, found
             fitted = dict(zip(members, self.shown, strict=True))
             self.members = [fitted[each] for each in self.members]
-            self._asked = self._question()
+            self._asked = view, operating, *self.members
 
         def ended() -> None:
             if not answered:
@@ -110,13 +112,14 @@ class Contest:
         workspace.changed.emit(Change.COMPARISON)
 
     def _drop_unanswered(self, view: View) -> None:
-        """After a Stop or a refusal, go on without what was being added, or else fitted again."""
-        known = [each for each in self.members if each in self.shown or each.kind == "kept"]
-        self.members = (
-            known
-            if known != self.members
-            else [each for each in known if each.kind == "kept" or each.origin == _source(view)]
+        """After a Stop or a refusal, go on without the likeliest cause. Kept runs always stay."""
+        added = [each for each in self.members if each.kind != "kept"]
+        dropped = (
+            [each for each in added if each not in self.shown]
+            or [each for each in added if each.rival and each.origin != _source(view)]
+            or [each for each in added if each.kind == "score"]
         )
+        self.members = [each for each in self.members if each not in dropped]
 
     def _question(self) -> tuple[object, ...]:
         return self._workspace.view, self._workspace.study.operating, *self.members
@@ -146,7 +149,7 @@ class Contest:
 
     def _set(self, members: list[Member]) -> None:
         self._workspace.worker.cancel(_COMPARING)
-        self.members, self._asked = members, self._asked[:1]
+        self.members, self._asked = members, ()
         self._workspace.changed.emit(Change.COMPARISON)
 
 

@@ -1,0 +1,97 @@
+from PySide6.QtCore import Qt
+
+from engine.study import RowFilter
+from gui.compare.curves import BenefitCurves, CostCurves, PrecisionCurves, RocCurves
+from gui.compare.differences import CheapestPanel, DifferencesPanel
+from gui.compare.standings import StandingsPanel
+
+
+def cells(table, title):
+    at = [field.title for field in table.cells.fields].index(title)
+    return [table.text(row, at) for row in range(table.cells.count)]
+
+
+def add_score(user, name):
+    user.page("compare").adding.scores.textActivated.emit(name)
+    user.wait()
+
+
+def test_a_kept_and_named_run_stands_beside_the_next(trained, qtbot):
+    page = trained.page("compare")
+    panel = trained.panel(StandingsPanel)
+    before = cells(panel.table, "AUC")
+    trained.click(page.adding.keep)
+    qtbot.keyClicks(panel.name, "<b>first</b>")
+    qtbot.keyClick(panel.name, Qt.Key.Key_Return)
+    trained.wait()
+    assert cells(panel.table, "Entry") == ["<b>first</b>"]
+    assert not page.adding.keep.isEnabled()
+
+    trained.train("Textbook", rounds=5)
+    assert cells(panel.table, "Entry") == ["Textbook, round 5 (not kept)", "<b>first</b>"]
+    assert cells(panel.table, "AUC")[1:] == before
+    assert cells(trained.panel(DifferencesPanel).table, "Second") == ["<b>first</b>"]
+    assert "yours is 1" in " ".join(
+        cells(trained.panel(CheapestPanel).table, "False alarms that a miss is worth")
+    )
+
+
+def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trained):
+    page = trained.page("compare")
+    trained.click(page.adding.rivals["logistic"])
+    table, point = trained.panel(StandingsPanel).table, trained.workspace.point
+    assert cells(table, "Error")[0] == f"{100 * point.counts.error:.1f} %"
+    add_score(trained, "pulse")
+    assert len(set(cells(table, "Rows"))) == 1 and cells(table, "Rows")[0] != "160"
+    assert cells(table, "Log-loss")[2] == "–"
+    for kind, curves in (RocCurves, 3), (PrecisionCurves, 3), (CostCurves, 3), (BenefitCurves, 2):
+        assert len(trained.panel(kind).charts) == curves
+
+    before = cells(table, "Sensitivity")[1]
+    trained.workspace.set_operating(miss_cost=9)
+    trained.wait()
+    assert float(cells(table, "Sensitivity")[1][:-2]) > float(before[:-2])
+    trained.click(page.adding.rivals["logistic"])
+    assert cells(table, "Entry")[1:] == ["pulse"]
+
+
+def test_a_run_on_other_rows_is_never_paired_and_methods_move_to_the_new_rows(trained):
+    page = trained.page("compare")
+    trained.click(page.adding.keep)
+    trained.click(page.adding.rivals["stump"])
+    trained.workspace.data.edit(filters=(RowFilter("age", "at least", "50"),))
+    trained.wait()
+    trained.train()
+    panel = trained.panel(StandingsPanel)
+    current, kept, stump = cells(panel.table, "Rows")
+    assert current == stump != kept == "160"
+    assert cells(trained.panel(DifferencesPanel).table, "Second") == ["Single stump"]
+    assert "other rows" in panel.notes.text()
+
+
+def test_a_refused_score_or_a_stop_leaves_the_rest(trained):
+    add_score(trained, "age")
+    add_score(trained, "ward")
+    assert "no order" in trained.message()
+    forest = trained.page("compare").adding.rivals["forest"]
+    forest.click()
+    trained.workspace.worker.stop()
+    trained.wait()
+    assert cells(trained.panel(StandingsPanel).table, "Entry")[1:] == ["age"]
+    assert not forest.isChecked()
+
+
+def test_remove_and_opening_another_table_empty_it(trained, make_table):
+    add_score(trained, "age")
+    add_score(trained, "pulse")
+    panel = trained.panel(StandingsPanel)
+    panel.table.selectRow(1)
+    trained.click(panel.remove)
+    assert cells(panel.table, "Entry")[1:] == ["pulse"]
+    trained.open(make_table(classes=("mild", "moderate", "severe")))
+    trained.train(rounds=4)
+    add_score(trained, "age")
+    assert cells(panel.table, "Entry")[1:] == ["age"]
+    trained.page("compare").adding.focus.activated.emit(0)
+    trained.wait()
+    assert "under 0.5" in panel.notes.text()

@@ -1,0 +1,152 @@
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from PySide6.QtCore import Qt
+
+from engine.evaluation.figure import percent_text
+from engine.model.scoring import risks
+from gui.predict.case import CasePanel
+from gui.predict.file import FilePanel
+from gui.predict.form import FIELDS_AT_ONCE
+
+
+def open_panel(user, kind):
+    user.page("predict")
+    return user.panel(kind)
+
+
+@pytest.fixture
+def enter(user, qtbot):
+    def run(field, text):
+        field.selectAll()
+        qtbot.keyClicks(field, text)
+        user.wait()
+
+    return run
+
+
+@pytest.fixture
+def older(make_table, tmp_path):
+    """Other patients, 20 years older, one of them in a new ward."""
+    frame = pl.read_csv(make_table(rows=120)).with_columns(pl.col("age") + 20)
+    frame[0, "ward"] = "north"
+    frame.write_csv(tmp_path / "older.csv")
+    return tmp_path / "older.csv"
+
+
+def score(user, answers, path):
+    panel = open_panel(user, FilePanel)
+    answers.give(path)
+    user.click(panel.choose)
+    return panel
+
+
+def test_the_risk_call_and_flags_follow_the_typing(trained, enter, qtbot):
+    panel = open_panel(trained, CasePanel)
+    assert "round 12" in panel.basis.text() and not panel.flags.text()
+    enter(panel.form.fields["age"], "30,5")
+    young = panel.risk.text()
+    assert "age: 30.5" in panel.waterfall.names and "Called “lived”" in panel.call.text()
+    enter(panel.form.fields["age"], "150")
+    qtbot.keyClick(panel.form.fields["ward"], Qt.Key.Key_End)
+    trained.workspace.set_operating(miss_cost=99)
+    trained.wait()
+    assert panel.risk.text() != young and "Called “died”" in panel.call.text()
+    assert "age: outside" in panel.flags.text() and "ward: a new category" in panel.flags.text()
+    *steps, total = panel.waterfall.amounts
+    assert sum(map(float, steps)) == pytest.approx(float(total.removeprefix("= ")))
+
+    enter(panel.form.fields["age"], "old")
+    assert "%" not in panel.risk.text() and "needs a number" in panel.flags.text()
+
+
+def test_a_row_opens_here_at_the_round_on_show(trained, make_table):
+    workspace = trained.workspace
+    workspace.viewer.set_round(3)
+    workspace.open_case(workspace.cohort.table, 5)
+    panel = trained.panel(CasePanel)
+    risk = risks(workspace.run.model_at(3), workspace.cohort.table.columns)[5, 1]
+    assert panel.risk.text().startswith(percent_text(risk)) and "round 3" in panel.basis.text()
+    assert panel.form.fields["age"].text() == workspace.cohort.table.column("age").text(5)
+    trained.open(make_table(rows=90))
+    trained.train(rounds=3)
+    assert open_panel(trained, CasePanel).form.fields["age"].text() == ""
+
+
+def test_of_many_predictors_the_weightiest_come_first_and_any_can_be_found(user, enter, tmp_path):
+    values = np.random.default_rng(0).normal(size=(120, 300)).round(2)
+    frame = pl.DataFrame(values, schema=[f"gene{n}" for n in range(300)])
+    frame.with_columns(ill=pl.col("gene250") + pl.col("gene7") / 2 > 0).write_csv(
+        tmp_path / "wide.csv"
+    )
+    user.open(tmp_path / "wide.csv")
+    user.train(rounds=5, thresholds="exact")
+    panel = open_panel(user, CasePanel)
+    form = panel.form
+    assert (len(form.fields), next(iter(form.fields))) == (FIELDS_AT_ONCE, "gene250")
+    enter(form.fields["gene250"], "2")
+    user.click(form.more)
+    assert len(form.fields) == 2 * FIELDS_AT_ONCE
+    enter(form.search, "GENE299")
+    assert list(form.fields) == ["gene299"]
+    enter(form.search, "gene250")
+    assert form.fields["gene250"].text() == "2" and "gene250: 2" in panel.waterfall.names
+
+
+def test_a_file_is_scored_saved_and_never_overwritten(trained, answers, older, tmp_path):
+    panel, workspace = score(trained, answers, older), trained.workspace
+    assert "Shifted since training: age." in panel.shifted.text()
+    workspace.set_operating(miss_cost=4)
+    trained.wait()
+    before = older.read_bytes()
+    answers.give(older, tmp_path / "out.csv")
+    trained.click(panel.save)
+    assert older.read_bytes() == before and "replace" in trained.message()
+    trained.click(panel.save)
+    out = pl.read_csv(tmp_path / "out.csv")
+    assert out.height == 120 and ((out["risk"] >= 0.2) == (out["prediction"] == "died")).all()
+
+    panel.only_flagged.setChecked(True)
+    assert panel.rows.cells.count == out["flags"].count()
+    panel.rows.row_chosen.emit(0)
+    trained.wait()
+    case = trained.window.findChild(CasePanel)
+    assert case.isVisible() and case.form.fields["ward"].currentText() == "north"
+    assert case.risk.text().startswith(percent_text(out["risk"][0]))
+
+
+def test_a_file_that_lacks_a_predictor_leaves_the_earlier_one(trained, answers, older, tmp_path):
+    score(trained, answers, older)
+    pl.read_csv(older).drop("pulse").write_csv(tmp_path / "short.csv")
+    panel = score(trained, answers, tmp_path / "short.csv")
+    assert '"pulse"' in trained.message() and panel.name.text() == "older.csv"
+    pl.read_csv(older).drop("outcome").write_csv(tmp_path / "open.csv")
+    assert not score(trained, answers, tmp_path / "open.csv").judge.isEnabled()
+
+
+def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers, older, tmp_path):
+    workspace = trained.workspace
+    workspace.set_operating(source="youden")
+    cutoff = workspace.viewer.cutoff
+    trained.do("save", tmp_path / "model.stumpwise")
+    Path(workspace.study.data.path).unlink()
+    trained.open(tmp_path / "model.stumpwise")
+    panel = score(trained, answers, older)
+    assert "age" in panel.shifted.text() and "what the model holds" in panel.shifted.text()
+    trained.click(panel.judge)
+    assert trained.window.pages.current == "decision"
+    assert workspace.view.external and workspace.view.judged.description == "older.csv, 120 rows"
+    assert workspace.point.cutoff == cutoff
+    trained.page("compare")
+    assert workspace.contest.result.standings[0].point.counts == workspace.point.counts
+
+
+def test_rows_that_the_model_learnt_from_are_owned_up_to(trained, answers, tmp_path):
+    own = Path(trained.workspace.study.data.path)
+    trained.click(score(trained, answers, own).judge)
+    assert not trained.workspace.view.judged.held_out
+    pl.read_csv(own).head(50).write_csv(tmp_path / "some.csv")
+    trained.click(score(trained, answers, tmp_path / "some.csv").judge)
+    assert "50 of them identical" in trained.workspace.view.judged.description
