@@ -27,9 +27,6 @@ class ChartPlot(Plot):
     def show_chart(self, chart: Chart) -> None:
         self.chart = chart
         self.set_labels(chart.x_label, chart.y_label)
-        for side in "bottom", "left":
-            # Else pyqtgraph writes 0.5 as 500 after a change of theme, though prefixes are off.
-            self.plotItem.getAxis(side).setSIPrefixEnableRanges(())
         self.plotItem.vb.setRange(xRange=chart.x_range, yRange=chart.y_range, padding=PADDING)
         self._curves.show_series(chart.series)
         self.show_marks(self._marks.series)

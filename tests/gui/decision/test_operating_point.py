@@ -140,7 +140,7 @@ def test_every_plot_is_steered_by_keys_survives_its_corners_and_reads_out(decidi
         workspace.set_operating(source="costs", miss_cost=1)
     for kind in *rising, CalibrationPanel:
         plot = deciding.panel(kind).plot
-        QTest.mouseMove(plot.viewport(), pixel(plot, 0.3, 0.01))
+        QTest.mouseMove(plot.viewport(), plot.plotItem.vb.sceneBoundingRect().center().toPoint())
         assert plot.bubble.isVisible() and any(map(str.isdigit, plot.bubble.text()))
 
 
