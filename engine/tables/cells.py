@@ -73,7 +73,7 @@ class RawColumn:
 
 def compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:
     """Renumber codes below `count` without gaps, -1 staying -1. Also gives the old code of each."""
-    if count > len(codes):
+    if count > 20 * len(codes):  # one of many short columns that share their numbering
         used = np.unique(codes[codes >= 0])
         return np.where(codes < 0, -1, np.searchsorted(used, codes)).astype(np.int32), used
     used = np.flatnonzero(np.bincount(codes + 1, minlength=count + 1)[1:])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..cells import RawColumn, Request, compacted
 from ..limits import check_shape
 from ..numbers import EXACT_DIGITS, proven_mark
 from ..table import Mark
+from .frames import numbered
 from .profile import Row
 
 _NUMERIC = re.compile(
@@ -48,11 +50,12 @@ class Collector:
             for text, proven in zip(numbers, self._proven, strict=True)
         ]
         self.rows = 0
+        self.expected_rows = 0  # a good guess saves the columns from being copied as they grow
         self.written: list[pl.DataFrame] | None = [] if request.keep_written else None
         self._names = [str(position) for position in range(width)]
-        self._numbers: list[list[Floats]] = [[] for _ in range(width)]
+        self._numbers: list[Floats] = [np.zeros(0)] * width
         self._codes: list[list[tuple[int, Ints]]] = [[] for _ in range(width)]
-        self._texts: dict[str, int] = {}
+        self._texts: list[pl.Series] = []
 
     def schema(self, native: bool) -> dict[str, pl.DataType]:
         """If `native`, polars itself parses the columns that have held only plain numbers."""
@@ -98,61 +101,58 @@ class Collector:
         check_shape(self.rows, len(self.marks))
 
     def _add_numbers(self, positions: Sequence[int], cells: pl.Series) -> None:
-        # A copy, because numpy returns freed memory to the system and polars holds on to it.
-        block = cells.to_numpy().reshape(len(positions), -1).copy()
-        for position, numbers in zip(positions, block, strict=True):
-            self._numbers[position].append(numbers)
+        block = cells.to_numpy().reshape(len(positions), -1)
+        end = self.rows + block.shape[1]
+        for position, piece in zip(positions, block, strict=True):
+            numbers = self._numbers[position]
+            if len(numbers) < end:
+                roomier = np.empty(max(end, self.expected_rows, len(numbers) * 3 // 2))
+                roomier[: self.rows] = numbers[: self.rows]
+                numbers = self._numbers[position] = roomier
+            numbers[self.rows : end] = piece
 
     def _add_texts(self, positions: Sequence[int], cells: pl.Series, mark: Mark | None) -> None:
-        cell = pl.col("cell")
-        number = pl.lit(None, pl.Float64)
+        frame = cells.to_frame("cell").with_columns(bare=pl.col("cell").str.strip_chars())
+        is_text = pl.col("bare") != ""
         if mark is not None:
-            digits = cell.str.strip_chars(" ")
+            digits = pl.col("bare")
             if mark == ",":
                 digits = digits.str.replace(".", "x", literal=True).str.replace(
                     ",", ".", literal=True
                 )
-            number = digits.cast(pl.Float64, strict=False)
-        frame = cells.to_frame("cell").with_columns(number=number)
-        is_number = pl.col("number").abs() < 10.0**EXACT_DIGITS
-        frame = frame.select(
-            number=pl.when(is_number).then("number"),
-            text=pl.when(~is_number.fill_null(False) & (cell != "")).then(cell),
-        )
-        if mark is not None:
-            self._add_numbers(positions, frame["number"])
-        texts = frame["text"].drop_nulls().unique(maintain_order=True)
-        if texts.is_empty():
-            return
-        # Cells of only padding are blank.
-        known = self._texts
-        ids = [
-            known.setdefault(text, len(known)) if text.strip() else -1 for text in texts.to_list()
-        ]
-        local = frame["text"].cast(pl.Enum(texts)).to_physical().cast(pl.Int32).fill_null(-1)
-        block = np.array([*ids, -1], np.int32)[local.to_numpy()].reshape(len(positions), -1)
-        for row in np.flatnonzero(block.max(axis=1) >= 0).tolist():
-            self._codes[positions[row]].append((self.rows, block[row]))
-
-    def _column(self, position: int, name: str, texts: Sequence[str]) -> RawColumn:
-        pieces, self._numbers[position] = self._numbers[position], []
-        numbers = np.concatenate(pieces) if pieces else None
-        if numbers is not None and not self._codes[position]:
-            return RawColumn(name, numbers, decimal=self._proven[position])
-        codes = np.full(self.rows, -1, np.int32)
-        for start, piece in self._codes[position]:
-            codes[start : start + len(piece)] = piece
-        self._codes[position] = []
-        compact, used = compacted(codes, len(texts))
-        own = tuple(texts[code] for code in used.tolist())
-        return RawColumn(name, numbers, compact, own, self._proven[position])
+            frame = frame.with_columns(number=digits.cast(pl.Float64, strict=False))
+            is_number = (pl.col("number").abs() < 10.0**EXACT_DIGITS).fill_null(False)
+            self._add_numbers(
+                positions, frame.select(pl.when(is_number).then("number")).to_series()
+            )
+            is_text &= ~is_number
+        texts, codes = numbered(frame.select(pl.when(is_text).then("cell")).to_series())
+        if len(texts):
+            earlier = sum(map(len, self._texts))
+            block = np.where(codes < 0, -1, codes + earlier).reshape(len(positions), -1)
+            self._texts.append(texts)
+            for row in np.flatnonzero(block.max(axis=1) >= 0).tolist():
+                self._codes[positions[row]].append((self.rows, block[row]))
 
     def columns(self, names: Sequence[str]) -> list[RawColumn]:
-        texts, columns = list(self._texts), []
-        for position in range(len(self.marks)):
+        # Each block numbered its own texts, so the same text still has several numbers.
+        distinct, renumbered = numbered(pl.concat([pl.Series(dtype=pl.String), *self._texts]))
+        texts = np.array(distinct.to_list(), object)
+        renumbered = np.append(renumbered, np.int32(-1))
+        columns = []
+        for position, mark in enumerate(self.marks):
             self._progress(tr("Reading the file"), 1)
             name = names[position] if position < len(names) else ""
-            columns.append(self._column(position, name, texts))
+            numbers = self._numbers[position][: self.rows] if mark else None
+            column = RawColumn(name, numbers, decimal=self._proven[position])
+            if self._codes[position] or numbers is None:
+                codes = np.full(self.rows, -1, np.int32)
+                for start, piece in self._codes[position]:
+                    codes[start : start + len(piece)] = renumbered[piece]
+                self._codes[position] = []
+                compact, used = compacted(codes, len(texts))
+                column = replace(column, codes=compact, texts=tuple(texts[used].tolist()))
+            columns.append(column)
         return columns
 
 

@@ -17,7 +17,7 @@ from ...errors import InputError
 from ...language import tr
 from ...study import Reading
 from ..cells import Cells, Request
-from ..limits import MAX_LINE_LENGTH, check_shape
+from ..limits import MAX_CELLS, MAX_LINE_LENGTH, check_shape
 from . import dialect
 from .collector import Collector
 from .dialect import SPACES, Record, records
@@ -47,6 +47,7 @@ def read(request: Request) -> Cells:
         done, line, ending = len(head), head.count("\n") + 1, head[-1:]
         for text, last in _blocks(stream, block_size):
             request.progress(tr("Reading the file"), min(done / size, 1))
+            table.expect(rows=line * size // done)
             done, ending = done + len(text), text[-1:]
             rows = dialect.unwrapped(text) if wrapped else text
             line = table.add(_evened(rows, separator), line, last)
@@ -108,6 +109,10 @@ class _Table:
         sample = [row for row in body if len(row) >= self.width]
         self._collector = Collector(sample or body, self.width, request, wary=separator == ";")
         self._held = list(head[self._header.data_start :])
+
+    def expect(self, rows: int) -> None:
+        # Room that is never written to takes no memory.
+        self._collector.expected_rows = min(rows + rows // 4, MAX_CELLS // self.width)
 
     def add(self, text: str, line: int, last: bool) -> int:
         """Add a block that starts on `line`, and give the line that comes after it."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from ...arrays import Ints
 from ..cells import RawColumn
 from ..numbers import EXACT_DIGITS
 
@@ -26,15 +27,19 @@ def raw_column(series: pl.Series) -> RawColumn:
     elif dtype == pl.Duration:
         days = series.dt.total_milliseconds().cast(pl.Float64).to_numpy() / _MILLISECONDS_A_DAY
         return RawColumn(name, days)
-    cells = as_text(series)
-    texts = cells.drop_nulls().unique(maintain_order=True)
-    codes = cells.cast(pl.Enum(texts)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    texts, codes = numbered(as_text(series))
     column = RawColumn(name, codes=codes, texts=tuple(texts.to_list()))
     if isinstance(dtype, pl.Enum):
         return replace(column, kind="category", levels=tuple(dtype.categories))
     if dtype.is_nested():
         return replace(column, kind="text")
     return replace(column, kind="category") if dtype == pl.Categorical else column
+
+
+def numbered(cells: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct texts, and each cell's position among them; -1 for a null."""
+    texts = cells.drop_nulls().unique(maintain_order=True)
+    return texts, cells.cast(pl.Enum(texts)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
 
 
 def _as_float64(series: pl.Series) -> pl.Series:

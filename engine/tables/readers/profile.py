@@ -7,7 +7,7 @@ from statistics import median
 
 from ..dates import parse_date
 from ..marks import NO_VALUE, is_error
-from ..numbers import clean, parse_number
+from ..numbers import clean, is_plain, parse_number
 from ..table import level_key
 
 Row = Sequence[str]  # cells as written
@@ -24,6 +24,8 @@ def shape_of(row: Row) -> str:
 
 
 def _letter(cell: str) -> str:
+    if is_plain(cell):
+        return VALUE
     text = clean(cell)
     if not text:
         return BLANK

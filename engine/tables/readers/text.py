@@ -30,9 +30,7 @@ def _encoding(request: Request) -> str:
             # Only lines with accents tell, and among rows of digits chardet overlooks them.
             file.seek(0)
             sample = _accented_lines(file, request) or sample
-    found = chardet.detect(
-        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-    )
+    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)
     if found["encoding"] is None:
         raise not_a_table(request)
     return found["encoding"]

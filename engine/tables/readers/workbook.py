@@ -71,12 +71,12 @@ def _chosen_sheet(
     name = _likeliest(shown or grids, request.names)
     request.progress(tr("Reading the file"), 0.5)
     grid = _exact(book, name, grids[name])
-    first_column = sheets[name].available_columns()[0].absolute_index or 0
+    margin: int = sheets[name].available_columns()[0].absolute_index or 0
     for column, errors in package.errors(name).items():
         rows = sorted(row for row in errors if row < grid.height)
-        if rows and 0 <= (position := column - first_column) < grid.width:
-            marks = [errors[row] for row in rows]
-            grid.replace_column(position, grid[:, position].scatter(rows, marks))
+        if rows and margin <= column < margin + grid.width:
+            marked = grid[:, column - margin].scatter(rows, [errors[row] for row in rows])
+            grid.replace_column(column - margin, marked)
     return name, grid
 
 
@@ -145,6 +145,7 @@ def _cells(grid: pl.DataFrame, request: Request, sheet: str) -> Cells:
     body = body.head(body.height - footers)
     sample = _rows(body.gather_every(max(1, body.height * body.width // 50_000)))
     collector = Collector(sample, grid.width, request)
+    collector.expected_rows = body.height
     for block in body.iter_slices(max(1, _BLOCK_CELLS // grid.width)):
         request.progress(tr("Reading the file"), 0.8 + 0.2 * collector.rows / body.height)
         collector.add_frame(block)
