@@ -41,6 +41,8 @@ def run(path: str | None) -> int:
     theme.install()
     window = MainWindow()
     report_faults(window.workspace.messages)
+    # Qt does not end by itself after a window that hid while it was closing.
+    window.closed.connect(application.exit)
     window.show()
     if path:
         window.documents.open(Path(path))

@@ -136,6 +136,8 @@ class Theme(QObject):
                 palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour(Colour.DISABLED))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
+        # Replacing one sheet by another restyles each widget once for every ancestor that it has.
+        application.setStyleSheet("")
         application.setPalette(palette)
         shades = {meaning.name.lower(): meaning.value[self.dark] for meaning in Colour}
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))

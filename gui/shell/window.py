@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -29,6 +29,8 @@ FRAME = QSize(8, 36)  # room for the desktop's title bar and borders
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     workspace: Workspace
     documents: Documents
     pages: Pages
@@ -100,6 +102,7 @@ class MainWindow(QMainWindow):
         self.hide()  # at once, even if a job takes a moment to end
         self.round_bar.pause()
         self.workspace.worker.shut_down()
+        self.closed.emit()
 
     def _confirm(self) -> None:
         ConfirmDialog(self, self.workspace, self.train).open()

@@ -59,7 +59,7 @@ class Data:
 
     def _question(self) -> object:
         choices = self._workspace.study.data
-        return choices.reading.sheet, choices.outcome
+        return replace(choices.reading, decimal=None), choices.outcome
 
     def open(
         self,

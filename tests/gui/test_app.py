@@ -86,7 +86,7 @@ def test_the_main_job_by_keyboard_in_a_real_window(display, environment, make_ta
         return ran.stdout.decode().split()
 
     def focus(title, pressing=None):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not (found := xdotool("search", "--onlyvisible", "--name", title)):
             assert time.monotonic() < deadline and program.poll() is None, f"no window: {title}"
             if pressing:
@@ -98,11 +98,14 @@ def test_the_main_job_by_keyboard_in_a_real_window(display, environment, make_ta
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as program:
         try:
             focus(f"{table.name}.*Stumpwise")
-            focus(rf"{table.name}\*", pressing="F5")
+            focus("Confirm the outcome", pressing="F5")
+            xdotool("key", "Return")
+            focus(rf"{table.name}\*")
             focus("Save the model", pressing="ctrl+s")
             xdotool("key", "ctrl+a", "type", f"{tmp_path}/kept")
             xdotool("key", "Return")
             focus("kept.stumpwise [^*]*Stumpwise")
+            time.sleep(1)  # Qt hears of the focus a moment after X has given it
             xdotool("key", "ctrl+q")
             assert "Traceback" not in program.communicate(timeout=60)[1]
         finally:
