@@ -113,7 +113,7 @@ class ColumnPanel(Panel):
             names, counts = (*names, tr("(missing)")), np.vstack([counts, profile.blanks])
         self._counts, sizes = counts, counts.sum(axis=1)
         fields = [
-            Field(tr("Value"), names.__getitem__),
+            Field(tr("Value"), names.__getitem__, stretch=True),
             Field(" " * 8, lambda _line: "", stretch=True),
             Field(tr("Rows"), lambda line: f"{sizes[line]:,}", numeric=True),
         ]

@@ -60,7 +60,7 @@ class FilterBar(Follower):
         cohort = self.workspace.cohort
         assert cohort is not None
         if cohort.table.names != self.column.names:
-            self._show_editor(False)
+            self._end()
         empty_out(self._conditions)
         choices = self.workspace.study.data
         for condition in choices.filters:
@@ -82,21 +82,20 @@ class FilterBar(Follower):
         describe(remove, tr("Remove: {condition}").format(condition=text))
         self._conditions.addLayout(row(ElidedLabel(text, "mark"), remove, None))
 
-    def _show_editor(self, shown: bool) -> None:
-        (self._idle if shown else self._editor).hide()
-        (self._editor if shown else self._idle).show()
-
     def _begin(self) -> None:
         assert self.workspace.cohort is not None
         names = self.workspace.cohort.table.names
         self.column.show_names(names, names[0])
         self._offer()
-        self._show_editor(True)
-        self.column.setFocus()
+        self._editor.show()
+        self.column.setFocus()  # before the button is hidden, which would hand the focus on
+        self._idle.hide()
 
     def _end(self) -> None:
-        self._show_editor(False)
-        self.begin.setFocus()
+        self._idle.show()
+        if self._editor.isAncestorOf(self.window().focusWidget() or self):
+            self.begin.setFocus()
+        self._editor.hide()
 
     def _chosen(self) -> Column:
         assert self.workspace.cohort is not None

@@ -29,7 +29,7 @@ class HeldOutPanel(Panel):
         self.name, self.size_text = ElidedLabel(look="title"), label(look="muted")
         self.table = CellsTable(workspace, tr("Test file"))
         advice = (
-            tr("There is no test file, so the model is judged on rows held back from this table."),
+            tr("A test file is optional: rows held back from this table can judge the model."),
             tr("To judge it on other cases, add a file with the same column names."),
         )
         lines = [row(None, label(line, "muted"), None) for line in advice]

@@ -54,6 +54,8 @@ class OverviewPanel(Panel):
         table = cohort.table
         self.name.setText(Path(cohort.choices.path).name)
         shape = tr("{rows:,} rows, {columns:,} columns")
+        if cohort.test_table is not None:
+            shape = tr("{rows:,} rows, {columns:,} columns, and a test file")
         self.shape.setText(shape.format(rows=len(table), columns=len(table.columns)))
         self._sheets.setVisible(len(table.sheets) > 1)
         self.sheet.show_names(list(table.sheets), table.reading.sheet if table.sheets else None)
@@ -78,4 +80,10 @@ class OverviewPanel(Panel):
     def _read(self, reading: Reading) -> None:
         data = self.workspace.data
         remedy = reread(self, data.choices.path, reading, self._read)
-        data.change(with_reading(data.choices, reading), remedy=remedy)
+        before, after = data.choices, with_reading(data.choices, reading)
+        lost = (before.columns, before.filters) != (after.columns, after.filters)
+        data.change(after, self._tell_of_loss if lost else None, remedy)
+
+    def _tell_of_loss(self) -> None:
+        text = tr("Column choices and filters start afresh with this reading. Undo restores them.")
+        self.workspace.messages.show("afresh", text)

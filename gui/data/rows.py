@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QItemSelectionModel, QModelIndex
 
 from engine.language import tr
 from engine.tables.dataset import Dataset
@@ -84,7 +84,7 @@ class RowsPanel(Panel):
         self.body.addWidget(self.table, 1)
         self.summaries.sectionPressed.connect(profiles.pick)
         self.table.selectionModel().currentColumnChanged.connect(self._follow_cursor)
-        profiles.picked.connect(self._mark)
+        profiles.picked.connect(self._move_cursor)
 
     def refresh(self, changes: Change) -> None:
         cohort = self.workspace.cohort
@@ -107,7 +107,17 @@ class RowsPanel(Panel):
         self._mark()
 
     def _follow_cursor(self, index: QModelIndex) -> None:
-        self._profiles.pick(index.column())
+        if index.column() != self._profiles.current:
+            self._profiles.pick(index.column())
+
+    def _move_cursor(self) -> None:
+        """The arrow keys go on from the picked column, however it was picked."""
+        table, position = self.table, self._profiles.current
+        model = table.selectionModel()
+        if table.currentIndex().column() != position:
+            index = table.cells.index(max(0, table.rowAt(0)), position)
+            model.setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._mark()
 
     def _mark(self) -> None:
         self.summaries.mark(self._profiles.current)

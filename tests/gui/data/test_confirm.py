@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 
+from engine.study import Reading
 from gui.data.confirm import ConfirmDialog
 from gui.data.overview import OverviewPanel
 
@@ -52,7 +53,7 @@ def test_not_now_changes_nothing_and_asks_again(user, hands, workspace, make_tab
     assert hands.dialog(ConfirmDialog)
 
 
-def test_another_outcome_or_file_is_confirmed_anew(user, hands, workspace, make_table):
+def test_another_outcome_reading_or_file_is_confirmed_anew(user, hands, workspace, make_table):
     user.open(make_table())
     overview = user.panel(OverviewPanel)
     user.click(overview.confirm)
@@ -66,6 +67,9 @@ def test_another_outcome_or_file_is_confirmed_anew(user, hands, workspace, make_
     assert not workspace.data.confirmed
     user.do("undo")
     assert workspace.data.confirmed
+    workspace.data.edit(reading=Reading(encoding="utf-8"))
+    user.wait()
+    assert not workspace.data.confirmed
     user.open(make_table(rows=50))
     assert not workspace.data.confirmed
 

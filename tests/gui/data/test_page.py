@@ -58,8 +58,8 @@ def test_a_column_is_overruled_and_reset(user, hands, workspace, tmp_path, qtbot
     hands.choose(panel.kind, "Category")
     listed = user.panel(ColumnsPanel).table
     qtbot.waitUntil(lambda: panel.spread.cells.count == 3)
-    assert line_of(listed, 0)[:4] == ["dose", "Predictor", "Category", "50\N{NBSP}%"]
-    assert line_of(panel.spread, 2) == ["(missing)", "", "30", "33\N{NBSP}%"]
+    assert line_of(listed, 0)[:4] == ["dose", "Predictor", "Category", "50 %"]
+    assert line_of(panel.spread, 2) == ["(missing)", "", "30", "33 %"]
     hands.choose(panel.role, "Ignored")
     assert [one.name for one in workspace.cohort.dataset.predictors] == ["site"]
     user.click(panel.reset)
@@ -75,12 +75,12 @@ def test_a_new_group_or_outcome_takes_the_place_of_the_old(user, hands, workspac
     assert (user.message(), workspace.cohort.dataset.outcome.name) == (None, "ward")
 
 
-def test_a_refused_kind_leaves_the_controls_as_they_were(user, hands, workspace, make_table):
+def test_a_refused_change_leaves_the_controls_as_they_were(user, hands, workspace, make_table):
     user.open(make_table())
-    panel = hands.pick("ward")
-    hands.choose(panel.kind, "Number")
-    assert "ward" in user.message()
-    assert (panel.kind.value(), workspace.data.can_undo) == ("category", False)
+    panel = hands.pick("outcome")
+    hands.enter(panel.codes, "died")
+    assert "died" in user.message()
+    assert (panel.codes.text(), workspace.data.can_undo) == ("", False)
 
 
 def test_an_arrow_key_opens_a_list_and_changes_nothing(user, hands, workspace, make_table):
@@ -139,6 +139,8 @@ def test_a_heading_or_the_cursor_picks_a_column(user, hands, make_table, qtbot):
     place = QPoint(rows.summaries.sectionViewportPosition(2) + 30, 20)
     qtbot.mouseClick(rows.summaries.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert picked.text() == "ward"
+    hands.press(rows.table, Qt.Key.Key_Right)
+    assert picked.text() == "outcome"
     hands.click_cell(rows.table, 3)
     hands.press(rows.table, Qt.Key.Key_Right)
     assert (picked.text(), user.window.pages.current) == ("pulse", "data")

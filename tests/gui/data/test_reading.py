@@ -27,6 +27,7 @@ def test_the_header_is_overruled_and_that_is_undone(user, hands, workspace, make
     hands.choose(dialog.header, "There are none")
     user.click(dialog.apply)
     assert (workspace.cohort.table.names[0], len(workspace.cohort.table)) == ("Column 1", 161)
+    assert "afresh" in user.message("afresh")
     user.do("undo")
     assert workspace.cohort.roles["age"].role == "ignored"
 
