@@ -140,7 +140,10 @@ def test_every_plot_is_steered_by_keys_survives_its_corners_and_reads_out(decidi
         workspace.set_operating(source="costs", miss_cost=1)
     for kind in *rising, CalibrationPanel:
         plot = deciding.panel(kind).plot
-        QTest.mouseMove(plot.viewport(), plot.plotItem.vb.sceneBoundingRect().center().toPoint())
+        # Two moves: Qt drops one that ends where the pointer already is, over the tab before.
+        for shift in QPointF(-9, 0), QPointF(9, 0):
+            middle = plot.plotItem.vb.sceneBoundingRect().center()
+            QTest.mouseMove(plot.viewport(), (middle + shift).toPoint())
         assert plot.bubble.isVisible() and any(map(str.isdigit, plot.bubble.text()))
 
 
