@@ -102,9 +102,10 @@ def paginate(all_strips: Sequence[Strip], height: float) -> list[list[tuple[floa
     y, held = 0.0, list[Strip]()
     for strip in all_strips:
         held.append(strip)
-        if strip.holds_next and strip is not all_strips[-1]:
+        needed = sum(each.space + each.height for each in held)
+        if strip.holds_next and strip is not all_strips[-1] and needed < height / 2:
             continue
-        if y and (held[0].starts_page or y + sum(s.space + s.height for s in held) > height):
+        if y and (held[0].starts_page or y + needed > height):
             pages.append([])
             y, held = 0, [held[0].header, *held] if held[0].header else held
         for each in held:

@@ -14,24 +14,8 @@ from ..tables.table import value_text
 from .card import Band, Item
 from .model import Feature
 
-_QUANTILES = (
-    0,
-    0.02,
-    0.05,
-    0.1,
-    0.17,
-    0.25,
-    0.35,
-    0.45,
-    0.55,
-    0.65,
-    0.75,
-    0.83,
-    0.9,
-    0.95,
-    0.98,
-    1,
-)
+_PERCENTILES = (0, 2, 5, 10, 17, 25, 35, 45, 55, 65, 75, 83, 90, 95, 98, 100)
+_SHARP = 0.4  # of all of a predictor's steps together
 _NAMED_LEVELS = 10  # of one category; the rest are "any other"
 
 
@@ -50,19 +34,22 @@ class Scale(ABC):
 def scale_of(feature: Feature, values: Floats, part: Floats) -> Scale:
     """`part` is what the feature adds to each row's log-odds."""
     return (
-        _Levels(feature, values, part) if feature.kind == "category" else _Numbers(feature, values)
+        _Levels(feature, values, part)
+        if feature.kind == "category"
+        else _Numbers(feature, values, part)
     )
 
 
 class _Numbers(Scale):
-    def __init__(self, feature: Feature, values: Floats) -> None:
+    def __init__(self, feature: Feature, values: Floats, part: Floats) -> None:
         self.feature, self.places = feature, values
         recorded = values[~np.isnan(values)]
         self._whole = feature.kind == "number" and bool((recorded == recorded.round()).all())
         self.cuts = []
         if len(recorded):
-            marks = np.unique(np.quantile(recorded, _QUANTILES, method="lower")).tolist()
-            self.cuts = [roundest(low, high) for low, high in pairwise(marks)]
+            marks = np.unique(np.percentile(recorded, _PERCENTILES, method="lower")).tolist()
+            windows = [*pairwise(marks), *_around_sharp_step(recorded, part[~np.isnan(values)])]
+            self.cuts = sorted({roundest(low, high) for low, high in windows})
 
     def item(self, cuts: Sequence[float], points: Ints, unknown: int) -> Item:
         texts = [self._text(low, high) for low, high in pairwise([None, *cuts, None])]
@@ -91,6 +78,17 @@ class _Numbers(Scale):
         if high - low == 1:
             return written(low)
         return tr("{low} to {high}").format(low=written(low), high=written(high - 1))
+
+
+def _around_sharp_step(values: Floats, part: Floats) -> list[tuple[float, float]]:
+    """Where one step is most of the effect, being near it counts for more than being round."""
+    order = values.argsort()
+    values, jumps = values[order], np.abs(np.diff(part[order]))
+    if not jumps.sum() or jumps.max() < _SHARP * jumps.sum():
+        return []
+    below, slack = int(jumps.argmax()), len(values) // 200
+    low, high = values.take([below - slack, below + 1 + slack], mode="clip").tolist()
+    return [(low, high)] if low < high else []
 
 
 def roundest(low: float, high: float) -> float:

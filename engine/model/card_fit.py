@@ -16,7 +16,7 @@ from .scoring import risks
 
 MOST_CUTS = 3  # of one predictor
 _SPARE_PREDICTORS = 20  # considered, beyond those that fit on the card
-_LEAST_ROWS, _LEAST_SHARE = 5, 0.02  # of a band
+_LEAST_SHARE, _LEAST_ROWS, _ENOUGH_ROWS = 0.02, 5, 30  # of a band
 _LEAST_GAIN = 0.002  # of the variance of the log-odds, for a cut to be worth a line
 _TOP_POINTS = (5, 6, 7, 8, 9, 10)  # tried for the strongest predictor
 _SUREST = 1e-6
@@ -39,13 +39,15 @@ def fit_card(rows: Contributions, size: int) -> Card:
     weights /= weights.sum()
     target = np.log(risk / (1 - risk))
     terms = _terms(rows, size)
-    design = np.array([*(_column(term, weights) for term in terms), target])
+    design = np.array([*(_column(term, rows.shares) for term in terms), target])
     design -= (design @ weights)[:, None]
     design *= np.sqrt(weights)
     slopes = _select(design @ design.T, terms, size, len(risk))
 
     card = Card(booster.event, (), 0, 0, booster.whole.base_rates[booster.focus])
-    drafts = [_Draft.of(scale, slopes, weights) for scale in dict.fromkeys(t.scale for t in slopes)]
+    drafts = [
+        _Draft.of(scale, slopes, rows.shares) for scale in dict.fromkeys(t.scale for t in slopes)
+    ]
     if drafts:
         card = replace(card, items=_in_whole_points(drafts, target, weights))
     slope, intercept = fit_line(card.totals(rows.columns).astype(np.float64), risk, rows.shares)
@@ -53,7 +55,7 @@ def fit_card(rows: Contributions, size: int) -> Card:
 
 
 def _least_rows(rows: int) -> float:
-    return min(max(_LEAST_ROWS, _LEAST_SHARE * rows), rows // 5)
+    return min(max(_LEAST_ROWS, _LEAST_SHARE * rows), _ENOUGH_ROWS, rows // 5)
 
 
 def _terms(rows: Contributions, size: int) -> list[_Term]:
@@ -72,13 +74,13 @@ def _terms(rows: Contributions, size: int) -> list[_Term]:
     return terms
 
 
-def _column(term: _Term, weights: Floats) -> Floats:
+def _column(term: _Term, shares: Floats) -> Floats:
     """[row]. A missing value stands at the mean of the recorded ones, and so has no effect."""
     missing = np.isnan(term.scale.places)
     if term.cut is None:
         return missing.astype(np.float64)
     past = term.scale.places >= term.cut
-    return np.where(missing, weights @ past / (weights @ ~missing), past)
+    return np.where(missing, shares @ past / (shares @ ~missing), past)
 
 
 def _select(products: Floats, terms: list[_Term], size: int, rows: int) -> dict[_Term, float]:
@@ -119,13 +121,13 @@ class _Draft:
     bands: Ints  # [row]
 
     @classmethod
-    def of(cls, scale: Scale, slopes: dict[_Term, float], weights: Floats) -> "_Draft":
+    def of(cls, scale: Scale, slopes: dict[_Term, float], shares: Floats) -> "_Draft":
         own = {term.cut: slope for term, slope in slopes.items() if term.scale is scale}
         cuts = sorted(cut for cut in own if cut is not None)
         steps = np.cumsum([0.0, *(own[cut] for cut in cuts)])
         missing = np.isnan(scale.places)
         bands = np.where(missing, len(steps), np.searchsorted(cuts, scale.places, side="right"))
-        usual = np.average(steps[bands[~missing]], weights=weights[~missing])
+        usual = np.average(steps[bands[~missing]], weights=shares[~missing])
         log_odds = np.append(steps, usual + own.get(None, 0))
         return cls(scale, np.array(cuts), log_odds - log_odds.min(), bands)
 

@@ -90,7 +90,7 @@ def _steps(effect: Effect) -> _Layout:
     bins, whole = _bins(effect)
     left, right = float(bins[0]), float(bins[-1])
     span = right - left
-    missing_at, half = right + 0.13 * span, 0.03 * span
+    missing_at, half = right + 0.15 * span, 0.03 * span
     x = np.repeat([left, *effect.edges, right], 2)[1:-1]
     series = []
     if effect.reach is not None:
@@ -105,11 +105,10 @@ def _steps(effect: Effect) -> _Layout:
         shares = np.histogram(values, bins, weights=effect.row_shares[recorded])[0]
         edges = np.append(bins, [missing_at - half, missing_at + half])
         spread = edges, np.append(shares, [0, effect.shares[MISSING]])
-    places = round_ticks(
-        left, right - 0.02 * span, 4 if effect.feature.kind == "date" else 7, whole
-    )
+    long_labels = effect.feature.kind == "date" or not 0.01 < max(-left, right) < 1e6
+    places = round_ticks(left, right - 0.02 * span, 3 if long_labels else 7, whole)
     ticks = tuple((at, value_text(effect.feature.kind, at, digits=10)) for at in places)
-    return _Layout(series, (left, right + 0.2 * span), ticks, missing_at, spread)
+    return _Layout(series, (left, right + 0.23 * span), ticks, missing_at, spread)
 
 
 def _bins(effect: Effect) -> tuple[Floats, bool]:

@@ -24,7 +24,7 @@ def fitted_ticks(ticks: Ticks, scale: float) -> Ticks:
     """Labels shortened, and if need be thinned, to fit. `scale` is the pixels in a unit of x."""
     kept = list(ticks[-1:])
     for tick in reversed(ticks[:-1]):
-        if (kept[-1][0] - tick[0]) * scale >= _LEAST_LABEL * (1.8 if len(kept) == 1 else 1):
+        if (kept[-1][0] - tick[0]) * scale >= _LEAST_LABEL:
             kept.append(tick)
     gaps = [(right[0] - left[0]) * scale for right, left in pairwise(kept)]
     rooms = map(min, [math.inf, *gaps], [*gaps, math.inf])

@@ -114,7 +114,7 @@ class CardSheet:
             for item in self.card.items
             for place, band in enumerate(item.bands)
         ]
-        return Grid((tr("Predictor"), tr("Points"), tr("Value")), rows, (1,))
+        return Grid((tr("Predictor"), tr("Points"), tr("Value")), rows)
 
     def _totals(self) -> Grid:
         """Read down each pair of columns, then across."""

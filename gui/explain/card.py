@@ -75,7 +75,8 @@ class CardPanel(Panel):
         self.focus_choice.follow(view.model)
         with QSignalBlocker(self.size_field):
             self.size_field.setValue(size)
-        if Change.VIEW in changes or self._asked != (view, size):
+        stopped = self.sheet is None and not self.workspace.worker.is_busy(id(self))
+        if stopped or Change.VIEW in changes or self._asked != (view, size):
             self._make(view, size)
         elif self.sheet:
             self._show(view, self.sheet.card, self.sheet.verdict)
@@ -132,7 +133,6 @@ class CardPanel(Panel):
                 Field(
                     tr("Points"),
                     lambda at: str(bands[at][1].points),
-                    numeric=True,
                     values=lambda: [band.points for _, band in bands],
                 ),
                 Field(tr("Value"), lambda at: bands[at][1].text, stretch=True),
@@ -146,7 +146,7 @@ class CardPanel(Panel):
         fields = [
             Field(tr("Total"), lambda at: totals[at].totals, numeric=True),
             Field(tr("Risk"), lambda at: totals[at].risk, numeric=True, colour=colour),
-            Field(tr("Called"), lambda at: event * totals[at].called, colour=colour),
+            Field(tr("Called"), lambda at: event * totals[at].called, numeric=True, colour=colour),
         ]
         self.totals.set_rows(len(totals), fields if sheet.makes_calls else fields[:2])
 

@@ -1,0 +1,56 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from engine.evaluation.assessment import Assessment
+from engine.model.card_fit import fit_card
+from engine.model.contributions import Booster, Contributions
+from engine.study import Method, Validation
+from engine.training.card import judge_card, make_card
+from tests.explained import run_on
+from tests.tables import dataset_of, mixed_dataset
+
+
+def verdict_of(run, number=None, size=3):
+    card = make_card(run, number, 1, size)
+    return card, judge_card(card, size, run, number, Assessment(run.judged_at(number)))
+
+
+@pytest.mark.parametrize("number", [None, 5])
+def test_each_fold_is_judged_on_a_card_made_without_it(number):
+    dataset = mixed_dataset(0)
+    run = run_on(dataset, validation=Validation("cv", folds=3))
+    risks = np.empty(len(dataset))
+    for fold in run.folds:
+        own_rows = dataset.take(np.flatnonzero(fold.part.training))
+        card = fit_card(Contributions(Booster.of(fold.model_at(number), 1), own_rows), 3)
+        risks[fold.part.judged] = card.risks(card.totals(dataset.take(fold.part.judged).predictors))
+    _, verdict = verdict_of(run, number)
+    assert verdict.rebuilt
+    assert verdict.card.value == pytest.approx(roc_auc_score(dataset.labels, risks))
+    assert verdict.difference.value == pytest.approx(verdict.card.value - verdict.model.value)
+
+
+def test_held_out_rows_have_no_say_in_the_card():
+    dataset = mixed_dataset(1)
+    run = run_on(dataset, validation=Validation("holdout"))
+    card, verdict = verdict_of(run)
+    held = dataset.take(run.plan.judged)
+    expected = roc_auc_score(held.labels, card.totals(held.predictors))
+    assert verdict.card.value == pytest.approx(expected)
+    age = dataset.predictors[0]
+    moved = replace(age, values=np.where(run.plan.training, age.values, 99))
+    other = replace(dataset, predictors=(moved, *dataset.predictors[1:]))
+    again, _ = verdict_of(run_on(other, validation=Validation("holdout")))
+    assert [item.bands for item in again.items] == [item.bands for item in card.items]
+
+
+def test_a_card_of_noise_is_no_better_than_chance():
+    aucs = []
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        dataset = dataset_of(rng.normal(size=(100, 200)), rng.random(100) < 0.5)
+        aucs.append(verdict_of(run_on(dataset, Method(rounds=20)), size=8)[1].card.value)
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.08)
