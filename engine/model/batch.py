@@ -38,11 +38,7 @@ class Cases:
     features: tuple[Feature, ...]
     table: Table
     cells: Cells
-
-    @property
-    def written(self) -> pl.DataFrame:
-        assert self.cells.written is not None
-        return self.cells.written
+    written: pl.DataFrame  # the file's own cells as text, row for row
 
 
 def read_cases(path: Path, reading: Reading, model: Model, progress: Progress = silent) -> Cases:
@@ -52,7 +48,8 @@ def read_cases(path: Path, reading: Reading, model: Model, progress: Progress = 
     table = match_table(Typist(cells), model.features, [outcome], progress)
     if table.reading.header_row == 0 and outcome.name in table.names:
         _check_places(table, model)
-    return Cases(path, model.features, table, cells)
+    assert cells.written is not None
+    return Cases(path, model.features, table, cells, cells.written)
 
 
 def _check_places(table: Table, model: Model) -> None:
@@ -134,8 +131,6 @@ def write_predictions(predictions: Predictions, path: Path) -> None:
 
 def _for_a_sheet(cells: pl.Series, measured: bool) -> pl.Series:
     """A sheet cannot calculate with text, so text becomes numbers where that loses nothing."""
-    if cells.dtype != pl.String:
-        return cells
     texts = cells.replace("", None)
     plain = texts.str.contains(_NUMBER) & (texts.str.count_matches(r"\d") <= _EXCEL_DIGITS)
     lossless = plain.all() and (measured or not texts.str.contains(_PADDED).any())

@@ -1,11 +1,12 @@
 """Several entries side by side: their figures, their paired tests, and which is cheapest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
+from ..arrays import Bools
 from ..errors import InputError
 from ..evaluation.assessment import Assessment, Point
 from ..evaluation.calibration import log_losses
@@ -133,19 +134,25 @@ def compare(
     overlaid = alike if first.table.has_both_classes else []
     tables = [standings[at].assessment.table for at in overlaid]
     cheapest = cheapest_ranges(tables, first.point(operating).prevalence) if tables else []
+    pairs = paired_tests(entries, operating.focus, progress)
+    notes = tuple(_notes(standings, alike, shared))
+    return Comparison(
+        operating, tuple(standings), tuple(overlaid), tuple(pairs), tuple(cheapest), notes
+    )
 
-    notes = []
+
+def _notes(standings: Sequence[Standing], alike: Sequence[int], shared: Bools) -> Iterator[str]:
+    first = standings[0].assessment
+    if len(first.classes) > 2:
+        text = tr("Error and log-loss are over all classes. The other figures are for “{name}”.")
+        yield text.format(name=first.classes[first.focus])
     if not shared.all():
         text = tr("All are compared on the {shared:,} of {rows:,} rows that have every score.")
-        notes.append(text.format(shared=shared.sum(), rows=len(shared)))
+        yield text.format(shared=shared.sum(), rows=len(shared))
     for at, standing in enumerate(standings):
         own = list(standing.notes)
         if at not in alike:
             text = tr("It was judged on other rows, so it is neither drawn nor tested with {name}.")
-            own.insert(0, text.format(name=entries[0].name))
+            own.insert(0, text.format(name=standings[0].entry.name))
         if own:
-            notes.append(f"{standing.entry.name}: {' '.join(own)}")
-    pairs = paired_tests(entries, operating.focus, progress)
-    return Comparison(
-        operating, tuple(standings), tuple(overlaid), tuple(pairs), tuple(cheapest), tuple(notes)
-    )
+            yield f"{standing.entry.name}: {' '.join(own)}"

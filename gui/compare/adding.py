@@ -51,7 +51,7 @@ class AddingBar(QFrame):
         explanation = tr("Any column in which a higher value means a higher risk.")
         describe(self.scores, self.scores.placeholderText(), explanation)
         self.scores.textActivated.connect(workspace.contest.add_score)
-        self.focus = QComboBox()
+        self._focus_label, self.focus = label(tr("Class"), "muted"), QComboBox()
         describe(self.focus, tr("Class"), tr("The AUC and curves set this class against the rest."))
         for each_list in self.scores, self.focus:
             each_list.setFixedWidth(LIST_WIDTH)
@@ -61,7 +61,7 @@ class AddingBar(QFrame):
         line = row(self.keep)
         line.addSpacing(MARGIN)
         line.addLayout(row(label(tr("Compare with"), "muted"), *self.rivals.values(), self.scores))
-        line.addLayout(row(None, self.focus), 1)
+        line.addLayout(row(None, self._focus_label, self.focus), 1)
         line.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setProperty("look", "card")
         self.setLayout(line)
@@ -80,9 +80,10 @@ class AddingBar(QFrame):
                 [one for one in dataset.table.names if one != dataset.outcome.name]
             )
             self.focus.clear()
-            self.focus.addItems([tr("{name} against the rest").format(name=one) for one in classes])
+            self.focus.addItems(classes)
             self.focus.setCurrentIndex(view.assessment.focus)
-            self.focus.setVisible(len(classes) > 2)
+            for widget in self._focus_label, self.focus:
+                widget.setVisible(len(classes) > 2)
         self.scores.setCurrentIndex(-1)
 
     def _toggle(self, rival: Rival) -> None:

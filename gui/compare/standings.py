@@ -78,7 +78,7 @@ class StandingsPanel(ComparisonPanel):
     def _follow_selection(self) -> None:
         member = self._selected()
         self.remove.setEnabled(member is not None and member.kind != "current")
-        self.name.setEnabled(member is not None and member.kind == "kept")
+        self.name.setVisible(member is not None and member.kind == "kept")
         if not self.name.isModified():
             self.name.setText(member.name if member and member.kind == "kept" else "")
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from gui.widgets.layout import column, holder, split
 from gui.widgets.notes import Notes
 from gui.widgets.panel import Panel
 from gui.widgets.text import ElidedLabel, label
+
+_MOST_FLAGS = 50
 
 
 class CasePanel(Panel):
@@ -79,11 +82,11 @@ class CasePanel(Panel):
 
     def _show(self, model: Model, cutoff: float, basis: str, verdict: Verdict | str) -> None:
         self.basis.setText(basis)
-        self.waterfall.setVisible(not isinstance(verdict, str))
         if isinstance(verdict, str):
-            self.risk.setText(tr("No risk yet"))
-            self.call.setText(tr("Correct the value, or empty its field."))
-            self.flags.show_notes([verdict])
+            self._withhold(tr("Correct the value, or empty its field."), verdict)
+            return
+        if not verdict.known:
+            self._withhold(tr("Enter what is known of the case, or click a row on another page."))
             return
         classes = model.outcome.classes
         event, risk = classes[verdict.explained], percent_text(verdict.risks[verdict.explained])
@@ -92,12 +95,18 @@ class CasePanel(Panel):
         self.flags.show_notes(_flag_texts(verdict, model))
         self.form.mark(verdict.flags.keys() & verdict.known)
         self.waterfall.show_verdict(verdict, event, cutoff if len(classes) == 2 else None)
+        self.waterfall.show()
+
+    def _withhold(self, advice: str, *problems: str) -> None:
+        self.risk.setText(tr("No risk yet"))
+        self.call.setText(advice)
+        self.flags.show_notes(problems)
+        self.form.mark(set())
+        self.waterfall.hide()
 
 
 def _call_text(verdict: Verdict, classes: tuple[str, ...], cutoff: float) -> str:
     called = classes[verdict.called]
-    if not verdict.known:
-        return tr("Nothing is entered yet, so this is the risk when every value is unknown.")
     if len(classes) > 2:
         others = [at for at in np.argsort(-verdict.risks) if at != verdict.called]
         risks = listed([f"{classes[at]} {percent_text(verdict.risks[at], 1)}" for at in others], 5)
@@ -114,7 +123,9 @@ def _flag_texts(verdict: Verdict, model: Model) -> list[str]:
     names = defaultdict(list)
     for name in sorted(verdict.flags, key=lambda name: name not in verdict.known):
         names[verdict.flags[name]].append(name)
-    texts = [f"{listed(each, 5)}: {flag}." for flag, each in names.items()] if verdict.known else []
+    texts = [f"{listed(each, 5)}: {flag}." for flag, each in islice(names.items(), _MOST_FLAGS)]
+    if len(names) > _MOST_FLAGS:
+        texts.append(tr("And {count:,} more.").format(count=len(names) - _MOST_FLAGS))
     if not model.calibrated:
-        texts.append(tr("The risk is uncalibrated: it ranks cases, but is no probability."))
-    return texts[:50]
+        texts.insert(0, tr("The risk is uncalibrated: it ranks cases, but is no probability."))
+    return texts

@@ -102,9 +102,25 @@ def test_semicolons_and_decimal_commas_give_the_same_risks(train, predict):
     assert scored[0]["temperature"] == commas[0]["temperature"]
 
 
-def test_one_row_is_enough(train, predict):
+@pytest.mark.parametrize("blank", ["outcome", "temperature", "ward"])
+def test_one_row_is_enough(blank, train, predict):
     model, rows = train(), patients(1)
+    rows[7][blank] = ""
     assert predict(model, rows[7:8]) == predict(model, rows)[7:8]
+
+
+def test_typed_cells_of_any_kind_are_kept(train, stumpwise, tmp_path):
+    frame = pl.read_csv(write(tmp_path / "new.csv", patients(1))).with_columns(
+        visits=pl.lit([1, 2]),
+        stay=pl.duration(days=2),
+        code=pl.lit(b"ab"),
+    )
+    frame.write_parquet(tmp_path / "new.parquet")
+    command = "predict", train(), tmp_path / "new.parquet"
+    scored = list(csv.DictReader(io.StringIO(stumpwise(*command))))
+    assert (scored[13]["patient_id"], scored[13]["code"]) == ("13", "ab")
+    stumpwise(*command, "--out", tmp_path / "out.xlsx")
+    assert pl.read_excel(tmp_path / "out.xlsx").columns == list(scored[0])
 
 
 def test_a_lacking_predictor_is_named(train, stumpwise, tmp_path):

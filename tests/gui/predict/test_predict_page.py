@@ -45,7 +45,7 @@ def score(user, answers, path):
 
 def test_the_risk_call_and_flags_follow_the_typing(trained, enter, qtbot):
     panel = open_panel(trained, CasePanel)
-    assert "round 12" in panel.basis.text() and not panel.flags.text()
+    assert "round 12" in panel.basis.text() and "%" not in panel.risk.text()
     enter(panel.form.fields["age"], "30,5")
     young = panel.risk.text()
     assert "age: 30.5" in panel.waterfall.names and "Called “lived”" in panel.call.text()
