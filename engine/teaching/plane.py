@@ -78,7 +78,7 @@ def leading_features(lesson: Lesson) -> tuple[int, ...]:
         for step in done.steps:
             for node in step.tree.nodes():
                 alphas[node.feature] += step.alpha
-    is_category = [feature.kind == "category" for feature in features]
+    is_category = np.array([feature.kind == "category" for feature in features])
     return tuple(sorted(np.lexsort((-alphas, is_category, alphas == 0))[:2].tolist()))
 
 

@@ -74,8 +74,7 @@ def _normaliser(moment: Moment) -> Stage:
     lines = [Line("Z", formula, numbers, step.normaliser)]
     rounds = moment.model.rounds
     if rounds[-1].bound is not None:
-        earlier = rounds[-2].bound if len(rounds) > 1 else None
-        product = filled("{b} × {z}", b=earlier, z=step.normaliser) if earlier else ""
+        product = filled("{b} × {z}", b=rounds[-1].bound / step.normaliser, z=step.normaliser)
         remark = tr("The training error cannot be higher than this")
         formula = tr("the bound before × Z")
         lines.append(Line(tr("bound"), formula, product, rounds[-1].bound, remark))
@@ -133,8 +132,8 @@ def _examples(moment: Moment) -> list[tuple[int, str]]:
     """The first row that the rule gets right, and the first that it gets wrong."""
     wrong, places = moment.rule_is_wrong, moment.lesson.training.rows
     kinds = (
-        (~wrong, tr("Row {row}, which it gets right")),
-        (wrong, tr("Row {row}, which it gets wrong")),
+        (~wrong, tr("Row {row}, which the rule gets right")),
+        (wrong, tr("Row {row}, which the rule gets wrong")),
     )
     firsts = [(int(marked.argmax()), text) for marked, text in kinds if marked.any()]
     return [(row, text.format(row=places[row] + 1)) for row, text in firsts]

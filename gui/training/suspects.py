@@ -139,6 +139,11 @@ class SuspectsPanel(TrainingPanel):
         self.tick_all.setText(tr("Tick none") if self._ticked else tr("Tick all"))
         self.tick_all.setEnabled(bool(self._rows))
         text = tr("Rows left out of training: {count:,}. The judged rows are as they were.")
+        if self._run and self._run.plan.parts:
+            text += " " + tr(
+                "Under cross-validation their outcomes helped to pick these rows, so the figures "
+                "now flatter the model. Only a test file or a hold-out judges it fairly."
+            )
         self.left_out.setText(text.format(count=len(choices.untrained_rows)))
         for widget in self.left_out, self.put_back:
             widget.setVisible(bool(choices.untrained_rows))

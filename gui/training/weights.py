@@ -79,6 +79,10 @@ class ReweightingPanel(MomentPanel):
         self.table.show_rows(training, np.arange(len(training)), fields)
 
 
+def _fixed(value: float) -> str:
+    return f"{value:z.4f}".replace("-", "−")
+
+
 def _fields(moment: Moment) -> list[Field]:
     wrong: Bools = moment.rule_is_wrong
     verdict = Field(
@@ -89,8 +93,10 @@ def _fields(moment: Moment) -> list[Field]:
     )
     return [
         number_field("w", tr("The weight before this round."), moment.before),
-        number_field("v", tr("This round's vote."), moment.votes),
+        number_field("v", tr("This round's vote."), moment.votes, _fixed),
         verdict,
         number_field("w′", tr("The weight after this round."), moment.after),
-        number_field("F", tr("The score: all the votes so far."), moment.scores[moment.booster]),
+        number_field(
+            "F", tr("The score: all the votes so far."), moment.scores[moment.booster], _fixed
+        ),
     ]
