@@ -19,7 +19,7 @@ def row_notes(
     rows = np.flatnonzero(labels != NO_LABEL)
     compared = [column for column in table.columns if not roles[column.name].numbers_rows]
     duplicates = count_duplicates(compared, rows)
-    return _counted(
+    return _lone_class_note(labels) + _counted(
         [
             *_left_out(included, len(rows)),
             (tr("Duplicate rows, which repeat an earlier row and stay in: {count:,}."), duplicates),
@@ -49,6 +49,17 @@ def notes_on_test(
             counts.append((sentence, count_shared([(ours, other)], training.rows, known)))
     notes = test.table.notes + _counted(counts)
     return tuple(tr("Test file: {note}").format(note=note) for note in notes)
+
+
+def _lone_class_note(labels: Ints) -> tuple[str, ...]:
+    """One slip of the keyboard turns two classes into three."""
+    sizes = np.bincount(labels[labels != NO_LABEL])
+    if len(sizes) < 3 or sizes.min() > 1 or sizes.sum() < 10 * len(sizes):
+        return ()
+    message = tr(
+        "No other row has the outcome of row {row}, so it is a class of its own. Is it mistyped?"
+    )
+    return (message.format(row=np.argmax(labels == sizes.argmin()) + 1),)
 
 
 def _left_out(included: Bools, labelled: int) -> list[tuple[str, int]]:

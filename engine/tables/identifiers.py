@@ -15,13 +15,13 @@ _PERSON = (
     "|child|infant|mother|donor|animal|respondent|paciente|patienten|study|record|case"
 )
 _THING = "sample|specimen|visit|encounter|admission|accession|hospital|chart|file|serial|row|fall"
-_NUMBER = "id|no|nr|nbr|num|number|code|key|identifier|nummer"
+_NUMBER = "id|no|nr|nbr|num|number|code|key|identifier|nummer|ref"
 # Patterns over the name's words run together, so that patient_id and PATIENTID are alike.
 _PATIENT_ID = re.compile(
     rf"(?:unique|anon|pseudo)?(?:(?:{_PERSON})(?:{_NUMBER})|(?:id|no|nr|num)(?:{_PERSON}))"
     r"|id|pid|sid|uid|eid|id(?:no|nr|num|number|code)|mrn|ssn|nhs(?:no|number)?|seqn|identifier"
-    r"|patient|subject|participant|person|paciente|pseudonym|medicalrecord(?:no|number)"
-    r"|hospital(?:no|number)|编号|住院号|病案号|患者编号"
+    r"|patient|pt|subject|subj|participant|person|paciente|pseudonym|patient\w*id|medicalrecord(?:no|number)"
+    r"|hosp(?:ital)?(?:no|number)|编号|住院号|病案号|患者编号"
 )
 _OTHER_ID = re.compile(
     rf"(?:{_THING})(?:{_NUMBER})+|samplecodenumber|filename|file|uuid|guid|barcode|recording|record"
@@ -53,6 +53,10 @@ def find_identifier(
         return None
     found = _by_name(column, column.name) or (description and _by_name(column, description))
     return found or (_by_values(column, position) if by_values else None)
+
+
+def names_a_patient(name: str) -> bool:
+    return bool(_PATIENT_ID.fullmatch("".join(name_words(name))))
 
 
 def _variety(column: Column) -> tuple[int, int]:
@@ -102,7 +106,10 @@ def _by_values(column: Column, position: int) -> Identifier | None:
         counts = bool(found[-1] <= len(column.values))
         reason = tr("An identifier: whole numbers that run on and never repeat.")
         return Identifier(reason, numbers_rows=counts)
-    long = np.median(found) >= 1e5 and len(found) >= 0.8 * len(values)
+    # Numbers that were handed out come in runs. Large measurements are spread more evenly.
+    gaps = np.diff(found)
+    placed = position == 0 or found[0] >= 1e8 or 10 * np.median(gaps) < gaps.mean()
+    long = np.median(found) >= 1e5 and len(found) >= 0.8 * len(values) and placed
     if long and (_UNNAMED.fullmatch(column.name) or found[0] >= 1e8) and position <= 2:
         reason = tr("An identifier: long whole numbers that seldom repeat.")
         return Identifier(reason, grouping=int(len(found) < len(values)))

@@ -15,6 +15,7 @@ from .categories import as_levels, uses_labels
 from .cells import Cells, RawColumn
 from .date_columns import as_dates, holds_numbered_dates
 from .habits import Habits, file_habits
+from .identifiers import names_a_patient
 from .number_columns import as_numbers
 from .remarks import Typed, remark_notes
 from .table import CellRules, Column, Table
@@ -84,6 +85,9 @@ def type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Hab
     typed = None
     if chosen in (None, "number"):
         typed = as_numbers(raw, rules, habits, insist=chosen is not None)
+        # 1005b among numbered patients is one of them, not a slip.
+        if typed and typed.unreadable and chosen is None and names_a_patient(raw.name):
+            typed = None
     if typed is None and chosen in (None, "date"):
         typed = as_dates(raw, rules, habits, insist=chosen is not None)
     return typed or as_levels(raw, chosen, rules, habits)

@@ -12,6 +12,7 @@ from .table import Mark
 EXACT_DIGITS = 15
 
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_THOUSAND = re.compile(r"[1-9]\d{0,2},\d{3}")
 _LOOKALIKES = str.maketrans("−–‐‑－＋’＜＞％，．０１２３４５６７８９", "-----+'<>%,.0123456789")
 _CURRENCY = r"[$€£¥₹]|R\$|US\$|USD|EUR|GBP|CHF"
 _DRESSED = re.compile(
@@ -65,7 +66,9 @@ def parse_number(text: str) -> Number | None:
     """Read a clean cell, if it is a number in any spelling."""
     if not text.isascii():
         text = text.translate(_LOOKALIKES)
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+    if (
+        text.startswith("(") and text.endswith(")") and not text[-2].isalpha()
+    ):  # an accountant's minus
         text = "-" + text[1:-1]
     found = _DRESSED.fullmatch(text)
     if found is None or (found["digits"].isdigit() and len(found["digits"]) > EXACT_DIGITS):
@@ -107,6 +110,8 @@ def number_text(value: float) -> str:
 def canonical(text: str) -> str:
     """One spelling for 1, 1.0, 1,0, +1 and 01. Any other clean cell stays as it is."""
     if text[:1] not in "0123456789+-−.":
+        return text
+    if _THOUSAND.fullmatch(text):
         return text
     pointed = text.replace(",", ".", 1).replace("−", "-", 1)
     # As a category, 1E3 is a code and not a thousand.

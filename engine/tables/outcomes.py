@@ -1,5 +1,6 @@
 """Which column is the outcome, which of its values are the event, and each row's label."""
 
+import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -36,13 +37,19 @@ _EVENT_NAMES = frozenset(
 _DOUBTFUL_NAMES = frozenset({"diagnosis", "status", "result", "disease", "case", "class"})
 
 
+_NEVER = re.compile(  # REDCap ends each form with a column that says whether it is complete
+    r"sex|gender|site|cent(?:re|er)|hospital|split|fold|notes?|comments?|remarks?|.*_complete|complete\?",
+    re.IGNORECASE,
+)
+
+
 class NoOutcomeError(Exception):
     """The column cannot be the outcome as things stand. The table opens all the same."""
 
 
 def propose_outcome(columns: Sequence[Column]) -> Column | None:
     """A column that is named like an outcome, else the last one, else the first of two values."""
-    columns = [column for column in columns if not column.name.endswith("_complete")]  # REDCap's
+    columns = [column for column in columns if not _NEVER.fullmatch(column.name)]
     counted = [(column, _class_count(column)) for column in columns]
     usable = [(column, count) for column, count in counted if 2 <= count <= MAX_CLASSES]
     best, best_score = None, 0.0
@@ -52,7 +59,6 @@ def propose_outcome(columns: Sequence[Column]) -> Column | None:
             best, best_score = column, score
     if best is not None:
         return best
-    usable = [one for one in usable if one[0].name.casefold() not in ("sex", "gender")]
     pairs = [column for column, count in usable if count == 2]
     categories = [column for column, _ in usable if column.kind == "category"]
     return next(iter(pairs or categories[::-1] or columns[::-1]), None)

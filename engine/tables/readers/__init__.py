@@ -23,6 +23,7 @@ _BY_SUFFIX = {
     ".parquet": "parquet",
     **dict.fromkeys((".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "statistical"),
 }
+_ARCHIVES = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")
 # For file dialogs.
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", *_BY_SUFFIX)
 
@@ -39,6 +40,11 @@ def read_cells(request: Request) -> Cells:
     except UnicodeError as error:
         message = tr("Part of {name} is not text in the encoding of the rest. Choose the encoding.")
         raise InputError(message.format(name=request.path.name)) from error
+    except BaseException as error:
+        # Each library written in Rust has its own class for a panic, and not all export it.
+        if type(error).__name__ == "PanicException":
+            raise damaged(request, error) from error
+        raise
     if not cells.columns or not len(cells.columns[0]):
         raise InputError(tr("{name} has no rows of data.").format(name=request.path.name))
     check_shape(len(cells.columns[0]), len(cells.columns))
@@ -57,12 +63,19 @@ def _format(request: Request) -> str:
     check_size(size)
     with path.open("rb") as file:
         start = file.read(32)
+    if start.startswith(_ARCHIVES):
+        raise packed(request)
     signed = (name for signature, name in _BY_SIGNATURE.items() if start.startswith(signature))
     name = next(signed, _BY_SUFFIX.get(path.suffix.lower(), "delimited"))
     if request.reading.sheet is not None and name != "workbook":
         message = tr('{name} is not a workbook, so it has no sheet "{sheet}".')
         raise InputError(message.format(name=path.name, sheet=request.reading.sheet))
     return name
+
+
+def packed(request: Request) -> InputError:
+    message = tr("{name} is a compressed archive, not a table. Unpack it, and open what is inside.")
+    return InputError(message.format(name=request.path.name))
 
 
 def damaged(request: Request, cause: object) -> InputError:

@@ -44,14 +44,14 @@ def read(request: Request) -> Cells:
         separator, head = _separator(dialect.unwrapped(head) if wrapped else head, request)
         table = _Table(list(records(_evened(head, separator), separator)), separator, request)
         block_size = max(BLOCK_SIZE, table.width * _BLOCK_SIZE_A_COLUMN)
-        done, line, ending = len(head), head.count("\n") + 1, head[-1:]
+        done, line, ending = len(head), head.count("\n") + 1, _unended(head)
         for text, last in _blocks(stream, block_size):
             request.progress(tr("Reading the file"), min(done / size, 1))
             table.expect(rows=line * size // done)
-            done, ending = done + len(text), text[-1:]
+            done, ending = done + len(text), _unended(text)
             rows = dialect.unwrapped(text) if wrapped else text
             line = table.add(_evened(rows, separator), line, last)
-    return table.finish(encoding, complete=ending == "\n" or request.pasted is not None)
+    return table.finish(encoding, ending if request.pasted is None else "")
 
 
 def _separator(head: str, request: Request) -> tuple[str, str]:
@@ -61,6 +61,10 @@ def _separator(head: str, request: Request) -> tuple[str, str]:
         head = "\n" + head[declared.end() :]
     given = request.reading.separator or (declared and declared[1])
     return dialect.checked_separator(given) if given else dialect.find_separator(head), head
+
+
+def _unended(text: str) -> str:
+    return text[text.rfind("\n") + 1 :]
 
 
 def _evened(text: str, separator: str) -> str:
@@ -145,12 +149,13 @@ class _Table:
         self._collector.add_rows(self._mender.mend(records(text, self._separator, line)))
         return lines
 
-    def finish(self, encoding: str | None, complete: bool) -> Cells:
+    def finish(self, encoding: str | None, ending: str) -> Cells:
+        """`ending` is the last line, if no line end follows it."""
         rows = [record.cells for record in self._held]
         footers = count_footers(rows, self._profile)
         self._collector.add_rows(self._mender.mend(self._held[: len(rows) - footers]))
-        if not complete and not footers and rows and len(rows[-1]) < self.width:
-            self._check_not_cut_short(self._held[-1].line)
+        if ending and rows and not footers:
+            self._check_not_cut_short(self._held[-1], ending)
         notes = self._header.notes + self._notes + self._mender.notes()
         notes += footer_notes(rows[len(rows) - footers :])
         reading = Reading(
@@ -159,10 +164,13 @@ class _Table:
         columns = self._collector.columns(self._names)
         return tidied(columns, self._collector.written, reading, notes)
 
-    def _check_not_cut_short(self, line: int) -> None:
-        if self._mender.padded in ([], [line]) and self._mender.seen > 1:
+    def _check_not_cut_short(self, last: Record, ending: str) -> None:
+        """A file that ends without a line end may be whole, unless its last row is not."""
+        short = len(last.cells) < self.width and self._mender.padded in ([], [last.line])
+        open_quote = ending.rpartition(self._separator)[2].startswith('"') and ending.count('"') % 2
+        if (short or open_quote) and self._mender.seen > 1:
             message = tr("{name} ends in the middle of line {line}, so it seems to be cut short.")
-            raise InputError(message.format(name=self._request.path.name, line=line))
+            raise InputError(message.format(name=self._request.path.name, line=last.line))
 
 
 def _columns(names: list[str], body: Sequence[Row]) -> tuple[int, list[str], list[str]]:

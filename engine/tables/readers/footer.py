@@ -26,8 +26,8 @@ def count_footers(rows: Sequence[Row], profile: Profile) -> int:
     # A gap sets the sparse rows below it apart, unless gaps or sparse rows are the table's habit.
     irregular = sum(profile.is_sparse(shape) for shape in shapes[:last_full])
     gaps_count = last_full > 0 and 4 * irregular <= last_full
-    end = len(rows)
-    for position in reversed(range(len(rows))):
+    end = _second_table(rows, shapes, profile)
+    for position in reversed(range(end)):
         row, shape = rows[position], shapes[position]
         lowest = end == position + 1
         if not fill(shape):
@@ -39,6 +39,20 @@ def count_footers(rows: Sequence[Row], profile: Profile) -> int:
         elif lowest and _is_remark(row, profile, above_footer=count_filled(rows[end:]) > 0):
             end = position
     return len(rows) - end
+
+
+def _second_table(rows: Sequence[Row], shapes: Sequence[str], profile: Profile) -> int:
+    """Where a legend or a summary starts: below a gap, with words in place of numbers."""
+    start, worded = len(rows), False
+    for position in reversed(range(1, len(rows))):
+        among = profile.among_values(shapes[position])
+        if VALUE in among and WORDS not in among:
+            break
+        worded |= WORDS in among and VALUE not in among
+        if worded and not fill(shapes[position]) and fill(shapes[position - 1]):
+            start = position
+    # Where every other line is blank, a gap sets nothing apart.
+    return start if 4 * count_filled(rows[:start]) >= 3 * start else len(rows)
 
 
 def footer_notes(footers: Sequence[Row]) -> list[str]:

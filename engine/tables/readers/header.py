@@ -110,14 +110,21 @@ def _could_be_names(profile: Profile, position: int, first: bool) -> bool:
         return (first and WORDS in among) or 2 * recurring < shape.count(WORDS)
     if recurring:
         return False
-    if among.count(WORDS) >= among.count(VALUE):
-        return True
-    # Years, doses and the 0, 1, 2 of pandas are names too.
+    return among.count(WORDS) >= among.count(VALUE) or _numbers_are_names(profile, position)
+
+
+def _numbers_are_names(profile: Profile, position: int) -> bool:
+    """Years, doses, wavelengths and the 0, 1, 2 of pandas rise in a way that data does not."""
+    row, shape = profile.rows[position], profile.shapes[position]
     columns = [column for column, cell in enumerate(shape) if cell == VALUE]
     values = [_value(row[column]) for column in columns]
     steps = [after - before for before, after in pairwise(values)]
-    if WORDS in among:
+    if WORDS in profile.among_values(shape):
         return all(step > 0 for step in steps)
+    if len(steps) >= 4 and min(steps) > 0 and WORDS in shape:
+        following = profile.rows[position + 1 : position + 2]
+        next_values = [_value(one[n]) for one in following for n in columns if n < len(one)]
+        return next_values != sorted(next_values)
     if len(steps) < 2 or set(steps) != {1}:
         return False
     below = [one[columns[0]] for one in profile.rows[position + 1 :] if columns[0] < len(one)]

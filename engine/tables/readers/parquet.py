@@ -26,7 +26,7 @@ def read(request: Request) -> Cells:
             batch = scan.select(pl.nth(range(start, min(start + step, width)))).collect()
             columns += [raw_column(series) for series in batch.get_columns()]
             written += batch.get_columns() if request.keep_written else []
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+    except pl.exceptions.PolarsError as error:
         raise damaged(request, error) from error
     notes: list[str] = []
     names = unique_names([column.name for column in columns], notes)

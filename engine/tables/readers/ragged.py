@@ -8,6 +8,7 @@ from ...language import tr
 from ..table import listed
 from .dialect import Record
 from .profile import Profile, Row
+from .tidy import headings_note
 
 _MOST_BROKEN = 0.02  # of the rows; beyond that it is the reading that is wrong
 
@@ -20,6 +21,7 @@ class Mender:
     profile: Profile | None  # None: no row may be short
     strict: bool  # no row may be left out, as when each must get a risk
     seen: int = 0
+    remarks: int = 0
     padded: list[int] = field(default_factory=list)
     broken: list[tuple[int, int, int]] = field(default_factory=list)  # line, row, cells
 
@@ -35,7 +37,9 @@ class Mender:
             elif not "".join(cells).strip():
                 self.seen -= 1
                 rows.append([""] * self.width)
-            elif lacking > 0 and self.profile and self.profile.fits(cells) and cells[0][:1] != "#":
+            elif lacking > 0 and self.profile and _is_remark(cells, self.profile):
+                self.remarks += 1
+            elif lacking > 0 and self.profile and self.profile.fits(cells):
                 self.padded.append(line)
                 rows.append(cells + [""] * lacking)
             else:
@@ -48,7 +52,7 @@ class Mender:
         """What was done, or a refusal if too much is broken."""
         if len(self.broken) > (0 if self.strict else max(1, _MOST_BROKEN * self.seen)):
             self._refuse()
-        notes = []
+        notes = [headings_note().format(count=self.remarks)] if self.remarks else []
         if self.broken:
             message = tr("Broken rows, which were left out: {count:,} (line {lines}). {cause}")
             lines = listed([line for line, _, _ in self.broken])
@@ -71,3 +75,7 @@ class Mender:
             "it is in quotes."
         )
         raise InputError(message.format(cause=self._cause(), count=len(self.broken)))
+
+
+def _is_remark(cells: Row, profile: Profile) -> bool:
+    return cells[0].startswith("# ") or (len(cells) == 1 and not profile.fits(cells))

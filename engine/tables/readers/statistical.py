@@ -20,6 +20,7 @@ from . import damaged
 from .frames import as_written, raw_column
 
 _BATCH_CELLS = 2_000_000  # between two reports of progress
+_TRANSPORT_RECORD = 80  # bytes. Such a file states no number of rows, so only this shows a cut
 _MOST_BATCHES = 10  # as each has to skip the rows of those before it
 
 
@@ -63,6 +64,8 @@ def _reader(request: Request) -> Callable[..., Any]:
     if start == b"<stata" or suffix == ".dta":
         return partial(pyreadstat.read_dta, encoding=encoding)
     transport = start == b"HEADER" or suffix == ".xpt"
+    if transport and request.path.stat().st_size % _TRANSPORT_RECORD:
+        raise damaged(request, tr("its last part is missing"))
     return partial(
         pyreadstat.read_xport if transport else pyreadstat.read_sas7bdat, encoding=encoding
     )

@@ -1,5 +1,6 @@
 """The last step for every grid of cells: empty and stray rows go, and every column gets a name."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +14,11 @@ from ...study import Reading
 from ..cells import Cells, RawColumn
 from ..numbers import clean
 from ..table import listed
+from .profile import WORDS, shape_of
 
 ROW_NAMES = "Row names"  # for the first column that R and pandas write without a name
+_MOST_HEADINGS = 1000
+_SUBTOTAL = re.compile(r"(?:.+ |sub-?)?total(?: .+)?:?", re.IGNORECASE)
 
 
 def tidied(
@@ -30,6 +34,7 @@ def tidied(
     for sentence, found in (
         (tr("Empty rows, which were skipped: {count:,}."), _empty_rows(columns)),
         (tr("Repeats of the header, which were skipped: {count:,}."), _header_repeats(columns)),
+        (headings_note(), _headings(columns)),
         (tr("Rows of column totals, which were skipped: {count:,}."), _totals(columns)),
     ):
         if len(found):
@@ -94,6 +99,28 @@ def _header_repeats(columns: Sequence[RawColumn]) -> Ints:
             here = np.isin(column.codes, codes)
             repeats = here if repeats is None else repeats & here
     return np.zeros(0, np.intp) if repeats is None else np.flatnonzero(repeats)
+
+
+def headings_note() -> str:
+    return tr("Headings, remarks and subtotals among the rows, which were skipped: {count:,}.")
+
+
+def _headings(columns: Sequence[RawColumn]) -> Ints:
+    """Rows such as "Ward B", alone in a column of numbers, and "Ward A total" among its sums."""
+    first, others = columns[0], columns[1:]
+    if not 0 < len(first.texts) <= _MOST_HEADINGS or len(others) < 2:
+        return np.zeros(0, np.intp)
+    numeric = 2 * first.number_count() > len(first)
+    wordy = [numeric and shape_of([text]) == WORDS for text in first.texts]
+    subtotal = [bool(_SUBTOTAL.fullmatch(text.strip())) for text in first.texts]
+    headings, subtotals = (np.flatnonzero(first.holding(which)) for which in (wordy, subtotal))
+    if not len(headings) + len(subtotals):
+        return headings
+    gaps = np.zeros(len(subtotals), int)
+    for column in others:
+        headings = headings[column.blank(headings)]
+        gaps += column.blank(subtotals)
+    return np.union1d(headings, subtotals[2 * gaps >= len(others)])
 
 
 def _totals(columns: Sequence[RawColumn]) -> Ints:

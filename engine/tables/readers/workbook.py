@@ -11,7 +11,7 @@ from ...language import tr
 from ...study import Reading
 from ..cells import Cells, Request
 from ..table import NameIndex, level_key, listed
-from . import damaged
+from . import damaged, packed
 from .collector import Collector
 from .footer import TAIL_ROWS, count_footers, footer_notes
 from .header import find_header
@@ -27,11 +27,15 @@ def read(request: Request) -> Cells:
     content = request.path.read_bytes()
     if "EncryptedPackage".encode("utf-16-le") in content:
         raise _protected(request)
+    if not content.startswith(b"PK") and len(content) % 4:  # xls is made of 4-byte words
+        raise damaged(request, tr("its last part is missing"))
     try:
         package = Package(content)
+        if package.is_plain_archive:
+            raise packed(request)
         book = fastexcel.read_excel(content)
         name, grid = _chosen_sheet(book, package, request)
-    except (fastexcel.FastExcelError, pl.exceptions.PanicException, *Package.ERRORS) as error:
+    except (fastexcel.FastExcelError, *Package.ERRORS) as error:
         raise (
             _protected(request) if "password" in str(error).lower() else damaged(request, error)
         ) from error

@@ -26,12 +26,14 @@ class Package:
 
     def __init__(self, content: bytes) -> None:
         self._sheets: dict[str, str] = {}
+        self.is_plain_archive = False
         if not content.startswith(b"PK"):
             return
         self._zip = ZipFile(BytesIO(content))
         check_size(
             sum(part.file_size for part in self._zip.infolist()), MAX_UNPACKED_WORKBOOK_BYTES
         )
+        self.is_plain_archive = {"[Content_Types].xml", "mimetype"}.isdisjoint(self._zip.namelist())
         if "xl/workbook.xml" not in self._zip.namelist():
             return
         links = ElementTree.fromstring(self._zip.read("xl/_rels/workbook.xml.rels"))

@@ -43,11 +43,21 @@ def test_the_event_is_proposed(opened, cells, classes):
 
 @pytest.mark.parametrize(
     ("names", "outcome"),
-    [("died sex smoker", "died"), ("a outcome death", "outcome"), ("prior_event b c", "c")],
+    [
+        ("died sex smoker", "died"),
+        ("a outcome death", "outcome"),
+        ("prior_event b c", "c"),
+        ("a stroke site", "stroke"),
+    ],
 )
 def test_the_outcome_is_proposed(opened, names, outcome):
     columns = {name: [0, 1, 1, 0] for name in names.split()}
     assert opened(columns | {"seen": WARD["seen"][:4]}).choices.outcome == outcome
+
+
+def test_a_mistyped_outcome_is_pointed_out(opened):
+    notes = opened({"x": range(41), "y": ["yes", "no"] * 20 + ["yess"]}).notes
+    assert any("row 41" in note for note in notes)
 
 
 def test_values_are_merged_into_the_event(opened):

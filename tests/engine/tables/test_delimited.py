@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import gzip
 import io
 
 import numpy as np
@@ -49,6 +50,11 @@ def each_line(text, pattern):
         HEADER + "-,-,,\n" + BODY,
         "```csv\n" + PLAIN + "```\n",
         PLAIN + "\0",
+        PLAIN + "\nLegend,,,\nName,Meaning,Unit,Source\nage,Age at entry,years,chart\n",
+        PLAIN.replace(",", " | ") + "(4 rows)\n",
+        PLAIN.replace("58,", "# the ward changes\n58,"),
+        PLAIN.replace("58,", "Ward B,,,\n58,"),
+        PLAIN.replace("58,", "Ward A total,73.7,,\n58,"),
         HEADER + "Age at entry,Body temperature,Sex at birth,Died in hospital\n" + BODY,
         "age,Vitals,,died\n,temp,sex,\n" + BODY,
         HEADER + "---,----,---,----\n" + BODY + "\n(4 rows affected)\n",
@@ -78,6 +84,7 @@ def test_an_untidy_file_gives_the_clean_table(opened, shown, text):
         ("y,n,dem\nn,n,rep\ny,y,dem\n", "Column 1|Column 2|Column 3", 3),
         ("a,b,party\nn,n,rep\ny,y,dem\n", "a|b|party", 2),
         ("x,y\n1,0\n2,1\n", "x|y", 2),
+        ("s,40,42,44,46,48\na,.3,.1,.5,.2,.9\nb,.1,.4,.2,.2,.1\n", "s|40|42|44|46|48", 2),
         ("Na,K\n140,4\n135,5\n", "Na|K", 2),
         ("x,X,x,\n1,2,3,4\n", "x|X|x (2)|Column 4", 1),
         ("0,1,2,target\n.5,.1,.3,1\n.2,.9,.4,0\n", "0|1|2|target", 2),
@@ -164,6 +171,8 @@ def test_a_late_accent_sets_the_encoding(opened):
         (bytes(range(256)) * 9, "binary"),
         ("<html><table><tr><td>1</td></tr></table>", "web page"),
         (PLAIN + "55,3", "cut short"),
+        (PLAIN + '55,36,m,"ye', "cut short"),
+        (gzip.compress(PLAIN.encode(), mtime=0), "Unpack"),
         (PLAIN + "55,36,6,m,no\n56,37,2,f,no\n", "line 6"),
         (b"PK\x03\x04" + bytes(99), "damaged"),
         (b"PAR1\x15" + bytes(99), "damaged"),

@@ -86,6 +86,7 @@ def test_a_suspect_stays_in_and_is_named(opened, name, cells):
     ("name", "cells"),
     [
         ("patient", SHUFFLED // 5),
+        ("id", np.where(SHUFFLED < 5, "7b", (SHUFFLED // 5).astype(str))),
         ("who", [f"P{n // 5:03}" for n in SHUFFLED]),
         ("k", COUNT // 5 + 1),
     ],

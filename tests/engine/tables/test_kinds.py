@@ -74,6 +74,7 @@ def test_numbers_as_people_write_them(typed, cells, expected, note):
         ("<50 >=50 <50", "<50 >=50"),
         ("1 2 2.0 10 4a 1 2 1", "1 2 4a 10"),
         ("1 2 3 more 1 2 3 more", "1 2 3 more"),
+        ("1 1,000 low high 1 low", "1 1,000 high low"),
         ("0 1+ 2+ 3+ 0 0 1+", "0 1+ 2+ 3+"),
         ("10-19 20-29 10-19", "10-19 20-29"),
     ],

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.errors import InputError
 from engine.study import DataChoices, Reading
 from engine.tables.cohort import open_cohort
 from engine.tables.roles import with_role
@@ -98,6 +99,15 @@ def test_what_each_file_hides(public):
     assert public("redcap_longitudinal.csv").roles["study_id"].role == "group"
     ctg = public("CTG.xls", reading=Reading(sheet="Raw Data"))
     assert ctg.roles["FileName"].role == "group"
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xlsx", "ods", "sav", "xpt", "sas7bdat", "parquet"])
+def test_a_file_that_is_cut_short_is_refused(shared, opened, suffix):
+    for path in (shared / "files").glob(f"*.{suffix}"):
+        content = path.read_bytes()
+        for length in (len(content) * 3 // 10 + 1, len(content) // 1024 * 512 + 4):
+            with pytest.raises(InputError, match="cut short"):
+                opened(content[:length], path.name)
 
 
 def test_no_honest_predictor_is_left_out(shared):
