@@ -187,12 +187,14 @@ def _column_widths(grid: Grid, width: float) -> list[float]:
         + 2.2 * _SIDE
         for cells in zip(grid.header, *grid.rows, strict=True)
     ]
-    left = width
-    for done, wish in enumerate(sorted(wanted)):
-        if wish > (fair := left / (len(wanted) - done)):
-            return [min(each, fair) for each in wanted]
+    first, *others = wanted
+    first = min(first, max(width / 4, width - sum(others)))  # names seldom have a place to break
+    left = width - first
+    for done, wish in enumerate(sorted(others)):
+        if wish > (fair := left / (len(others) - done)):
+            return [first, *(min(each, fair) for each in others)]
         left -= wish
-    return [each + left / len(wanted) for each in wanted]
+    return [each + left / len(wanted) for each in (first, *others)]
 
 
 def _row(grid: Grid, row: int | None, widths: list[float]) -> Strip:
@@ -203,7 +205,7 @@ def _row(grid: Grid, row: int | None, widths: list[float]) -> Strip:
             width - 2 * _SIDE,
             _SMALL,
             "text" if grid.header or column else "muted",
-            bold=row is None,
+            bold=row is None or row in grid.bold,
             right=column in grid.numeric,
         )
         for column, (text, width) in enumerate(

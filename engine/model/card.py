@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..boosting.binning import digitize
 from ..evaluation.assessment import shift_risks
-from ..evaluation.figure import PERCENT, percent_text
+from ..evaluation.figure import percent_text
 from ..evaluation.logistic import expit
 from ..language import tr
 from ..study import Operating
@@ -85,15 +85,17 @@ class Card:
         least = min(0.01, 10.0 ** round(math.log10(usual / 10)))
 
         def printed(total: int) -> tuple[str, bool]:
-            return _risk_text(risks[total], least), risks[total] >= cutoff
+            return _risk_text(risks[total], least, cutoff), risks[total] >= cutoff
 
         runs = ((key, list(totals)) for key, totals in groupby(range(len(risks)), printed))
         return [RiskRow(totals[0], totals[-1], *key) for key, totals in runs]
 
 
-def _risk_text(risk: float, least: float) -> str:
+def _risk_text(risk: float, least: float, cutoff: float) -> str:
     if risk < least:
         return tr("under {risk}").format(risk=percent_text(least))
     if risk > 0.99:
         return tr("over {risk}").format(risk=percent_text(0.99))
-    return f"{100 * risk:.0f}{PERCENT}" if risk >= 0.01 else percent_text(float(f"{risk:.1g}"))
+    rounded = round(risk, 2) if risk >= 0.01 else float(f"{risk:.1g}")
+    # Rounding must not carry a risk across the cut-off.
+    return percent_text(rounded if (rounded >= cutoff) == (risk >= cutoff) else risk)

@@ -78,7 +78,7 @@ class CardSheet:
             suspects
             and tr("Perhaps known only after the outcome: {names}.").format(names=suspects),
         )
-        return [text for text in texts if text]
+        return [*(text for text in texts if text), *(self.verdict.cautions if self.verdict else ())]
 
     def blocks(self) -> list[Block]:
         if not self.card.items:
@@ -109,12 +109,16 @@ class CardSheet:
         return Document(title, subtitle, [Section("", self.blocks())], disclaimer(), one_page=True)
 
     def _points(self) -> Grid:
-        rows = [
-            ("" if place else item.feature.name, str(band.points), band.text)
-            for item in self.card.items
-            for place, band in enumerate(item.bands)
-        ]
-        return Grid((tr("Predictor"), tr("Points"), tr("Value")), rows)
+        """Two lines a predictor: its bands side by side, and under each its points."""
+        width = max(len(item.bands) for item in self.card.items)
+        rows = []
+        for item in self.card.items:
+            *bands, unknown = item.bands
+            gap = [""] * (width - len(item.bands))
+            rows.append([item.feature.name, *(band.text for band in bands), *gap, unknown.text])
+            rows.append(["", *(str(band.points) for band in bands), *gap, str(unknown.points)])
+        header = [tr("Predictor"), tr("Value and points"), *[""] * (width - 1)]
+        return Grid(header, rows, bold=range(1, len(rows), 2))
 
     def _totals(self) -> Grid:
         """Read down each pair of columns, then across."""

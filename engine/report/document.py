@@ -39,6 +39,7 @@ class Grid:
     numeric: Sequence[int] = ()  # the columns that are set to the right
     caption: str = ""
     marked: frozenset[tuple[int, int]] = frozenset()  # the row and column of cells that stand out
+    bold: Sequence[int] = ()  # rows
 
     def continues(self, row: int) -> bool:
         """Whether this row belongs with the one above, as an empty first cell says."""

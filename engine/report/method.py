@@ -114,7 +114,7 @@ def _calibration(subject: Subject) -> str:
 
 def validation_text(subject: Subject) -> str:
     if subject.judged_on is None:
-        return tr("The model has not been judged on held-out rows, so no performance is reported.")
+        return tr("There are no figures from held-out rows, so no performance is reported.")
     sentences = [tr("Performance was estimated on {rows}.").format(rows=subject.judged_on)]
     judged = subject.assessment.judged if subject.assessment else None
     if judged is None:
@@ -135,8 +135,9 @@ def validation_text(subject: Subject) -> str:
         )
     sentences.append(
         tr(
-            "Intervals are at 95 %: from DeLong's variance for the AUC, Wilson's for proportions, "
-            "and a seeded bootstrap for the rest."
+            "Intervals are at 95 %. That of the AUC rests on DeLong's variance (as a score "
+            "interval in cross-validation and small hold-outs), those of proportions are Wilson's, "
+            "and the rest come from a seeded bootstrap."
         )
     )
     if judged.refitted:

@@ -114,10 +114,14 @@ def _warnings(subject: Subject) -> list[str]:
             found.append(
                 tr("The risks are uncalibrated: they rank the cases, but are not probabilities.")
             )
+    if subject.external and not subject.external.held_out:
+        found.append(tr("The judged file holds training rows, so the figures flatter the model."))
     if subject.assessment:
         found += [caution.text for caution in evidence_cautions(subject.assessment)]
     elif subject.judged_on is None:
-        found.append(tr("This model has not been judged on held-out rows."))
+        found.append(tr("This model has not been judged on held-out rows at this cut-off."))
+    if saved.study.data.untrained_rows and not subject.external:
+        found.append(tr("Suspect rows were left out of training, which can flatter the figures."))
     if run and run.cohort.suspects:
         text = tr(
             "These predictors stayed in, and may be known only after the outcome. If so, the "

@@ -12,7 +12,7 @@ from ..model.effect_chart import EffectChart
 from ..model.ticks import Ticks, elided, fitted_ticks, round_ticks, text_width
 from .document import INKS
 
-WIDTH, HEIGHT = 400, 300
+WIDTH, HEIGHT = 400, 306
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 390, 8, 226
 _MOST_SLANTED = 16  # labels
 _COLOURS: dict[Meaning, str] = {

@@ -9,6 +9,7 @@ from ..evaluation.assessment import Assessment
 from ..evaluation.delong import estimate_auc, paired_test
 from ..evaluation.figure import Figure
 from ..evaluation.glossary import named
+from ..evaluation.wording import evidence_cautions
 from ..language import tr
 from ..model.card import Card
 from ..model.card_fit import fit_card
@@ -25,6 +26,7 @@ class CardVerdict:
     card: Figure
     model: Figure
     difference: Figure
+    cautions: tuple[str, ...]  # about what the judged rows can show
 
     @property
     def figures(self) -> tuple[Figure, ...]:
@@ -69,6 +71,7 @@ def judge_card(
         Figure("card", tr("AUC of the card"), meaning, auc.value, auc.interval),
         Figure("model", tr("AUC of the full model"), meaning, full.value, full.interval),
         Figure("difference", tr("Difference"), loss, test.difference, test.interval),
+        tuple(caution.text for caution in evidence_cautions(assessment)),
     )
 
 

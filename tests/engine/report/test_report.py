@@ -135,6 +135,7 @@ def test_another_file_is_judged_at_the_models_own_cut_off(run):
     subject = replace(subject, external=other)
     assert subject.point.cutoff == subject.saved.cutoff
     assert "Judged on later.csv" in text_of(subject) and "frozen" in text_of(subject)
+    assert "flatter" in text_of(replace(subject, external=run.training_at(None)))
 
 
 def test_lines_that_leave_a_chart_are_cut_at_its_edge():
