@@ -155,7 +155,8 @@ def launch(qtbot, answers):
         windows.pop().deleteLater()
     _delete_what_is_due()
     assert not [thread for thread in threading.enumerate() if thread.name == "stumpwise-job"]
-    assert set(QApplication.topLevelWidgets()) <= before
+    leaked = set(QApplication.topLevelWidgets()) - before
+    assert not [(widget, widget.children()) for widget in leaked]
 
 
 def _delete_what_is_due():

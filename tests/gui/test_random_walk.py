@@ -146,6 +146,7 @@ class Walker:
 
     def check(self):
         self.window.round_bar.pause()
+        dismiss()
         self.user.wait()
         self.check_against_engine()
         # A panel that missed a change would say something else once it is made to start afresh.
@@ -180,14 +181,14 @@ def words_on(page):
     return words
 
 
+def dismiss():
+    """Close a menu or a dialog that the walk has opened, which would wait for ever."""
+    if waiting := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+        waiting.close()
+
+
 @pytest.fixture
 def dismissing(window):
-    """Closes the menus and dialogs that the walk opens, which would wait for ever."""
-
-    def dismiss():
-        if waiting := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-            waiting.close()
-
     timer = QTimer(window, interval=50)
     timer.timeout.connect(dismiss)
     timer.start()
