@@ -116,7 +116,8 @@ class CardSheet:
             *bands, unknown = item.bands
             gap = [""] * (width - len(item.bands))
             rows.append([item.feature.name, *(band.text for band in bands), *gap, unknown.text])
-            rows.append(["", *(str(band.points) for band in bands), *gap, str(unknown.points)])
+            # The sign tells points from values that are small numbers too.
+            rows.append(["", *(f"+{band.points}" for band in bands), *gap, f"+{unknown.points}"])
         header = [tr("Predictor"), tr("Value and points"), *[""] * (width - 1)]
         return Grid(header, rows, bold=range(1, len(rows), 2))
 
