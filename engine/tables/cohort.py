@@ -138,7 +138,7 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     cells = cohort._sources[0].typist.cells
     roles = guard_against_leaks(table, cells, cohort.roles, outcome, labels, progress)
     events = outcome.values[1] if len(outcome.classes) == 2 else ()
-    notes = cohort.notes + row_notes(table, roles, rows, labels)
+    notes = cohort.notes + row_notes(table, roles, rows, labels, progress)
     choices = structs.replace(cohort.choices, events=events)
     cohort = replace(cohort, choices=choices, roles=roles, notes=notes)
     predictors = with_role(roles, "predictor")

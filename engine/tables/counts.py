@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..language import tr
+from ..progress import Progress
 from .dataset import Dataset
 from .duplicates import count_duplicates, count_shared
 from .outcomes import NO_LABEL
@@ -14,11 +15,11 @@ from .table import Table
 
 
 def row_notes(
-    table: Table, roles: Mapping[str, ColumnRole], included: Bools, labels: Ints
+    table: Table, roles: Mapping[str, ColumnRole], included: Bools, labels: Ints, progress: Progress
 ) -> tuple[str, ...]:
     rows = np.flatnonzero(labels != NO_LABEL)
     compared = [column for column in table.columns if not roles[column.name].numbers_rows]
-    duplicates = count_duplicates(compared, rows)
+    duplicates = count_duplicates(compared, rows, progress)
     return _lone_class_note(labels) + _counted(
         [
             *_left_out(included, len(rows)),

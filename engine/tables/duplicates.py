@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
+from ..language import tr
+from ..progress import Progress
 from .table import Column, level_key
 
 Prints = NDArray[np.uint64]
@@ -13,18 +15,24 @@ Prints = NDArray[np.uint64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def count_duplicates(columns: Sequence[Column], rows: Ints) -> int:
+def count_duplicates(columns: Sequence[Column], rows: Ints, progress: Progress) -> int:
     """How many of the rows repeat an earlier one."""
     prints = np.zeros(len(rows), np.uint64)
     for done, column in enumerate(columns, 1):
+        progress(tr("Counting duplicate rows"), done / len(columns))
         prints = _mixed(prints, column.values[rows])
-        if done.bit_count() == 1 and done > 1:  # a few columns tell most rows apart
-            ordered = np.sort(prints)
-            alike = np.isin(prints, ordered[1:][ordered[1:] == ordered[:-1]])
-            rows, prints = rows[alike], prints[alike]
-            if not len(rows):
+        # A few columns tell most rows apart, and those rows need no further look.
+        if done > 1 and done.bit_count() == 1 and 10 * len(repeats := _repeats(prints)) < len(rows):
+            if not len(repeats):
                 return 0
-    return int(np.count_nonzero(np.diff(np.sort(prints)) == 0))
+            alike = np.isin(prints, repeats)
+            rows, prints = rows[alike], prints[alike]
+    return len(_repeats(prints))
+
+
+def _repeats(prints: Prints) -> Prints:
+    ordered = np.sort(prints)
+    return np.asarray(ordered[1:][ordered[1:] == ordered[:-1]])
 
 
 def count_shared(pairs: Sequence[tuple[Column, Column]], rows: Ints, other_rows: Ints) -> int:

@@ -11,7 +11,7 @@ from ..cells import Request
 from ..dates import parse_date
 from ..numbers import clean, parse_number
 from ..table import level_key
-from .profile import BLANK, VALUE, WORDS, Profile, Row, count_filled, fill, is_ruled
+from .profile import BLANK, VALUE, WORDS, Profile, Row, count_filled, fill, is_commented, is_ruled
 
 _LAST_HEADER_ROW = 60
 _MOST_HEADER_ROWS = 3
@@ -83,7 +83,7 @@ def _by_looks(profile: Profile) -> int:
     best, most, data_fill = 0, 0, 0
     for position, shape in enumerate(profile.shapes[:_LAST_HEADER_ROW]):
         beside_row_names = position == 0 and shape.startswith(BLANK + WORDS)
-        if profile.is_sparse(shape) and not beside_row_names:
+        if (profile.is_sparse(shape) and not beside_row_names) or _is_comment(profile, position):
             continue
         after_gap = position > 0 and not fill(profile.shapes[position - 1])
         if not _could_be_names(profile, position, first=not best and not data_fill):
@@ -99,6 +99,12 @@ def _by_looks(profile: Profile) -> int:
             if not any(profile.valued) and 4 * fill(shape) >= 3 * profile.usual_fill:
                 break
     return best
+
+
+def _is_comment(profile: Profile, position: int) -> bool:
+    """A line that starts with #, unless it is as long as the row of data right under it."""
+    row, *following = profile.rows[position : position + 2]
+    return is_commented(row) and any(len(one) != len(row) or is_commented(one) for one in following)
 
 
 def _could_be_names(profile: Profile, position: int, first: bool) -> bool:
@@ -139,7 +145,8 @@ def _value(cell: str) -> float:
 
 def _first_data_row(profile: Profile) -> int:
     for position, shape in enumerate(profile.shapes):
-        if not profile.is_sparse(shape) or (fill(shape) and WORDS not in shape):
+        data = not profile.is_sparse(shape) or (fill(shape) and WORDS not in shape)
+        if data and not _is_comment(profile, position):
             return position
     return 0
 

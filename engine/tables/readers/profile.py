@@ -15,7 +15,7 @@ Row = Sequence[str]  # cells as written
 VALUE, WORDS, MARK, BLANK = "v", "w", "m", " "  # a value is a number or a date
 HEAD_ROWS = 150  # that are looked at
 _COLUMNS_LOOKED_AT = 300
-_RULED = re.compile(r"[-–—=_:+|`~* ]*[-–—=_`~*][-–—=_:+|`~* ]*")
+_RULED = re.compile(r"[:+| ]*[-–—=_`~*$€£%][-–—=_`~*$€£%:+| ]*")
 _ALSO_NAMES = ("x", "X", "Na")
 
 
@@ -43,8 +43,13 @@ def fill(shape: str) -> int:
 
 
 def is_ruled(row: Row) -> bool:
-    """Whether the row is only a line of dashes or the like."""
+    """Whether the row is only dashes or the like, with at most a sign such as $ for a unit."""
     return bool(_RULED.fullmatch("".join(row)))
+
+
+def is_commented(row: Row) -> bool:
+    """Whether the line starts as a comment does. A lone # may name a column of row numbers."""
+    return row[0].startswith(("# ", "##")) or (len(row) == 1 and row[0] == "#")
 
 
 def count_filled(rows: Sequence[Row]) -> int:
@@ -56,7 +61,8 @@ class Profile:
         self.rows = rows[:HEAD_ROWS]
         self.shapes = [shape_of(row) for row in self.rows]
         # A row of one cell is a title or a remark, unless all rows are such.
-        full = [shape for shape in self.shapes if fill(shape) > 1]
+        pairs = zip(self.rows, self.shapes, strict=True)
+        full = [shape for row, shape in pairs if fill(shape) > 1 and not is_commented(row)]
         full = full or [shape for shape in self.shapes if fill(shape)]
         columns = ["".join(column) for column in zip_longest(*full, fillvalue=BLANK)]
         self.valued = [0 < column.count(VALUE) >= column.count(WORDS) for column in columns]

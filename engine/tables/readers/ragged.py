@@ -7,7 +7,7 @@ from ...errors import InputError
 from ...language import tr
 from ..table import listed
 from .dialect import Record
-from .profile import Profile, Row
+from .profile import Profile, Row, is_commented
 from .tidy import headings_note
 
 _MOST_BROKEN = 0.02  # of the rows; beyond that it is the reading that is wrong
@@ -78,4 +78,4 @@ class Mender:
 
 
 def _is_remark(cells: Row, profile: Profile) -> bool:
-    return cells[0].startswith("# ") or (len(cells) == 1 and not profile.fits(cells))
+    return is_commented(cells) or (len(cells) == 1 and not profile.fits(cells))

@@ -134,6 +134,13 @@ def test_duplicates_and_overlap_are_counted(opened, saved):
     assert "flatter the results: 1." in notes
 
 
+def test_duplicates_agree_with_counting_them_one_by_one(opened):
+    cells = np.random.default_rng(0).integers(0, 3, (9, 900))
+    notes = opened({f"c{n}": column for n, column in enumerate(cells)}).notes
+    repeats = 900 - len({tuple(row) for row in cells.T})
+    assert any(f"stay in: {repeats}." in note for note in notes)
+
+
 def test_a_change_reuses_what_was_read_and_copies_nothing(opened):
     first = opened(WARD, outcome="sex")
     assert first.dataset.predictors[0].values is first.table.column("age").values
