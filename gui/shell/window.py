@@ -50,11 +50,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner(workspace.messages)
         self.news = News(workspace.messages, self.pages)
 
-        beside_list = column(self.banner, gap=0)
-        beside_list.addWidget(self.pages, 1)
-        self.addToolBar(self.toolbar)
-        body = column(row(self.pages.list, beside_list, gap=0), self.round_bar, gap=0)
-        self.setCentralWidget(holder(body))
+        self._lay_out()
         self.pages.currentChanged.connect(self.news.raise_)
         self.pages.list.setFocus()
         workspace.changed.connect(self._refresh)
@@ -106,6 +102,15 @@ class MainWindow(QMainWindow):
 
     def _confirm(self) -> None:
         ConfirmDialog(self, self.workspace, self.train).open()
+
+    def _lay_out(self) -> None:
+        """Tab goes round in the order of placing, and pages join at its end as they are built."""
+        body = column(self.round_bar, gap=0)
+        self.setCentralWidget(holder(body))
+        self.addToolBar(self.toolbar)
+        beside_list = column(self.banner, gap=0)
+        beside_list.addWidget(self.pages, 1)
+        body.insertLayout(0, row(self.pages.list, beside_list, gap=0))
 
     def _refresh(self) -> None:
         self.commands.update()

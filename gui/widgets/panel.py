@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from engine.language import tr
 from engine.progress import Progress
@@ -32,7 +32,8 @@ class Follower(QFrame):
         self.notice = label(look="muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._vacancy = column(None, self.notice, None, gap=MARGIN, margin=MARGIN)
-        self._faces = QStackedLayout()
+        self._faces = QStackedWidget(self)
+        self._faces.hide()  # until a subclass gives it a place
         self._faces.addWidget(holder(self._vacancy))
         self._faces.addWidget(holder(self.body))
         self._missed = EVERYTHING
@@ -105,6 +106,7 @@ class Page(Follower):
         self.begin_button = button(tr("Choose a table"), lambda: workspace.page_wanted.emit("home"))
         self._vacancy.insertLayout(2, row(None, self.begin_button, self.train_button, None))
         self.setLayout(column(self._faces, margin=GAP))
+        self._faces.show()
 
     def _vacate(self, reason: str) -> None:
         super()._vacate(reason)
@@ -128,9 +130,10 @@ class Panel(Follower):
         self.setAccessibleDescription(explanation)
         describe(self.title, title, explanation)
         frame = column(self.header, gap=TIGHT)
-        frame.addLayout(self._faces, 1)
+        frame.addWidget(self._faces, 1)
         frame.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setLayout(frame)
+        self._faces.show()
 
 
 def tabbed(*panels: Panel) -> QWidget:

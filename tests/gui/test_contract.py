@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -64,6 +64,31 @@ def check_widgets(parent, where):
 def is_control(widget):
     is_part = isinstance(widget, QHeaderView) or isinstance(widget.parent(), CONTROLS)
     return isinstance(widget, (*CONTROLS, QAbstractButton)) and not is_part
+
+
+class WindowWatcher(QObject):
+    """A widget that is shown before it has a parent flashes up as a window, and takes the focus."""
+
+    def __init__(self):
+        super().__init__()
+        self.shown = []
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Show and isinstance(watched, QWidget) and watched.isWindow():
+            self.shown.append(type(watched))
+        return False
+
+
+def test_tab_leads_from_the_list_into_each_page_and_no_window_strays(trained, window, qapp, qtbot):
+    watcher = WindowWatcher()
+    qapp.installEventFilter(watcher)
+    for entry in PAGES:
+        page = trained.page(entry.name)
+        window.pages.list.setFocus()
+        qtbot.keyClick(window.pages.list, Qt.Key.Key_Tab)
+        assert page.isAncestorOf(window.focusWidget()), entry.name
+    qapp.removeEventFilter(watcher)
+    assert watcher.shown == []
 
 
 def test_with_nothing_open_and_before_training(user, make_table):
