@@ -123,7 +123,8 @@ class Viewer:
         def work(_progress: Progress) -> View:
             model = run.model_at(number) if run else saved
             assert model is not None
-            judged = external or (run.judged_at(number) if run else None)
+            # Judging every snapshot of a growing run would take the processor from training.
+            judged = external or (run.judged_at(number) if run and run.finished else None)
             assessment = Assessment(judged, operating.focus) if judged else None
             fallback = None
             if run and run.finished and not judged and operating.source not in ("costs", "hand"):
