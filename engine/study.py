@@ -74,7 +74,7 @@ class Method(Struct, frozen=True):
     """How the model is learnt. The defaults are the Recommended preset."""
 
     preset: Preset = "recommended"
-    rule: RuleName = "gentle"
+    rule: RuleName = "logit"
     depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] = 1
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
     learning_rate: Annotated[float, Meta(gt=0, le=2)] | None = None

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ..boosting.learner import Recipe
 from ..boosting.rules import RULES
 from ..study import Method
@@ -9,25 +11,33 @@ from ..tables.dataset import Dataset
 
 MOST_AUTOMATIC_ROUNDS = 5_000
 ROUNDS_WITHOUT_A_JUDGE = 100  # when there are too few rows to choose the number
+COLUMN_SHARE = 0.3  # of the columns get a random cut in each round
 
-RATE = 0.1
-SHARE = 0.3
-PRIOR = 0.0
+_SMALL_TABLE = 200  # rows outside the largest class
+_SMALLEST_RATE, _LARGEST_RATE = 0.07, 0.8
+_PRIOR_ROWS = 20.0
 
 
 def make_recipe(method: Method, dataset: Dataset, judged: bool) -> Recipe:
     rule = RULES[method.rule]
-    automatic_rounds = MOST_AUTOMATIC_ROUNDS if judged else ROUNDS_WITHOUT_A_JUDGE
+    # What can be learnt is set by the rarer outcomes, not by the rows.
+    scarce = max(len(dataset) - int(np.bincount(dataset.labels).max()), 1)
+    rate, prior_rows = 1.0, 0.0
+    if rule.confident:
+        # Small steps average away the noise of single cuts, and more rows leave less of it.
+        rate = _SMALLEST_RATE * math.sqrt(max(scarce / _SMALL_TABLE, 1))
+        rate = round(min(rate, _LARGEST_RATE), 2)
+        if method.preset == "recommended":
+            prior_rows = _PRIOR_ROWS * math.sqrt(len(dataset) / (2 * scarce))
+    random_cuts = math.ceil(COLUMN_SHARE * len(dataset.predictors))
     return Recipe(
         rule=rule,
-        rounds=method.rounds or automatic_rounds,
-        learning_rate=method.learning_rate or (RATE if rule.confident else 1.0),
+        rounds=method.rounds or (MOST_AUTOMATIC_ROUNDS if judged else ROUNDS_WITHOUT_A_JUDGE),
+        learning_rate=method.learning_rate or rate,
         depth=method.depth,
         criterion=method.criterion,
-        random_cuts=math.ceil(SHARE * len(dataset.predictors))
-        if method.thresholds == "random"
-        else 0,
-        prior_rows=PRIOR if method.preset == "recommended" and rule.confident else 0.0,
+        random_cuts=random_cuts if method.thresholds == "random" else 0,
+        prior_rows=prior_rows,
         resample=method.resample,
         target_error=method.target_error,
     )

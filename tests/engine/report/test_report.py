@@ -47,7 +47,7 @@ def test_the_report_holds_all_that_a_reviewer_looks_for(run):
     for expected in (
         f"AUC {auc.value:.3f} (95 % interval {auc.interval[0]:.3f} to {auc.interval[1]:.3f})",
         *("Round 30 (Auto)", "20 %", "5-fold cross-validation", "Rows analysed 150"),
-        *("Predictors by outcome", "Gentle AdaBoost", "missing values", "AUC of the card"),
+        *("Predictors by outcome", "LogitBoost", "missing values", "AUC of the card"),
         *("ROC curve", "Calibration", "Decision curve", "Cost curve", "From total to risk"),
         "figures are too good: followup_days",
         "research tool, not a certified medical device",
