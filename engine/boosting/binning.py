@@ -123,7 +123,7 @@ def _look_up(values: Floats, edges: Floats, code_type: np.dtype[Any]) -> Codes:
 
     def cell_of(numbers: Floats) -> Ints:
         with np.errstate(over="ignore"):
-            cells = numbers - edges[0]
+            cells: Floats = numbers - edges[0]
             cells *= scale
         cells += 1.5
         cells.clip(0, _LOOKUP_CELLS - 1, out=cells)

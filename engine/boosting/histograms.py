@@ -6,53 +6,58 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .binning import Bins
-from .scan import Batch, scanner_for
+from .scan import Batch, Scanner
 from .search import Scoring, Slots, best_cuts
 from .tree import ON_HIGH, ON_LOW, ON_MISSING, Stumps, branches_of
 
+_CLASSES_TO_KINDS = np.array([[1.0, -1.0], [1.0, 1.0]])
+
 
 class AllCuts:
-    """`positive` is [lane, row]. Give it when the first statistic is only the second, signed:
+    """`positive` is [lane, row]. Give it when the first statistic is only the last, signed:
     one scan of each class's rows then does the work of two scans of all rows.
     """
 
     def __init__(self, bins: Bins, scoring: Scoring, positive: Bools | None) -> None:
         self.bins, self.scoring, self.positive = bins, scoring, positive
         self.slots = Slots(bins.widths, bins.unordered, bins.has_missing)
-        self.scanner = scanner_for(bins, self.slots)
+        self.scanner = Scanner(bins, self.slots)
 
     def root(self, statistics: Floats) -> "Histograms":
         return Histograms(self, statistics, None, self.sums(statistics, None))
 
     def sums(self, statistics: Floats, member: Bools | None) -> Floats:
-        """[kind, lane, slot], over the rows that `member` marks in each lane, or over all."""
+        """[first or last kind, lane, slot], over the rows that `member` marks, or over all."""
         if self.positive is not None:
-            return from_classes(self.by_class(statistics[1], member))
-        rows = [None] * statistics.shape[1] if member is None else list(map(np.flatnonzero, member))
-        batches: list[Batch] = [
-            (chosen, values if chosen is None else values.take(chosen))
-            for kind in statistics
-            for chosen, values in zip(rows, kind, strict=True)
-        ]
-        return self.scanner.scan(batches).reshape(2, len(rows), -1)
+            return from_classes(self.by_class(statistics[-1], member), 1.0)
+        sums = np.zeros((2, statistics.shape[1], self.slots.count))
+        batches: list[Batch] = []
+        for lane in range(statistics.shape[1]):
+            rows = None if member is None else member[lane].nonzero()[0]
+            for kind in (0, -1):
+                values = statistics[kind, lane]
+                batches.append((rows, values if rows is None else values[rows], sums[kind, lane]))
+        self.scanner.scan(batches)
+        return sums
 
     def by_class(self, weights: Floats, member: Bools | None) -> Floats:
         """[class, lane, slot], the positive class first."""
         assert self.positive is not None
+        sums = np.zeros((2, len(weights), self.slots.count))
         batches: list[Batch] = []
-        for in_class in (self.positive, ~self.positive):
+        for in_class, totals in zip((self.positive, ~self.positive), sums, strict=True):
             for lane, marked in enumerate(in_class if member is None else in_class & member):
                 rows = marked.nonzero()[0]
-                batches.append((rows, weights[lane].take(rows)))
-        return self.scanner.scan(batches).reshape(2, len(weights), -1)
+                batches.append((rows, weights[lane].take(rows), totals[lane]))
+        self.scanner.scan(batches)
+        return sums
 
 
-def from_classes(sums: Floats) -> Floats:
-    """From the sums of the two classes to the signed sum and the whole sum, in place."""
-    sums[1] += sums[0]
-    sums[0] *= 2
-    sums[0] -= sums[1]
-    return sums
+def from_classes(sums: Floats, scale: Floats | float, out: Floats | None = None) -> Floats:
+    """From the classes' sums, times `scale` [lane, 1, class], to the signed and the whole sum."""
+    out = np.empty_like(sums) if out is None else out
+    np.matmul(_CLASSES_TO_KINDS * scale, sums.swapaxes(0, 1), out=out.swapaxes(0, 1))
+    return out
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,16 +68,10 @@ class Histograms:
     sums: Floats  # [kind, lane, slot]
 
     def best(self) -> Stumps:
-        bins, slots = self.source.bins, self.source.slots
-        cuts = best_cuts(self.sums, slots, self.source.scoring)
-        codes = bins.codes.take(cuts.column, axis=0)
-        if cuts.order is not None:
-            for lane in np.flatnonzero(bins.unordered[cuts.column]):
-                first, width = slots.first[cuts.column[lane]], bins.widths[cuts.column[lane]]
-                start = slots.unordered.searchsorted(first)
-                place = np.zeros(width, dtype=codes.dtype)
-                place[cuts.order[lane, start : start + width - 1] - first] = np.arange(1, width)
-                codes[lane] = place.take(codes[lane])
+        cuts = best_cuts(self.sums, self.source.slots, self.source.scoring)
+        codes = self.source.bins.codes.take(cuts.column, axis=0)
+        for lane, place in cuts.places.items():
+            codes[lane] = place.take(codes[lane])
         branches = branches_of(codes, cuts.code.astype(codes.dtype)[:, None])
         return Stumps(cuts.column, cuts.code, cuts.totals, branches)
 

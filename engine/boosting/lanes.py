@@ -25,6 +25,11 @@ class Lanes:
             return np.log(self.case_weights)
 
     @cached_property
+    def case_shares(self) -> Floats:
+        totals: Floats = self.case_weights.sum(axis=1, keepdims=True)
+        return self.case_weights / totals
+
+    @cached_property
     def row_share(self) -> Floats:
         """[lane, 1]: the weight of an average row when all weights sum to 1."""
         return 1 / np.count_nonzero(self.case_weights, axis=1, keepdims=True)

@@ -9,13 +9,14 @@ from ..study import Criterion
 from .binning import Bins
 from .histograms import AllCuts
 from .lanes import Lanes
+from .lazy import LazyCuts
 from .random_cuts import RandomCuts
 from .rules.rule import TIE, Rule
 from .search import Scoring
 from .shortcut import Rescaled
 from .tree import Trees, grow
 
-_MISSING_PRIOR_ROWS = 1.0
+MISSING_PRIOR_ROWS = 1.0
 _SHORTCUT_CELLS = 30_000  # below this, scanning everything takes fewer calls
 
 
@@ -29,6 +30,7 @@ class Recipe:
     depth: int = 1
     criterion: Criterion = "gini"
     random_cuts: int = 0  # candidates a stump; 0 searches every cut
+    lazy: bool = False  # search every cut, but in histograms that may be a few rounds old
     prior_rows: float = 0.0  # made-up undecided rows in every branch
     resample: bool = False
     target_error: float | None = None
@@ -37,21 +39,21 @@ class Recipe:
 class WeakLearner:
     def __init__(self, bins: Bins, lanes: Lanes, recipe: Recipe, rng: np.random.Generator) -> None:
         self._lanes, self._recipe, self._rng = lanes, recipe, rng
-        rows = recipe.prior_rows + np.array([_MISSING_PRIOR_ROWS, 0, 0])
+        rows = recipe.prior_rows + np.array([MISSING_PRIOR_ROWS, 0, 0])
         prior = lanes.row_share * rows + TIE
         self.prior = np.tile(prior, 2**recipe.depth - 1)  # [lane, leaf]
         scoring = Scoring(recipe.criterion, prior)
 
-        # AdaBoost by reweighting searches on the very weights that it votes by.
-        self._plain = recipe.rule.exponential and not recipe.resample
         self._shortcut = None
-        self._cuts: AllCuts | RandomCuts
+        self._cuts: AllCuts | LazyCuts | RandomCuts
         if recipe.random_cuts:
             self._cuts = RandomCuts(bins, scoring, recipe.random_cuts, rng)
             return
-        self._cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None)
-        if self._plain and recipe.depth == 1 and bins.codes.size > _SHORTCUT_CELLS:
-            self._shortcut = Rescaled(self._cuts, lanes, recipe.rule)
+        cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None)
+        self._cuts = LazyCuts(cuts) if recipe.lazy else cuts
+        plain_stumps = recipe.rule.exponential and recipe.depth == 1 and not recipe.resample
+        if plain_stumps and not recipe.lazy and bins.codes.size > _SHORTCUT_CELLS:
+            self._shortcut = Rescaled(cuts, lanes, recipe.rule)
 
     def fit(self, scores: Floats) -> Trees:
         if self._shortcut:
@@ -62,7 +64,7 @@ class WeakLearner:
         if self._recipe.resample:
             searched = self._resampled(searched)
         trees = grow(self._cuts.root(searched), self._recipe.depth)
-        if self._plain:
+        if searched is statistics and len(trees.totals) == len(statistics):
             return trees
         return Trees(trees.nodes, trees.leaves, _leaf_totals(trees, statistics))
 
@@ -73,8 +75,8 @@ class WeakLearner:
 
     def _resampled(self, statistics: Floats) -> Floats:
         """Draw as many rows as there are, each by its weight, and weigh them by their counts."""
-        total = statistics[1].sum(axis=1, keepdims=True)
-        chance = statistics[1] / total
+        total = statistics[-1].sum(axis=1, keepdims=True)
+        chance = statistics[-1] / total
         share = self._lanes.row_share
         drawn = self._rng.multinomial(np.rint(1 / share[:, 0]).astype(int), chance) * share
         factor: Floats = np.divide(drawn, chance, out=np.zeros_like(drawn), where=chance > 0)
@@ -82,7 +84,10 @@ class WeakLearner:
 
 
 def _leaf_totals(trees: Trees, statistics: Floats) -> Floats:
-    shape = trees.totals.shape[1:]
-    cells = (trees.leaves + np.arange(shape[0])[:, None] * shape[1]).ravel()
-    size = shape[0] * shape[1]
-    return np.stack([np.bincount(cells, kind.ravel(), size).reshape(shape) for kind in statistics])
+    """From the rows themselves, where the search did not add up all that the votes need."""
+    totals = np.zeros((len(statistics), *trees.totals.shape[1:]))
+    for leaf in range(totals.shape[2]):
+        in_leaf = trees.leaves == leaf
+        if in_leaf.any():
+            totals[:, :, leaf] = np.vecdot(statistics, in_leaf.astype(np.float64))
+    return totals

@@ -15,6 +15,7 @@ from .tree import ON_HIGH, ON_LOW, Trees
 
 Ending = Literal["rounds", "target", "chance", "perfect"]
 
+_CHUNK_ROWS = 2**15  # so that the intermediate arrays stay in the cache
 _UNLUCKY_DRAWS = 100  # one random rule that is no better than chance proves nothing
 
 
@@ -54,7 +55,9 @@ def boost(
             return "chance"
 
         votes = recipe.learning_rate * recipe.rule.votes(trees.totals, sides, learner.prior)
-        scores += votes.take(trees.leaves + first_leaf)
+        for start in range(0, scores.shape[1], _CHUNK_ROWS):
+            rows = slice(start, start + _CHUNK_ROWS)
+            scores[:, rows] += votes.take(trees.leaves[:, rows] + first_leaf)
         train_error = error_of(scores[: lanes.kept])
         yield Boosted(trees, votes, errors, train_error, scores)
 

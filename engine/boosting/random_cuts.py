@@ -86,4 +86,4 @@ class Drawn:
             if self.source.any_missing:
                 missing += values @ (part == MISSING).astype(np.float64).T
         low += statistics.sum(axis=1, keepdims=True) - missing - high
-        return sums.reshape(2, -1, 3 * count)
+        return sums.reshape(*self.statistics.shape[:2], 3 * count)

@@ -2,105 +2,103 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from .binning import Bins, Codes
 from .search import Slots
-from .threads import each
+from .threads import THREADS, each
 
 _CHUNK_CELLS = 2**16  # so that the intermediate arrays stay in the cache
+_CHUNK_COLUMNS = 256  # and, on a wide table, the sums that they are added to
 _MOST_JOINT_CODES = 2**16
+_ALWAYS_BUNDLE_FROM = 300_000  # rows: a second copy of the codes would cost more than it saves
 
-# Some rows, and a weight for each. None stands for every row.
-Batch = tuple[Ints | None, Floats]
-
-
-class Scanner(Protocol):
-    def scan(self, batches: Sequence[Batch]) -> Floats:
-        """[batch, slot]: the sum of the weights."""
+# Some rows, or None for every row; a weight for each; and the sums [slot] to add them to.
+Batch = tuple[Ints | None, Floats, Floats]
 
 
-def scanner_for(bins: Bins, slots: Slots) -> Scanner:
-    columns, rows = bins.codes.shape
-    # A joint histogram pays once it has fewer cells than a typical scan has rows.
-    bundles = _bundle(bins.widths, min(_MOST_JOINT_CODES, rows // 4))
-    if rows >= 20_000 and len(bundles) <= 0.6 * columns:
-        return ByBundle(bins, slots, bundles)
-    return ByRow(bins, slots)
-
-
-class ByRow:
-    """All columns of a few rows at a time, in one call."""
-
+class Scanner:
     def __init__(self, bins: Bins, slots: Slots) -> None:
-        self._count = slots.count
-        self._chunk = max(1, _CHUNK_CELLS // len(bins.widths))
-        # np.add.at converts narrow indices as it goes, which a small table can do without.
-        small = bins.codes.size <= _CHUNK_CELLS
-        slot_type = np.intp if small else np.min_scalar_type(slots.count)
-        self._slots = np.ascontiguousarray(bins.codes.T, dtype=slot_type)
-        self._slots += slots.first.astype(slot_type)
+        self._bins, self._slots = bins, slots
+        columns, rows = bins.codes.shape
+        self._bundles = _bundle(bins.widths, min(_MOST_JOINT_CODES, rows))
+        # A joint histogram pays once a batch has about a third as many rows as it has cells.
+        self._bundle_from = np.inf
+        if rows >= _ALWAYS_BUNDLE_FROM:
+            self._bundle_from = 0
+        elif len(self._bundles) <= 0.6 * columns:
+            self._bundle_from = max(2_000, max(cells for _, cells in self._bundles) / 3)
 
-    def scan(self, batches: Sequence[Batch]) -> Floats:
-        sums = np.zeros((len(batches), self._count))
-        columns = self._slots.shape[1]
-        for total, (rows, weights) in zip(sums, batches, strict=True):
-            for start in range(0, len(weights), self._chunk):
-                part = slice(start, start + self._chunk)
-                slots = self._slots[part] if rows is None else self._slots.take(rows[part], axis=0)
-                np.add.at(total, slots.ravel(), weights[part].repeat(columns))
-        return sums
+    def scan(self, batches: Sequence[Batch]) -> None:
+        large = [batch for batch in batches if len(batch[1]) >= self._bundle_from]
+        if large:
+            scanned = sum(len(weights) for _, weights, _ in large)
+            each(lambda part: self._by_bundle(large, part), range(THREADS), scanned // 2)
+        for batch in batches:
+            if len(batch[1]) < self._bundle_from:
+                self._by_row(*batch)
 
+    def _by_row(self, rows: Ints | None, weights: Floats, sums: Floats) -> None:
+        """Many columns of a few rows at a time, in one call."""
+        for table in self._slots_by_row:
+            chunk = _CHUNK_CELLS // table.shape[1]
+            for start in range(0, len(weights), chunk):
+                part = slice(start, start + chunk)
+                slots = table[part] if rows is None else table.take(rows[part], axis=0)
+                np.add.at(sums, slots.ravel(), weights[part].repeat(table.shape[1]))
 
-class ByBundle:
-    """Neighbouring columns share one code, so that one pass over the rows counts them all."""
+    def _by_bundle(self, batches: Sequence[Batch], part: int) -> None:
+        """Neighbouring columns share one code, so that one pass over the rows counts them all."""
+        widths, first = self._slots.widths, self._slots.first
+        cells = np.empty(max(size for _, size in self._bundles))
+        for index in range(part, len(self._bundles), THREADS):
+            (columns, size), codes = self._bundles[index], self._joint_codes[index]
+            for rows, weights, sums in batches:
+                joint = cells[:size]
+                joint.fill(0)
+                for start in range(0, len(weights), _CHUNK_CELLS):
+                    chunk = slice(start, start + _CHUNK_CELLS)
+                    taken = codes[chunk] if rows is None else codes.take(rows[chunk])
+                    np.add.at(joint, taken.astype(np.intp), weights[chunk])
+                for column in columns:
+                    table = joint.reshape(widths[column], -1)
+                    own = sums[first[column] : first[column] + len(table)]
+                    if column == columns[-1]:
+                        own += joint
+                    else:
+                        own += table @ np.ones(table.shape[1])
+                        joint = np.ones(len(table)) @ table
 
-    def __init__(self, bins: Bins, slots: Slots, bundles: list[range]) -> None:
-        self._bins, self._slots, self._bundles = bins, slots, bundles
+    @cached_property
+    def _slots_by_row(self) -> list[Codes]:
+        """[row, column], for each run of columns."""
+        codes, first = self._bins.codes, self._slots.first
+        # np.add.at widens narrow indices as it goes, which a small table can do without.
+        small = codes.size <= _CHUNK_CELLS
+        slot_type = np.intp if small else np.min_scalar_type(self._slots.count)
+        runs = (slice(at, at + _CHUNK_COLUMNS) for at in range(0, len(codes), _CHUNK_COLUMNS))
+        return [np.add(codes[run].T, first[run].astype(slot_type), order="C") for run in runs]
 
     @cached_property
     def _joint_codes(self) -> list[Codes]:
-        def join(bundle: range) -> Codes:
-            codes = self._bins.codes
-            joint: Codes = codes[bundle[0]].astype(np.promote_types(codes.dtype, np.uint16))
-            for column in bundle[1:]:
+        codes, joined = self._bins.codes, []
+        for columns, _ in self._bundles:
+            joint = codes[columns[0]].astype(np.promote_types(codes.dtype, np.uint16))
+            for column in columns[1:]:
                 joint *= int(self._bins.widths[column])
                 joint += codes[column]
-            return joint
-
-        return each(join, self._bundles, self._bins.codes.shape[1])
-
-    def scan(self, batches: Sequence[Batch]) -> Floats:
-        sums = np.empty((len(batches), self._slots.count))
-        widths, first = self._slots.widths.tolist(), self._slots.first.tolist()
-
-        def scan_bundle(item: tuple[range, Codes]) -> None:
-            bundle, codes = item
-            cells = int(self._slots.widths[bundle.start : bundle.stop].prod())
-            for total, (rows, weights) in zip(sums, batches, strict=True):
-                taken = codes if rows is None else codes.take(rows)
-                joint = np.bincount(taken, weights, cells).astype(np.float64, copy=False)
-                for column in bundle[:-1]:
-                    table = joint.reshape(widths[column], -1)
-                    own = table @ np.ones(table.shape[1])
-                    total[first[column] : first[column] + widths[column]] = own
-                    joint = np.ones(len(table)) @ table
-                total[first[bundle[-1]] : first[bundle[-1]] + len(joint)] = joint
-
-        scanned = sum(len(weights) for _, weights in batches)
-        each(scan_bundle, zip(self._bundles, self._joint_codes, strict=True), scanned)
-        return sums
+            joined.append(joint)
+        return joined
 
 
-def _bundle(widths: Ints, most_codes: int) -> list[range]:
-    """Runs of columns whose joint code has at most so many values."""
+def _bundle(widths: Ints, most_codes: int) -> list[tuple[range, int]]:
+    """Runs of columns whose joint code has at most so many values, and how many it has."""
     bundles, start, codes = [], 0, 1
     for column, width in enumerate(widths.tolist()):
         if column > start and codes * width > most_codes:
-            bundles.append(range(start, column))
+            bundles.append((range(start, column), codes))
             start, codes = column, 1
         codes *= width
-    return [*bundles, range(start, len(widths))]
+    return [*bundles, (range(start, len(widths)), codes)]

@@ -5,6 +5,7 @@ sends the recorded values up to and including that slot to the low side.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +13,28 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..study import Criterion
 from .rules.rule import TIE
+from .threads import each
+
+_BLOCK_SLOTS = 2**16  # searched at a time, so that the intermediate arrays stay in the cache
 
 
 class Slots:
     def __init__(self, widths: Ints, unordered: Bools, has_missing: Bools) -> None:
-        self.widths = widths
+        self.widths, self.is_unordered = widths, unordered
         self.last = widths.cumsum() - 1
         self.first = self.last - widths + 1
         self.count = int(widths.sum())
-        self.column = np.arange(len(widths)).repeat(widths)
         self.any_missing = bool(has_missing.any())
+        # Each is its first column and its slots.
+        self.blocks: list[tuple[int, Slots]] = []
+        starts = np.unique(self.first // _BLOCK_SLOTS, return_index=True)[1].tolist()
+        if len(starts) > 1:
+            self.blocks = [
+                (start, Slots(widths[start:end], unordered[start:end], has_missing[start:end]))
+                for start, end in pairwise([*starts, len(widths)])
+            ]
+            return
+        self.column = np.arange(len(widths)).repeat(widths)
         # Cutting after the last bin sets recorded against missing, so it needs missing values.
         self.not_cuts = np.concatenate([self.first, self.last[~has_missing]])
         shuffled = unordered.repeat(widths)
@@ -38,12 +51,18 @@ class Scoring:
 class Cuts(NamedTuple):
     column: Ints  # [lane]
     code: Ints  # [lane]: the last one on the low side
+    gain: Floats  # [lane]
     totals: Floats  # [kind, lane, branch]: the sums on the missing, low and high branch
-    order: Ints | None  # [lane, place]: the slots of categories, in the order that was cut
+    places: dict[int, Ints]  # by lane, for a category: each code's place in the order that was cut
 
 
 def best_cuts(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
-    """`sums` is [kind, lane, slot]. A tie goes to the first column, then to the lowest cut."""
+    """A tie goes to the first column, then to the lowest cut.
+
+    `sums` is [kind, lane, slot]. The first kind over the last is fitted, weighted by the last.
+    """
+    if slots.blocks:
+        return _best_of_blocks(sums, slots, scoring)
     order = None
     if len(slots.unordered):
         sums, order = _sort_categories(sums, slots, scoring)
@@ -56,23 +75,25 @@ def best_cuts(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
         gain = ((before[0] + after[0]) / 2).repeat(slots.widths, axis=1)
         gain -= running[0]
         np.abs(gain, out=gain)
-        missing_gain = np.abs(missing[0]) / 2
+        if slots.any_missing:
+            gain += (np.abs(missing[0]) / 2).repeat(slots.widths, axis=1)
     else:
         gain = _explained(running - before.repeat(slots.widths, axis=2), scoring.prior[:, 1:2])
         gain += _explained(after.repeat(slots.widths, axis=2) - running, scoring.prior[:, 2:])
-        missing_gain = _explained(missing.copy(), scoring.prior[:, :1])
-    if slots.any_missing:
-        gain += missing_gain.repeat(slots.widths, axis=1)
+        if slots.any_missing:
+            gain += _explained(missing.copy(), scoring.prior[:, :1]).repeat(slots.widths, axis=1)
     gain[:, slots.not_cuts] = -1
 
-    slot = (gain >= gain.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+    best = gain.max(axis=1)
+    slot = (gain >= (best - TIE)[:, None]).argmax(axis=1)
     lane, column = np.arange(len(slot)), slots.column[slot]
     at_cut = running[:, lane, slot]
     totals = np.empty((*at_cut.shape, 3))
     totals[..., 0] = missing[:, lane, column]
     totals[..., 1] = at_cut - before[:, lane, column]
     totals[..., 2] = after[:, lane, column] - at_cut
-    return Cuts(column, slot - slots.first[column], totals, order)
+    places = {} if order is None else _places(order, column, slots)
+    return Cuts(column, slot - slots.first[column], best, totals, places)
 
 
 def _explained(sums: Floats, prior: Floats) -> Floats:
@@ -80,19 +101,47 @@ def _explained(sums: Floats, prior: Floats) -> Floats:
 
     The work is done in place, in `sums`.
     """
-    signed, weight = sums
+    signed: Floats = sums[0]
     signed *= signed
-    weight += prior
-    signed /= weight
-    return np.asarray(signed)
+    signed /= np.add(sums[-1], prior, out=sums[-1])
+    return signed
 
 
 def _sort_categories(sums: Floats, slots: Slots, scoring: Scoring) -> tuple[Floats, Ints]:
     """In order of their mean, the best subset of categories is a cut like any other."""
-    signed, weight = sums.take(slots.unordered, axis=2)
+    signed, *_, weight = sums.take(slots.unordered, axis=2)
     mean = signed / (np.abs(signed) + weight + scoring.prior[:, 1:2])
     # The mean is between -1 and 1, so this key never mixes two columns.
     order = slots.unordered[(mean + 2 * slots.column[slots.unordered]).argsort(kind="stable")]
     ordered = sums.copy()
     ordered[:, :, slots.unordered] = sums[:, np.arange(len(order))[:, None], order]
     return ordered, order
+
+
+def _places(order: Ints, columns: Ints, slots: Slots) -> dict[int, Ints]:
+    places = {}
+    for lane in np.flatnonzero(slots.is_unordered[columns]).tolist():
+        first, width = slots.first[columns[lane]], slots.widths[columns[lane]]
+        start = slots.unordered.searchsorted(first)
+        places[lane] = np.zeros(width, dtype=np.uint8)
+        places[lane][order[lane, start : start + width - 1] - first] = np.arange(1, width)
+    return places
+
+
+def _best_of_blocks(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
+    def search(block: tuple[int, Slots]) -> Cuts:
+        column, own = block
+        start = slots.first[column]
+        cuts = best_cuts(sums[:, :, start : start + own.count], own, scoring)
+        return cuts._replace(column=cuts.column + column)
+
+    found = each(search, slots.blocks, _BLOCK_SLOTS)
+    gains = np.array([cuts.gain for cuts in found])
+    won = list(enumerate(found[i] for i in (gains >= gains.max(axis=0) - TIE).argmax(axis=0)))
+    return Cuts(
+        np.array([cuts.column[lane] for lane, cuts in won]),
+        np.array([cuts.code[lane] for lane, cuts in won]),
+        gains.max(axis=0),
+        np.stack([cuts.totals[:, lane] for lane, cuts in won], axis=1),
+        {lane: cuts.places[lane] for lane, cuts in won if lane in cuts.places},
+    )

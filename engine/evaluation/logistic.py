@@ -10,7 +10,8 @@ _CLOSE_ENOUGH = 1e-10
 
 def expit(log_odds: Floats) -> Floats:
     # exp overflows a little past 700, where the answer has long been 0.
-    return np.reciprocal(1 + np.exp(np.minimum(-log_odds, 700)))
+    odds_against: Floats = np.exp(np.minimum(-log_odds, 700))
+    return 1 / (1 + odds_against)
 
 
 def fit_line(

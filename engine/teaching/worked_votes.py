@@ -2,22 +2,22 @@
 
 import math
 
+from ..boosting.learner import MISSING_PRIOR_ROWS
 from ..boosting.rules import RULES
+from ..boosting.rules.discrete import LEAST_ERROR
+from ..boosting.rules.logit import LARGEST_VOTE
 from ..boosting.rules.rule import TIE
 from ..language import tr
 from ..training.recipe import make_recipe
 from .formulas import Line, Stage, filled, number_text
 from .moment import Moment, WeighedLeaf
 
-_LEAST_ERROR = 1e-16
-_LARGEST_NEWTON_STEP = 2
-
 
 def alpha_stage(moment: Moment) -> Stage:
     error = moment.step.weighted_error
     text = tr("The smaller the error, the more say the rule gets. Its vote v is +α or −α.")
     if error < TIE:
-        error = _LEAST_ERROR
+        error = LEAST_ERROR
         text += " " + tr("An error of 0 would give it endless say, so a tiny one stands in.")
     numbers = filled("½ ln((1 − {e}) / {e})", e=error)
     lines = [Line("α", *_at_rate(moment, "½ ln((1 − ε) / ε)", numbers), moment.step.alpha)]
@@ -69,9 +69,9 @@ def _vote(moment: Moment, each: WeighedLeaf) -> Line:
         template = "½ ln(({p} + {s}/2) / ({m} + {s}/2))"
     elif moment.model.rule == "gentle":
         template = "({p} − {m}) / ({p} + {m}" + plus + ")"
-    elif abs(each.own - each.other) > _LARGEST_NEWTON_STEP * (each.curvature + smoothing):
+    elif abs(each.own - each.other) > LARGEST_VOTE * (each.curvature + smoothing):
         limit = "min({}, {})" if each.own > each.other else "max({}, −{})"
-        template = limit.format(template, _LARGEST_NEWTON_STEP)
+        template = limit.format(template, number_text(LARGEST_VOTE))
     formula = template.format(p="W⁺", m="W⁻", c="C", s="s")
     numbers = filled(template, p=each.own, m=each.other, c=each.curvature, s=smoothing)
     return Line("v", *_at_rate(moment, formula, numbers), each.leaf.vote, each.leaf.condition)
@@ -81,7 +81,9 @@ def _smoothing(moment: Moment, each: WeighedLeaf) -> float:
     """The weight of the made-up undecided rows in a leaf."""
     training, method = moment.lesson.training, moment.lesson.study.method
     rows = make_recipe(method, training, judged=True).prior_rows
-    return (rows + (each.leaf.is_missing or method.rule == "real")) / len(training)
+    if each.leaf.is_missing or method.rule == "real":
+        rows += MISSING_PRIOR_ROWS
+    return rows / len(training)
 
 
 def _at_rate(moment: Moment, formula: str, numbers: str) -> tuple[str, str]:

@@ -34,6 +34,7 @@ class Fit:
     def __init__(self, dataset: Dataset, study: Study, progress: Progress = silent) -> None:
         method = study.method
         self._dataset, self._method = dataset, method
+        self._labels = dataset.labels.astype(np.min_scalar_type(len(dataset.outcome.classes)))
         self._rng = np.random.default_rng([study.seed, 2])
         self._features = tuple(
             each(lambda column: describe(column, dataset.groups), dataset.predictors, len(dataset))
@@ -128,7 +129,9 @@ class Fit:
             noted = next(reversed(judge.losses), 0)
             if last or number >= noted * _LOSS_GROWTH:
                 judge.note_loss(number, scores)
-                if not last and number > judge.best_round * _PATIENCE_GROWTH + _PATIENCE_ROUNDS:
+                if not last and judge.has_levelled_off(
+                    (number - _PATIENCE_ROUNDS) / _PATIENCE_GROWTH
+                ):
                     self.stop_reason = "no gain"
         noted = self._calibration[-1].round if self._calibration else 0
         if self._calibrates and number > noted and (last or number >= noted * _CALIBRATION_GROWTH):
@@ -163,9 +166,7 @@ class Fit:
         return np.asarray(np.cosh(lanes.start[kept]) - mean_sign * np.sinh(lanes.start[kept]))
 
     def _train_error(self, scores: Floats) -> float:
-        return vote_errors(scores[:, : len(self._dataset)], self._dataset.labels) / len(
-            self._dataset
-        )
+        return vote_errors(scores[:, : len(self._dataset)], self._labels) / len(self._dataset)
 
 
 def vote_errors(scores: Floats, labels: Ints) -> int:

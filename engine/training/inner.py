@@ -12,6 +12,8 @@ FOLDS = 5
 _ONE_SPLIT_FROM = 1_000  # rows outside the largest class: a fifth of them is then enough
 _NO_REFIT_FROM = 200_000  # rows: setting a few aside then costs no accuracy, and halves the work
 _SET_ASIDE = 0.05
+_LEAST_GAIN = 0.002  # of the log-loss
+_NEGLIGIBLE_LOSS = 1e-4
 _LEAST_SLOPE = 0.01  # a model of noise is flattened, never turned round
 
 
@@ -52,6 +54,12 @@ class InnerJudge:
     @property
     def best_round(self) -> int:
         return min(self.losses, key=self.losses.__getitem__)
+
+    def has_levelled_off(self, since: float) -> bool:
+        """Whether the rounds after this one brought no gain worth having."""
+        earlier = [loss for number, loss in self.losses.items() if number <= since]
+        best = min(self.losses.values())
+        return bool(earlier) and min(earlier) - best < _LEAST_GAIN * best + _NEGLIGIBLE_LOSS
 
     def calibration(self, round_number: int, scores: Floats) -> Calibration:
         lines = [

@@ -54,7 +54,9 @@ def ebm():
 
 def show(job, ours, peer, peer_name, target=None):
     """One line of results. `target` is how many times faster Stumpwise should be."""
-    verdict = "" if target is None else f"  target {target:g} x" + " MISSED" * (peer < target * ours)
+    verdict = (
+        "" if target is None else f"  target {target:g} x" + " MISSED" * (peer < target * ours)
+    )
     print(
         f"{job:<44}{ours:9.4f} s  {peer_name:<13}{peer:9.4f} s {peer / ours:8.2f} x{verdict}",
         flush=True,

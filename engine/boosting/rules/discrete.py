@@ -6,12 +6,12 @@ from ...arrays import Floats
 from ...language import tr
 from .rule import TIE, Rule, weighted_error
 
-_LEAST_ERROR = 1e-16
+LEAST_ERROR = 1e-16
 
 
 def alpha_of(error: Floats) -> Floats:
     # Rounding must not decide the alpha of a rule that makes no mistake.
-    error = np.where(error < TIE, _LEAST_ERROR, error)
+    error = np.where(error < TIE, LEAST_ERROR, error)
     return 0.5 * np.log((1 - error) / error)
 
 

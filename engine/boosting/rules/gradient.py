@@ -15,5 +15,4 @@ class Gradient(Logit):
     advice = tr("Fits each rule to what is left unexplained. The usual partner of deeper trees.")
 
     def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
-        shares = lanes.case_weights / lanes.case_weights.sum(axis=1, keepdims=True)
-        return np.stack([statistics[0], shares])
+        return np.stack([statistics[0], lanes.case_shares])

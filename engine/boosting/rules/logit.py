@@ -7,7 +7,8 @@ from ...language import tr
 from ..lanes import Lanes
 from .rule import Rule
 
-_LARGEST_VOTE = 2.0  # Newton's step has no limit where the model is sure and wrong
+LARGEST_VOTE = 2.0  # Newton's step has no limit where the model is sure and wrong
+_SUREST_SCORE = 150  # keeps exp finite
 
 
 class Logit(Rule):
@@ -21,7 +22,7 @@ class Logit(Rule):
         statistics = np.empty((3, *scores.shape))
         signed, weights, curvature = statistics
         residual = np.multiply(lanes.signs, scores, out=signed)
-        residual.clip(-150, 150, out=residual)
+        np.minimum(residual, _SUREST_SCORE, out=residual)
         residual *= 2
         np.exp(residual, out=residual)
         residual += 1
@@ -34,8 +35,6 @@ class Logit(Rule):
         np.multiply(weights, lanes.signs, out=signed)
         return statistics
 
-    def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
-        return statistics[::2]
-
     def votes(self, totals: Floats, sides: Floats, prior: Floats) -> Floats:
-        return np.asarray((totals[0] / (totals[2] + prior)).clip(-_LARGEST_VOTE, _LARGEST_VOTE))
+        step: Floats = totals[0] / (totals[2] + prior)
+        return np.minimum(np.maximum(step, -LARGEST_VOTE), LARGEST_VOTE)

@@ -34,7 +34,7 @@ class Rule(ABC):
         return statistics
 
     def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
-        """Two kinds: the search fits the first divided by the second, weighted by the second."""
+        """The search fits the first kind over the last, weighted by the last."""
         return statistics
 
     @abstractmethod

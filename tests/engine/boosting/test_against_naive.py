@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.boosting import learner, scan
+from engine.boosting import learner, scan, search
 from engine.boosting.binning import digitize
 from engine.model.scoring import Scorer
 from engine.study import PRESETS, Study
@@ -96,10 +96,8 @@ def test_the_shortcut_picks_the_naive_stumps_for_thousands_of_rounds(
 ):
     monkeypatch.setattr(learner, "_SHORTCUT_CELLS", 0)
     if bundled:
-        monkeypatch.setattr(
-            "engine.boosting.histograms.scanner_for",
-            lambda bins, slots: scan.ByBundle(bins, slots, [range(2), range(2, 5)]),
-        )
+        monkeypatch.setattr(scan, "_ALWAYS_BUNDLE_FROM", 0)
+        monkeypatch.setattr(search, "_BLOCK_SLOTS", 100)
     dataset = mixed_dataset(2, rows=120)
     model = fitted(dataset, rule=rule, criterion=criterion, rounds=2000, learning_rate=0.5)
     expected = naive_scores(dataset, rule, 2000, rate=0.5, criterion=criterion)
