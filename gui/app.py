@@ -46,10 +46,14 @@ def run(path: str | None) -> int:
     window.show()
     if path:
         window.documents.open(Path(path))
+    favour_the_window()
+    return application.exec()
+
+
+def favour_the_window() -> None:
     gc.freeze()  # what is loaded by now stays, and need not lengthen every collection
     # Each call from Qt into Python waits this long for a busy job to let go of the interpreter.
     sys.setswitchinterval(0.0005)
-    return application.exec()
 
 
 def install_translations(application: "QApplication", folder: Path = TRANSLATIONS) -> None:

@@ -1,9 +1,12 @@
 """Freshly seeded tables, and a clock."""
 
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from engine.training.fit import Fit
 
@@ -61,3 +64,20 @@ def show(job, ours, peer, peer_name, target=None):
         f"{job:<44}{ours:9.4f} s  {peer_name:<13}{peer:9.4f} s {peer / ours:8.2f} x{verdict}",
         flush=True,
     )
+
+
+def write_table(path, rows, columns, **kind):
+    """A fresh table as CSV or Parquet, its outcome last."""
+    x, y = fresh_table(rows, columns, **kind)
+    frame = pl.DataFrame({f"x{i}": values.round(4) for i, values in enumerate(x.T)} | {"died": y})
+    (frame.write_parquet if path.suffix == ".parquet" else frame.write_csv)(path)
+    return frame
+
+
+def run_python(*arguments):
+    """Run Python from the checkout, and give the seconds that it took."""
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, *map(str, arguments)], cwd=ROOT, check=True, capture_output=True
+    )
+    return time.perf_counter() - start
