@@ -7,17 +7,17 @@ from typing import Any
 
 from msgspec import structs
 
+from ..comparing.comparison import Pair, Standing, p_text, paired_tests
+from ..comparing.entries import Entry, score_entry
 from ..errors import InputError
 from ..evaluation.assessment import shift_risks
 from ..evaluation.figures import figures
 from ..evaluation.judged import Judged
-from ..model.batch import read_cases
-from ..model.external import for_classes, frozen, group_in, judge_cases, outcome_in
+from ..model.applying.batch import read_cases
+from ..model.applying.external import for_classes, frozen, group_in, judge_cases, outcome_in
 from ..model.file import read_model
 from ..study import Operating
 from ..tables.cohort import open_cohort
-from ..training.comparison import Pair, Standing, p_text, paired_tests
-from ..training.entries import Entry, score_entry
 from ..training.overlap import with_overlap
 from .cli import Result
 from .options import (

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..language import tr
 from ..tables.cohort import Cohort, open_cohort
-from ..tables.roles import ColumnRole
+from ..tables.guards.roles import ColumnRole
 from ..tables.table import Column, listed, value_text
 from .cli import Result
 from .options import add_outcome_options, add_reading_options, data_choices

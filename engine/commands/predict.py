@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..model.batch import check_target, predict_cases, read_cases, write_predictions
+from ..model.applying.batch import check_target, predict_cases, read_cases, write_predictions
 from ..model.file import read_model
 from ..tables.export import _guarded
 from ..training.saving import study_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..evaluation.figure import percent_text
 from ..language import tr
-from ..model.card import Card, RiskRow
+from ..model.explaining.card import Card, RiskRow
 from ..study import Operating
 from ..training.card import CardVerdict
 from ..training.run import Run

@@ -6,9 +6,9 @@ from pathlib import Path
 from ..evaluation.figure import Figure
 from ..evaluation.wording import choice_cautions, evidence_cautions
 from ..language import tr
-from ..model.card_fit import fit_card
-from ..model.effect_chart import effect_chart
-from ..model.effect_words import (
+from ..model.explaining.card_fit import fit_card
+from ..model.explaining.effect_chart import effect_chart
+from ..model.explaining.effect_words import (
     effect_notes,
     effect_sentence,
     importance_terms,

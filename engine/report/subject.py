@@ -8,7 +8,7 @@ from msgspec import structs
 
 from ..evaluation.assessment import Assessment, Point, focus_class
 from ..evaluation.judged import Judged
-from ..model.effects import Effects
+from ..model.explaining.effects import Effects
 from ..model.file import SavedModel
 from ..training.run import Run
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..evaluation.charts import Chart, Meaning, Series
-from ..model.effect_chart import EffectChart
-from ..model.ticks import Ticks, elided, fitted_ticks, round_ticks, text_width
+from ..model.explaining.effect_chart import EffectChart
+from ..model.explaining.ticks import Ticks, elided, fitted_ticks, round_ticks, text_width
 from .document import INKS
 
 WIDTH, HEIGHT = 400, 306

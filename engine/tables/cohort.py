@@ -14,15 +14,15 @@ from ..language import tr
 from ..progress import Progress, silent
 from ..study import DataChoices, Role
 from .cells import Request
-from .counts import notes_on_test, row_notes
 from .dataset import Dataset
 from .filters import check_filter, could_name_a_patient, included
-from .kinds import Typist
+from .guards.counts import notes_on_test, row_notes
+from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
 from .matching import make_dataset, match_table, sought_names
 from .outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
 from .readers import read_cells
-from .roles import ColumnRole, assign_roles, guard_against_leaks, with_role
 from .table import NameIndex, Table
+from .typed.kinds import Typist
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from ..arrays import Bools
 from ..errors import InputError
 from ..language import tr
 from ..study import RowFilter
-from .kinds import typed_value
 from .table import Column, Table
+from .typed.kinds import typed_value
 from .values import find_level
 
 # A value that fewer rows hold could single out a patient.

@@ -13,10 +13,10 @@ from ..progress import Progress, silent
 from ..study import Reading
 from .cells import Request
 from .dataset import Dataset, Outcome
-from .kinds import Expected, Typist, typed_value
 from .outcomes import NO_LABEL, outcome_labels
 from .readers import read_cells
 from .table import Column, NameIndex, Table, level_key, listed
+from .typed.kinds import Expected, Typist, typed_value
 
 if TYPE_CHECKING:
     import polars as pl

@@ -11,9 +11,9 @@ from ..evaluation.figure import Figure
 from ..evaluation.glossary import named
 from ..evaluation.wording import evidence_cautions
 from ..language import tr
-from ..model.card import Card
-from ..model.card_fit import fit_card
-from ..model.contributions import Booster, Contributions
+from ..model.explaining.card import Card
+from ..model.explaining.card_fit import fit_card
+from ..model.explaining.contributions import Booster, Contributions
 from ..progress import Progress, silent
 from ..tables.dataset import Dataset
 from .run import Run

@@ -8,7 +8,7 @@ from ..evaluation.judged import Judged
 from ..language import tr
 from ..model.file import SavedModel
 from ..study import DataChoices
-from ..tables.duplicates import count_shared
+from ..tables.guards.duplicates import count_shared
 from .run import Run
 from .saving import check_data_unchanged
 

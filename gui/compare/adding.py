@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
+from engine.comparing.rivals import Rival, rival_names
 from engine.language import tr
-from engine.training.rivals import Rival, rival_names
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN

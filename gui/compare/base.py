@@ -1,7 +1,7 @@
 """What the Compare page's panels share."""
 
+from engine.comparing.comparison import Comparison
 from engine.language import tr
-from engine.training.comparison import Comparison
 from gui.state.change import Change
 from gui.widgets.panel import Panel
 

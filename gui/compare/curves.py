@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from engine.comparing.comparison import Comparison, Standing
 from engine.evaluation.charts import Chart
 from engine.evaluation.curves import benefit_chart, cost_chart, pr_chart, roc_chart
 from engine.language import tr
 from engine.study import Operating
-from engine.training.comparison import Comparison, Standing
 from gui.compare.base import ComparisonPanel
 from gui.state.workspace import Workspace
 from gui.theme import Colour, series_colour

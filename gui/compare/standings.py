@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
+from engine.comparing.comparison import Comparison, Standing
 from engine.evaluation.figure import percent_text
 from engine.evaluation.glossary import named
 from engine.language import tr
-from engine.training.comparison import Comparison, Standing
 from gui.compare.base import ComparisonPanel
 from gui.state.contest import Member
 from gui.state.workspace import Workspace

@@ -16,7 +16,7 @@ from gui.widgets.text import tooltip
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
-    from engine.tables.roles import ColumnRole
+    from engine.tables.guards.roles import ColumnRole
 
 WIDEST_NAME = 0.45  # of the list's width
 MEASURED_LINES = 100

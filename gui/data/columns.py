@@ -24,7 +24,7 @@ from gui.widgets.text import ElidedLabel
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
-    from engine.tables.roles import ColumnRole
+    from engine.tables.guards.roles import ColumnRole
 
 _SPREAD = 4  # the position of that field
 

@@ -9,7 +9,7 @@ from gui.theme import Colour
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
-    from engine.tables.roles import ColumnRole
+    from engine.tables.guards.roles import ColumnRole
 
 KINDS: dict[Kind, str] = {
     "number": tr("Number"),

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from engine.language import tr
-from engine.model.card import Card
+from engine.model.explaining.card import Card
 from engine.progress import Progress
 from engine.report.card import CardSheet, no_card_text
 from engine.training.card import CardVerdict, judge_card, make_card

@@ -2,11 +2,11 @@
 
 from engine.evaluation.figure import percent_text
 from engine.language import tr
-from engine.model.effect_chart import EffectChart
-from engine.model.effects import factor_text
-from engine.model.ticks import fitted_ticks
-from gui.decision.chart import ChartPlot
+from engine.model.explaining.effect_chart import EffectChart
+from engine.model.explaining.effects import factor_text
+from engine.model.explaining.ticks import fitted_ticks
 from gui.state.workspace import Workspace
+from gui.widgets.chart import ChartPlot
 
 _LETTER_RATIO = 1.15  # of the window's letters to the report's
 

@@ -2,9 +2,9 @@
 
 from engine.evaluation.figure import percent_text
 from engine.language import tr
-from engine.model.effect_chart import effect_chart
-from engine.model.effect_words import effect_notes, effect_sentence, unused_text
-from engine.model.effects import Effect, Effects, factor_text, odds_factor
+from engine.model.explaining.effect_chart import effect_chart
+from engine.model.explaining.effect_words import effect_notes, effect_sentence, unused_text
+from engine.model.explaining.effects import Effect, Effects, factor_text, odds_factor
 from gui.explain.effect_plot import EffectPlot
 from gui.explain.focus import FocusChoice
 from gui.explain.ranking import Ranking

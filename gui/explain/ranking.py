@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.language import tr
-from engine.model.effect_words import importance_terms, importance_text
-from engine.model.effects import Effects
+from engine.model.explaining.effect_words import importance_terms, importance_text
+from engine.model.explaining.effects import Effects
 from gui.state.workspace import Workspace
 from gui.theme import TIGHT, Colour, theme
 from gui.widgets.table import Field, Index, LazyTable

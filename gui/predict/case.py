@@ -9,7 +9,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.evaluation.figure import percent_text
 from engine.language import tr
-from engine.model.case import Verdict, explain_case, make_case
+from engine.model.applying.case import Verdict, explain_case, make_case
 from engine.model.model import Model
 from engine.progress import Progress
 from engine.tables.table import listed

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 from engine.evaluation.figure import percent_text
 from engine.evaluation.judged import Judged
 from engine.language import tr
-from engine.model.shift import Shift, find_shifts
+from engine.model.applying.shift import Shift, find_shifts
 from engine.progress import Progress
 from engine.study import Reading
 from engine.tables.table import listed
@@ -31,7 +31,7 @@ from gui.widgets.table import LazyTable
 from gui.widgets.text import ElidedLabel, button, describe, label
 
 if TYPE_CHECKING:
-    from engine.model.batch import Cases, Predictions
+    from engine.model.applying.batch import Cases, Predictions
 
 _READING, _JUDGING = "reading cases", "judging cases"
 
@@ -89,7 +89,7 @@ class FilePanel(Panel):
         training = source.training.predictors if isinstance(source, Run) else source.training_rows
 
         def work(progress: Progress) -> "tuple[Predictions, list[Shift]]":
-            from engine.model.batch import predict_cases
+            from engine.model.applying.batch import predict_cases
 
             predictions = predict_cases(cases, view.model, operating, cutoff)
             return predictions, find_shifts(view.model, cases.table.columns, training, progress)
@@ -116,7 +116,7 @@ class FilePanel(Panel):
         assert view is not None
 
         def work(progress: Progress) -> "Cases":
-            from engine.model.batch import read_cases
+            from engine.model.applying.batch import read_cases
 
             return read_cases(path, reading, view.model, progress)
 
@@ -169,7 +169,7 @@ class FilePanel(Panel):
         self.rows.show_rows(self._predictions, self.only_flagged.isChecked())
 
     def _save(self) -> None:
-        from engine.model.batch import write_predictions
+        from engine.model.applying.batch import write_predictions
 
         predictions, view = self._predictions, self.workspace.view
         if predictions is None or view is None:
@@ -188,7 +188,7 @@ class FilePanel(Panel):
         assert source is not None
 
         def work(progress: Progress) -> Judged:
-            from engine.model.external import group_in, judge_cases
+            from engine.model.applying.external import group_in, judge_cases
             from engine.training.overlap import with_overlap
 
             judged = judge_cases(cases, view.model, None, group_in(cases.table, study), progress)

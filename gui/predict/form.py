@@ -9,7 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from engine.language import tr
-from engine.model.flags import range_text
+from engine.model.applying.flags import range_text
 from engine.model.model import Feature, Model
 from engine.tables.table import level_key
 from gui.state.workspace import Case

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Ints
 from engine.evaluation.figure import percent_text
 from engine.language import tr
-from engine.model.shift import Shift
+from engine.model.applying.shift import Shift
 from engine.tables.table import Table, listed
 from gui.state.workspace import Workspace
 from gui.theme import Colour
@@ -18,7 +18,7 @@ from gui.widgets.text import describe
 if TYPE_CHECKING:
     import polars as pl
 
-    from engine.model.batch import Predictions
+    from engine.model.applying.batch import Predictions
 
 
 class ScoredTable(LazyTable):

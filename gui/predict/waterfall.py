@@ -10,7 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from engine.arrays import Floats
 from engine.evaluation.figure import percent_text
 from engine.language import tr
-from engine.model.case import Verdict
+from engine.model.applying.case import Verdict
 from gui.state.workspace import Workspace
 from gui.theme import GAP, Colour, theme
 from gui.widgets.legend import Key

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.samples import samples
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from engine.language import tr
+from engine.samples import samples
 from gui.shell.documents import Documents
 from gui.shell.help import DISCLAIMER, ICON
 from gui.shell.recent import recent_files

@@ -17,8 +17,8 @@ from gui.state.change import Change
 from gui.state.viewer import View
 
 if TYPE_CHECKING:
-    from engine.training.comparison import Comparison
-    from engine.training.rivals import Rival
+    from engine.comparing.comparison import Comparison
+    from engine.comparing.rivals import Rival
     from gui.state.workspace import Workspace
 
 _COMPARING = "comparing"
@@ -90,7 +90,7 @@ class Contest:
         answered = False
 
         def work(progress: Progress) -> "tuple[list[Member], Comparison]":
-            from engine.model.external import frozen
+            from engine.model.applying.external import frozen
 
             at = frozen(operating, cutoff) if view.external else operating
             return _compare(members, view, at, progress)
@@ -156,9 +156,9 @@ class Contest:
 def _compare(
     members: list[Member], view: View, operating: Operating, progress: Progress
 ) -> "tuple[list[Member], Comparison]":
-    from engine.training.comparison import compare
-    from engine.training.entries import Entry, score_entry
-    from engine.training.rivals import judge_rival
+    from engine.comparing.comparison import compare
+    from engine.comparing.entries import Entry, score_entry
+    from engine.comparing.rivals import judge_rival
 
     like = view.judged
     assert like is not None

@@ -28,7 +28,7 @@ LEAVE = (
     "    QTest.qWaitForWindowExposed(shown); app.processEvents(); os._exit(0)\n"
     "A.exec = leave\n"
 )
-BARE = "import pyqtgraph; a = A([]); w = pyqtgraph.PlotWidget(); w.resize(1366, 740); w.show(); a.exec()"
+BARE = "from pyqtgraph import plot; a = A([]); plot().resize(1366, 740); a.exec()"
 OURS = "import main; main.main()"
 
 
@@ -144,9 +144,8 @@ def dragging(watch, folder, rows):
     watch.time(lambda: None)
     cost = watch.drag(lambda at: workspace.set_operating(source="costs", miss_cost=at / (1 - at)))
     point = watch.drag(lambda at: workspace.set_operating(source="hand", cutoff=at))
-    print(
-        f"  a step of the cost slider: {cost / FRAME:.2f} frames; of the ROC point: {point / FRAME:.2f}"
-    )
+    for name, taken in (("cost slider", cost), ("ROC point", point)):
+        print(f"  a step of the {name}: {taken / FRAME:.2f} frames")
 
 
 def main():

@@ -8,9 +8,9 @@ from itertools import pairwise, zip_longest
 from ...errors import InputError
 from ...language import tr
 from ..cells import Request
-from ..dates import parse_date
 from ..numbers import clean, parse_number
 from ..table import level_key
+from ..typed.dates import parse_date
 from .profile import BLANK, VALUE, WORDS, Profile, Row, count_filled, fill, is_commented, is_ruled
 
 _LAST_HEADER_ROW = 60

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median
 
-from ..dates import parse_date
 from ..marks import NO_VALUE, is_error
 from ..numbers import clean, is_plain, parse_number
 from ..table import level_key
+from ..typed.dates import parse_date
 
 Row = Sequence[str]  # cells as written
 

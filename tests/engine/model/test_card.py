@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.model.card import Card
-from engine.model.card_bands import roundest
-from engine.model.card_fit import MOST_CUTS
+from engine.model.explaining.card import Card
+from engine.model.explaining.card_bands import roundest
+from engine.model.explaining.card_fit import MOST_CUTS
 from engine.model.scoring import risks
 from engine.study import PRESETS, Method, Operating, Validation
 from engine.training.card import make_card

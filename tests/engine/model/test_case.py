@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from engine.errors import InputError
 from engine.evaluation.assessment import shift_risks
 from engine.evaluation.logistic import expit
-from engine.model.case import explain_case, make_case
-from engine.model.flags import MOST_LISTED, row_flags
+from engine.model.applying.case import explain_case, make_case
+from engine.model.applying.flags import MOST_LISTED, row_flags
+from engine.model.applying.shift import find_shifts
 from engine.model.model import Feature
 from engine.model.scoring import risks
-from engine.model.shift import find_shifts
 from engine.study import Method, Operating, Study
 from engine.training.fit import Fit
 from tests.tables import column_of, mixed_dataset

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.boosting.binning import MISSING, digitize
-from engine.model.contributions import MOST_ROWS, Booster, Contributions
-from engine.model.effect_chart import effect_chart
-from engine.model.effect_words import effect_notes, effect_sentence
-from engine.model.effects import Effects, factor_text
+from engine.model.explaining.contributions import MOST_ROWS, Booster, Contributions
+from engine.model.explaining.effect_chart import effect_chart
+from engine.model.explaining.effect_words import effect_notes, effect_sentence
+from engine.model.explaining.effects import Effects, factor_text
 from engine.model.features import encode
 from engine.model.scoring import Scorer, risks
 from engine.report.svg import chart_svg

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from engine.errors import InputError
 from engine.study import ColumnChoice, Reading
 from engine.tables.cells import Cells, RawColumn
-from engine.tables.kinds import Typist, typed_value
 from engine.tables.table import CellRules, Column
+from engine.tables.typed.kinds import Typist, typed_value
 
 TEN = " ".join(map(str, range(11, 23)))
 

@@ -4,7 +4,7 @@ import pytest
 from engine.errors import InputError
 from engine.study import DataChoices, Reading
 from engine.tables.cohort import open_cohort
-from engine.tables.roles import with_role
+from engine.tables.guards.roles import with_role
 
 CTG_LEAKS = "A B C D E AD DE LD FS SUSP CLASS"
 # File, shape, outcome, count of events or list of class sizes, and the columns left out.

@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from engine.evaluation.assessment import Assessment
-from engine.model.card_fit import fit_card
-from engine.model.contributions import Booster, Contributions
+from engine.model.explaining.card_fit import fit_card
+from engine.model.explaining.contributions import Booster, Contributions
 from engine.study import Method, Validation
 from engine.training.card import judge_card, make_card
 from tests.explained import run_on

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from engine.evaluation.figure import count_text
-from gui.decision import layer
 from gui.decision.base import PENDING
 from gui.decision.benefit import BenefitPanel
 from gui.decision.calibration import CalibrationPanel
@@ -19,6 +18,7 @@ from gui.decision.precision import PrecisionPanel
 from gui.decision.roc import RocPanel
 from gui.decision.spread import SpreadPanel
 from gui.training.rounds import RoundsPanel
+from gui.widgets import layer
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -1,0 +1,1 @@
+"""Runs, other methods and existing scores, side by side on the same rows."""

@@ -1,0 +1,1 @@
+"""A frozen model on new cases: one at a time, or a whole file."""

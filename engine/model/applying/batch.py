@@ -1,0 +1,137 @@
+"""Scoring a whole file: its own cells, unchanged and in order, then what the model says."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ...arrays import Floats, Ints
+from ...errors import InputError
+from ...evaluation.assessment import calls, shift_risks
+from ...language import tr
+from ...progress import Progress, silent
+from ...study import Operating, Reading
+from ...tables.cells import Cells, Request
+from ...tables.export import write_table
+from ...tables.matching import match_table, outcome_labels, sought_names
+from ...tables.readers import read_cells
+from ...tables.table import Table, level_key
+from ...tables.typed.kinds import Typist
+from ..model import Feature, Model
+from ..scoring import risks
+from .flags import row_flags
+
+_ENDINGS = ("", ".csv", ".txt", ".xlsx")
+_NUMBER = r"^-?(?:0|[1-9]\d*)(?:\.\d+)?$"
+_PADDED = r"\.\d*0$"  # 250.10 may be a code, and another one than 250.1
+_EXCEL_DIGITS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """A file, read by a model's rules."""
+
+    path: Path
+    features: tuple[Feature, ...]
+    table: Table
+    cells: Cells
+    written: pl.DataFrame  # the file's own cells as text, row for row
+
+
+def read_cases(path: Path, reading: Reading, model: Model, progress: Progress = silent) -> Cases:
+    outcome = Feature(model.outcome.name, "category", model.outcome.rules)
+    names = sought_names([*model.features, outcome])
+    cells = read_cells(Request(path, reading, progress, names=names, keep_written=True))
+    table = match_table(Typist(cells), model.features, [outcome], progress)
+    if table.reading.header_row == 0 and outcome.name in table.names:
+        _check_places(table, model)
+    assert cells.written is not None
+    return Cases(path, model.features, table, cells, cells.written)
+
+
+def _check_places(table: Table, model: Model) -> None:
+    """Without names only the outcome's values can show that the columns have moved."""
+    try:
+        outcome_labels(table, model.outcome)
+    except InputError as error:
+        message = tr("The columns have no names, and seem to stand in other places. {cause}")
+        raise InputError(message.format(cause=error)) from error
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    cases: Cases
+    risks: Floats  # [row, class], at the operating point's prevalence
+    called: Ints
+    added: pl.DataFrame  # the risks, the prediction and the flags, under names that the file lacks
+    notes: tuple[str, ...]
+
+    @property
+    def frame(self) -> pl.DataFrame:
+        return self.cases.written.hstack(self.added)
+
+    @property
+    def flagged(self) -> int:
+        return self.added.to_series(-1).count()
+
+
+def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: float) -> Predictions:
+    classes, columns = model.outcome.classes, cases.table.columns
+    found = shift_risks(risks(model, columns), np.array(model.base_rates), operating)
+    called = calls(found, cutoff)
+    added = {f"risk_{name}": pl.Series(found[:, at]) for at, name in enumerate(classes)}
+    if len(classes) == 2:
+        added = {"risk": pl.Series(found[:, 1])}
+    added["prediction"] = pl.Series(classes, dtype=pl.String).gather(called)
+    added["flags"] = row_flags(model.features, columns)
+
+    names, notes = _free_names(list(added), cases.written.columns), cases.table.notes
+    if names != list(added):
+        note = tr("The file has columns of the usual names already, so the new ones are: {names}.")
+        notes = (note.format(names=", ".join(names)), *notes)
+    if not model.calibrated:
+        notes = (
+            tr("The risks are uncalibrated: they rank cases, but are no probabilities."),
+            *notes,
+        )
+    frame = pl.DataFrame(dict(zip(names, added.values(), strict=True)))
+    return Predictions(cases, found, called, frame, notes)
+
+
+def _free_names(wanted: list[str], own: Sequence[str]) -> list[str]:
+    """All get the same number, so that columns that belong together can be told."""
+    taken = {level_key(name) for name in own}
+    tries = ([f"{name} ({n})" if n > 1 else name for name in wanted] for n in count(1))
+    return next(names for names in tries if taken.isdisjoint(map(level_key, names)))
+
+
+def check_target(path: Path, sources: Iterable[str | Path | None]) -> None:
+    """Refuse a name that would lose one of the sources, or that promises another format."""
+    for source in filter(None, sources):
+        if path.exists() and Path(source).exists() and path.samefile(source):
+            message = tr("Writing the results to {name} would replace it. Choose another name.")
+            raise InputError(message.format(name=path))
+    if path.suffix.lower() not in _ENDINGS:
+        message = tr("The results are written as .csv or .xlsx, not as {ending}.")
+        raise InputError(message.format(ending=path.suffix))
+
+
+def write_predictions(predictions: Predictions, path: Path) -> None:
+    cases = predictions.cases
+    check_target(path, [cases.path])
+    own = cases.written
+    if path.suffix.lower() == ".xlsx":
+        measured = sought_names([one for one in cases.features if one.kind == "number"])
+        own = pl.DataFrame([_for_a_sheet(one, level_key(one.name) in measured) for one in own])
+    write_table(own.hstack(predictions.added), path)
+
+
+def _for_a_sheet(cells: pl.Series, measured: bool) -> pl.Series:
+    """A sheet cannot calculate with text, so text becomes numbers where that loses nothing."""
+    texts = cells.replace("", None)
+    plain = texts.str.contains(_NUMBER) & (texts.str.count_matches(r"\d") <= _EXCEL_DIGITS)
+    lossless = plain.all() and (measured or not texts.str.contains(_PADDED).any())
+    return texts.cast(pl.Float64) if lossless else cells

@@ -1,0 +1,97 @@
+"""Judging a frozen model on another file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from ...errors import InputError
+from ...evaluation.judged import Judged
+from ...language import tr
+from ...progress import Progress, silent
+from ...study import ColumnChoice, Operating, Study
+from ...tables.dataset import Outcome
+from ...tables.guards.roles import assign_roles, with_role
+from ...tables.matching import make_dataset
+from ...tables.outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
+from ...tables.table import NameIndex, Table
+from ..model import Model
+from ..scoring import risks
+from .batch import Cases
+
+
+def frozen(operating: Operating, cutoff: float) -> Operating:
+    """With a cut-off that stays put, where a rule would pick it anew on other rows."""
+    if operating.source == "costs":
+        return operating
+    return structs.replace(operating, source="hand", cutoff=cutoff)
+
+
+def judge_cases(
+    cases: Cases,
+    model: Model,
+    outcome: Outcome | None = None,
+    group: str | None = None,
+    progress: Progress = silent,
+) -> Judged:
+    """On the rows that have the outcome, which is the model's unless another is given."""
+    table, outcome = cases.table, outcome or model.outcome
+    index = NameIndex(table.names)
+    chosen = {index.require(group): ColumnChoice(role="group")} if group else {}
+    # A predictor is never taken for the patient's ID, however it looks in this file.
+    predictors = [feature.name for feature in model.features]
+    known = {index.require(name): ColumnChoice(role="predictor") for name in predictors}
+    roles = assign_roles(table, cases.cells, known | chosen, outcome.name, progress)
+    group = next(iter(with_role(roles, "group")), None)
+    dataset = make_dataset(table, predictors, outcome, group=group)
+    return Judged(
+        dataset,
+        rows=np.arange(len(dataset)),
+        risks=risks(model, dataset.predictors)[None],
+        folds=np.zeros((1, len(dataset)), dtype=np.intp),
+        base_rates=np.array(model.base_rates),
+        description=tr("{name}, {rows:,} rows").format(name=cases.path.name, rows=len(dataset)),
+        calibrated=model.calibrated,
+    )
+
+
+def outcome_in(
+    table: Table, model: Model, target: str | None, events: Sequence[str]
+) -> tuple[Outcome, list[int]]:
+    """The outcome as the user names it, and which of the model's classes make up its event.
+
+    There are none when the classes are the model's own.
+    """
+    column = table.column(target or model.outcome.name)
+    own = structs.replace(model.outcome, name=column.name)
+    if not events:
+        return own, []
+    try:
+        named = define_outcome(column, named_events(column, events), np.ones(len(table), bool))
+    except NoOutcomeError as error:
+        raise InputError(str(error)) from error
+    try:
+        classes = outcome_labels(table, own)[outcome_labels(table, named) == 1]
+    except InputError:
+        if len(own.classes) > 2:
+            raise
+        return named, []  # the file spells the model's two classes its own way
+    merged = np.unique(classes[classes >= 0]).tolist()
+    return named, [] if len(own.classes) == 2 and merged != [0] else merged
+
+
+def for_classes(judged: Judged, classes: list[int]) -> Judged:
+    """With the risk of being in any of these classes as the event's."""
+    event, base_rate = judged.risks[..., classes].sum(axis=-1), judged.base_rates[classes].sum()
+    return replace(
+        judged,
+        risks=np.stack([1 - event, event], axis=-1).clip(0, 1),
+        base_rates=np.array([1 - base_rate, base_rate]),
+    )
+
+
+def group_in(table: Table, study: Study) -> str | None:
+    """The column that the study named as its group, if this table has it too."""
+    named = (name for name, choice in study.data.columns.items() if choice.role == "group")
+    return next((name for name in named if NameIndex(table.names).find(name) is not None), None)

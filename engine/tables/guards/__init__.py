@@ -1,0 +1,1 @@
+"""What should not be learnt from: identifiers, leaks and repeated rows."""

@@ -1,0 +1,164 @@
+"""Each column's role: the user's choice, or else the guards'."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Ints
+from ...errors import InputError
+from ...language import tr
+from ...progress import Progress
+from ...study import ColumnChoice, Role
+from ..cells import Cells, RawColumn
+from ..dataset import Outcome
+from ..outcomes import propose_outcome
+from ..table import Column, Table, listed
+from .identifiers import Identifier, find_identifier
+from .leaks import find_leaks
+
+TINY = 30  # a table of fewer rows is an example, in which no statistic can tell a leak
+
+
+@dataclass(frozen=True)
+class ColumnRole:
+    role: Role
+    reason: str = ""  # why it has this role; empty for an ordinary predictor
+    suspicion: str = ""  # why it may be known only after the outcome
+    chosen: bool = False  # by the user
+    identifies: bool = False  # its values could name a patient
+    numbers_rows: bool = False  # it only counts the rows
+
+
+def with_role(roles: Mapping[str, ColumnRole], role: Role) -> list[str]:
+    return [name for name, one in roles.items() if one.role == role]
+
+
+def assign_roles(
+    table: Table,
+    cells: Cells,
+    choices: Mapping[int, ColumnChoice],
+    outcome: str | None,
+    progress: Progress,
+) -> dict[str, ColumnRole]:
+    """The roles as far as they can be told without looking at the outcome's values."""
+    roles, repeated = {}, {}
+    for position, (column, raw) in enumerate(zip(table.columns, cells.columns, strict=True)):
+        progress(tr("Checking the columns"), position / len(table.columns))
+        # The first of two columns is the only predictor, even if it counts 0, 1, 2.
+        by_values = len(table) >= TINY and len(table.columns) > 2
+        identifier = find_identifier(column, position, raw.description, by_values)
+        choice = choices.get(position, ColumnChoice())
+        role = _guarded_role(column, raw, identifier)
+        if choice.role:
+            role = replace(role, role=choice.role, reason=tr("You chose this."), chosen=True)
+        elif identifier and identifier.grouping:
+            repeated[column.name] = identifier.grouping
+        roles[column.name] = role
+    name = table.column(outcome).name if outcome is not None else _outcome(table, cells, roles)
+    for other in with_role(roles, "outcome"):
+        roles[other] = replace(roles[other], role="ignored", reason=tr("It is another outcome."))
+    if name is not None:
+        _check_not_also(name, roles[name])
+        roles[name] = replace(roles[name], role="outcome", reason="")
+        repeated.pop(name, None)
+    if repeated and not with_role(roles, "group"):
+        group = max(repeated, key=repeated.__getitem__)
+        reason = tr("An identifier that repeats. Rows that share it stay together in validation.")
+        roles[group] = replace(roles[group], role="group", reason=reason)
+    _check_single(roles)
+    return {
+        name: replace(one, identifies=True) if one.role == "group" else one
+        for name, one in roles.items()
+    }
+
+
+def _guarded_role(column: Column, raw: RawColumn, identifier: Identifier | None) -> ColumnRole:
+    if raw.role == "weight":
+        return ColumnRole("weight", tr("The file marks it as the weight."))
+    if identifier:
+        counts = identifier.numbers_rows
+        return ColumnRole("ignored", identifier.reason, identifies=True, numbers_rows=counts)
+    if raw.role == "ignored":
+        return ColumnRole("ignored", tr("The file marks it as no predictor."))
+    if reason := _emptiness(column):
+        return ColumnRole("ignored", reason)
+    if column.kind == "text":
+        return ColumnRole("ignored", tr("Free text, or a label that few rows share."))
+    if column.kind == "date":
+        return ColumnRole("ignored", tr("A date, which new patients will not share."))
+    return ColumnRole("predictor")
+
+
+def _emptiness(column: Column) -> str:
+    """Why the column says nothing, if so. A tick that is either there or blank says something."""
+    for values in (column.values[:100], column.values):
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        if low < high:
+            return ""
+    if np.isnan(low):
+        return tr("It is empty.")
+    ticked = np.isnan(values).any() and (column.kind == "category" or low == 1)
+    return "" if ticked else tr("It is constant: every row has the same value.")
+
+
+def _outcome(table: Table, cells: Cells, roles: Mapping[str, ColumnRole]) -> str | None:
+    declared = [raw.name for raw in cells.columns if raw.role == "outcome"]
+    if named := with_role(roles, "outcome") or declared:
+        return named[0]
+    # A constant last column may well be an outcome with one class, and the user must hear that.
+    last = table.columns[-1]
+    constant = last.kind in ("number", "category") and not np.isnan(last.values).any()
+    candidates = [
+        column
+        for column in table.columns
+        if not (role := roles[column.name]).chosen
+        and (role.role == "predictor" or (column is last and constant and not role.identifies))
+    ]
+    proposed = propose_outcome(candidates)
+    return proposed.name if proposed else None
+
+
+def _check_not_also(name: str, role: ColumnRole) -> None:
+    if role.chosen and role.role in ("group", "weight"):
+        message = tr('"{name}" cannot be both the outcome and the group or weight.')
+        raise InputError(message.format(name=name))
+
+
+def _check_single(roles: Mapping[str, ColumnRole]) -> None:
+    if len(groups := with_role(roles, "group")) > 1:
+        raise InputError(
+            tr("Only one column can be the group: {names}.").format(names=listed(groups))
+        )
+    if len(weights := with_role(roles, "weight")) > 1:
+        message = tr("Only one column can be the weight: {names}.")
+        raise InputError(message.format(names=listed(weights)))
+
+
+def guard_against_leaks(
+    table: Table,
+    cells: Cells,
+    roles: Mapping[str, ColumnRole],
+    outcome: Outcome,
+    labels: Ints,
+    progress: Progress,
+) -> dict[str, ColumnRole]:
+    """Leave out what gives the outcome away, unless the user kept it, and mark the suspects."""
+    guarded = dict(roles)
+    if np.count_nonzero(labels >= 0) < TINY:
+        return guarded
+    # Columns that the user left out are looked at too, so that the checklist keeps its order.
+    columns = [
+        column
+        for column in table.columns
+        if (role := roles[column.name]).role == "predictor"
+        or (role.role == "ignored" and role.chosen and not role.identifies)
+    ]
+    descriptions = {raw.name: raw.description for raw in cells.columns}
+    source = table.column(outcome.name)
+    for name, leak in find_leaks(columns, descriptions, source, labels, progress).items():
+        role = replace(roles[name], suspicion=leak.reason)
+        if leak.certain and not role.chosen:
+            role = replace(role, role="ignored", reason=leak.reason)
+        guarded[name] = role
+    return guarded

@@ -1,0 +1,107 @@
+"""The one step that turns cells into typed columns, for every format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+from msgspec import structs
+
+from ...errors import InputError
+from ...language import tr
+from ...progress import Progress, silent
+from ...study import ColumnChoice, Kind
+from ..cells import Cells, RawColumn
+from ..guards.identifiers import names_a_patient
+from ..table import CellRules, Column, Table
+from .categories import as_levels, uses_labels
+from .date_columns import as_dates, holds_numbered_dates
+from .habits import Habits, file_habits
+from .number_columns import as_numbers
+from .remarks import Typed, remark_notes
+
+
+class Expected(Protocol):
+    """A column as it was in training. A Column fits, and so does a model's feature."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def rules(self) -> CellRules: ...
+
+
+class Typist:
+    """Types one file's columns, and remembers them, so that a change to one column is cheap."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        self._habits = file_habits(cells)
+        self._latest: dict[int, tuple[object, Typed]] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [raw.name for raw in self.cells.columns]
+
+    def table(
+        self,
+        choices: Mapping[int, ColumnChoice],
+        expected: Mapping[int, Expected],
+        progress: Progress = silent,
+    ) -> tuple[Table, Sequence[Typed]]:
+        """Type each column as in training, or else as the user chose, or else as it looks."""
+        typed = []
+        for position in range(len(self.cells.columns)):
+            progress(tr("Working out the columns"), position / len(self.cells.columns))
+            choice = choices.get(position, ColumnChoice())
+            typed.append(self._typed(position, choice, expected.get(position), progress))
+        cells = self.cells
+        reading = structs.replace(cells.reading, decimal=self._habits.decimal or ".")
+        notes = cells.notes + remark_notes(typed)
+        return Table(tuple(one.column for one in typed), reading, cells.sheets, notes), typed
+
+    def _typed(
+        self, position: int, choice: ColumnChoice, like: Expected | None, progress: Progress
+    ) -> Typed:
+        raw, kind = self.cells.columns[position], choice.kind
+        # The file's own codes are kept too: an export of it will hold them as ordinary values.
+        rules = CellRules(missing_codes=choice.missing_codes + raw.missing_codes)
+        if like:
+            raw, kind, rules = replace(raw, name=like.name), like.kind, like.rules
+        asked = raw.name, kind, rules
+        latest = self._latest.get(position)
+        if latest is None or latest[0] != asked:
+            habits = replace(self._habits, training=rules if like else None, progress=progress)
+            latest = self._latest[position] = asked, type_column(raw, kind, rules, habits)
+        return latest[1]
+
+
+def type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
+    """Give a column the kind that is asked for, or else the one that fits all of its cells."""
+    chosen = kind or raw.kind
+    if chosen is None:
+        chosen = "category" if uses_labels(raw) else "date" if holds_numbered_dates(raw) else None
+    typed = None
+    if chosen in (None, "number"):
+        typed = as_numbers(raw, rules, habits, insist=chosen is not None)
+        # 1005b among numbered patients is one of them, not a slip.
+        if typed and typed.unreadable and chosen is None and names_a_patient(raw.name):
+            typed = None
+    if typed is None and chosen in (None, "date"):
+        typed = as_dates(raw, rules, habits, insist=chosen is not None)
+    return typed or as_levels(raw, chosen, rules, habits)
+
+
+def typed_value(like: Expected, text: str) -> Column:
+    """One value entered in a form, as a column of one row. An empty text is missing."""
+    raw = RawColumn(like.name, codes=np.zeros(1, np.int32), texts=(text,))
+    typed = type_column(raw, like.kind, like.rules, Habits(training=like.rules, typed_in=True))
+    if typed.unreadable:
+        message = (
+            tr('"{name}" needs a date such as 2024-03-31, and "{text}" is not one.')
+            if like.kind == "date"
+            else tr('"{name}" needs a number, and "{text}" is not one.')
+        )
+        raise InputError(message.format(name=like.name, text=text))
+    return typed.column
