@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.language import tr
 from gui.state.workspace import Workspace
-from gui.widgets.panel import Page
+from gui.widgets.panel import Page, Steps
 
 
 class PageEntry(NamedTuple):
@@ -13,9 +13,11 @@ class PageEntry(NamedTuple):
     title: str
     page_class: str  # in gui/<name>/page.py
 
-    def build(self, workspace: Workspace) -> Page:
-        """A page is imported and built only when it is first shown, which keeps launch quick."""
+    def build(self, workspace: Workspace) -> Steps[Page]:
+        """Even the import waits until now, which keeps launch quick."""
         page: Page = getattr(import_module(f"gui.{self.name}.page"), self.page_class)(workspace)
+        yield
+        yield from page.build()
         return page
 
 

@@ -24,7 +24,7 @@ def save_report(parent: QWidget, workspace: Workspace) -> None:
     if path is None or view is None:
         return
     run, number, study = workspace.run, workspace.round, workspace.study
-    opened, cutoff = file._opened_as_it_stands(), workspace.viewer.cutoff
+    opened, cutoff = file.opened_as_it_stands(), workspace.viewer.cutoff
     external = view.judged if view.external else None
     model_name = file.path.name if file.path and not file.unsaved else None
 

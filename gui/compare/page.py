@@ -6,23 +6,22 @@ from gui.compare.differences import CheapestPanel, DifferencesPanel
 from gui.compare.standings import StandingsPanel
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.workspace import Workspace
 from gui.widgets.layout import split
-from gui.widgets.panel import Page, tabbed
+from gui.widgets.panel import Page, Steps, tabbed
 
 
 class ComparePage(Page):
     needs = Need.JUDGED
     follows = Change.RUN | Change.VIEW | Change.POINT | Change.COMPARISON
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def build(self) -> Steps[None]:
+        workspace = self.workspace
         self.adding, standings = AddingBar(workspace), StandingsPanel(workspace)
         self.adding.keep.clicked.connect(standings.offer_renaming)
         tests = tabbed(DifferencesPanel(workspace), CheapestPanel(workspace))
         tables = split("compare-tables", (standings, 3), (tests, 2), vertical=True)
         kinds = RocCurves, PrecisionCurves, CostCurves, BenefitCurves
-        curves = tabbed(*(kind(workspace) for kind in kinds))
+        curves = tabbed(*(yield from self.make(*kinds)))
         self.body.addWidget(self.adding)
         self.body.addWidget(split("compare", (tables, 5), (curves, 3)), 1)
 

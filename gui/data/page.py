@@ -10,16 +10,15 @@ from gui.data.overview import OverviewPanel
 from gui.data.profiles import Profiles
 from gui.data.rows import RowsPanel
 from gui.state.needs import Need
-from gui.state.workspace import Workspace
 from gui.widgets.layout import split
-from gui.widgets.panel import Page, tabbed
+from gui.widgets.panel import Page, Steps, tabbed
 
 
 class DataPage(Page):
     needs = Need.COHORT
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def build(self) -> Steps[None]:
+        workspace = self.workspace
         profiles = Profiles(workspace, self)
         overview = OverviewPanel(workspace)
         overview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -28,6 +27,7 @@ class DataPage(Page):
             ColumnsPanel(workspace, profiles),
             HeldOutPanel(workspace),
         )
+        yield
         left = split("notes", (tables, 4), (NotesPanel(workspace), 1), vertical=True)
         self.body.addWidget(overview)
         self.body.addWidget(split("column", (left, 7), (ColumnPanel(workspace, profiles), 3)), 1)

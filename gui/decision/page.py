@@ -20,36 +20,36 @@ from gui.decision.spread import SpreadPanel
 from gui.decision.subgroups import SubgroupsPanel
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.workspace import Workspace
 from gui.widgets.layout import split
-from gui.widgets.panel import Page, tabbed
+from gui.widgets.panel import Page, Steps, tabbed
 
 
 class DecisionPage(Page):
     needs = Need.JUDGED
     follows = Change.VIEW
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def build(self) -> Steps[None]:
         self._many: bool | None = None
-        controls = ControlsPanel(workspace)
+        controls = ControlsPanel(self.workspace)
         controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.body.addWidget(controls)
-        halves = (self._curves(), 11), (self._results(), 9)
+        halves = ((yield from self._curves()), 11), ((yield from self._results()), 9)
         self.body.addWidget(split("decision", *halves, vertical=True), 1)
 
-    def _curves(self) -> QWidget:
-        roc, cost = RocPanel(self.workspace), CostCurvePanel(self.workspace)
+    def _curves(self) -> Steps[QWidget]:
+        roc, cost = yield from self.make(RocPanel, CostCurvePanel)
         kinds = PrecisionPanel, BenefitPanel, CalibrationPanel, SpreadPanel
-        others = tabbed(*(kind(self.workspace) for kind in kinds))
+        others = tabbed(*(yield from self.make(*kinds)))
         return split("decision-curves", (roc, 1), (cost, 1), (others, 1))
 
-    def _results(self) -> QWidget:
+    def _results(self) -> Steps[QWidget]:
+        yield
         workspace = self.workspace
         self._all_classes, matrix = ClassMatrixPanel(workspace), MatrixPanel(workspace)
         self._rows, self._classes = RowsPanel(workspace), ClassesPanel(workspace)
         for each in self._all_classes, matrix:
             each.cell_chosen.connect(self._list_rows)
+        yield
         tables = tabbed(
             FiguresPanel(workspace),
             self._classes,

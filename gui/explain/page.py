@@ -3,13 +3,11 @@
 from gui.explain.card import CardPanel
 from gui.explain.effects import EffectsPanel
 from gui.state.needs import Need
-from gui.state.workspace import Workspace
-from gui.widgets.panel import Page, tabbed
+from gui.widgets.panel import Page, Steps, tabbed
 
 
 class ExplainPage(Page):
     needs = Need.MODEL
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.body.addWidget(tabbed(EffectsPanel(workspace), CardPanel(workspace)))
+    def build(self) -> Steps[None]:
+        self.body.addWidget(tabbed(*(yield from self.make(EffectsPanel, CardPanel))))

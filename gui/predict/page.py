@@ -6,18 +6,17 @@ from gui.predict.case import CasePanel
 from gui.predict.file import FilePanel
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.workspace import Case, Workspace
-from gui.widgets.panel import Page, tabbed
+from gui.state.workspace import Case
+from gui.widgets.panel import Page, Steps, tabbed
 
 
 class PredictPage(Page):
     needs = Need.MODEL
     follows = Change.CASE
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def build(self) -> Steps[None]:
         self._case: Case | None = None
-        self.body.addWidget(tabbed(CasePanel(workspace), FilePanel(workspace)))
+        self.body.addWidget(tabbed(*(yield from self.make(CasePanel, FilePanel))))
 
     def refresh(self, changes: Change) -> None:
         if self.workspace.case is not self._case and (tabs := self.findChild(QTabWidget)):

@@ -1,14 +1,18 @@
 """The list of pages, and the page that is on show."""
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from contextlib import suppress
+
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QWidget
 
 from engine.language import tr
-from gui.pages import PAGES
+from gui.pages import PAGES, PageEntry
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN, theme
+from gui.widgets.panel import Steps
 
 _NAMES = ("home", *(page.name for page in PAGES))
+IDLE_STEP_MS = 30
 
 
 def side_list(name: str, titles: list[str]) -> QListWidget:
@@ -24,15 +28,21 @@ def side_list(name: str, titles: list[str]) -> QListWidget:
 
 
 class Pages(QStackedWidget):
+    """Pages are built in short steps: when they are wanted, or in idle time once work is open."""
+
     def __init__(self, workspace: Workspace, welcome: QWidget) -> None:
         super().__init__()
         self._workspace = workspace
         self._built = {"home": welcome}
+        self._building: Steps[None] | None = None
+        self._builder = QTimer(self, singleShot=True)
+        self._builder.timeout.connect(self._build_on)
         self.addWidget(welcome)
         self.list = side_list(tr("Pages"), [tr("Welcome"), *(page.title for page in PAGES)])
         self.list.setCurrentRow(0)
-        self.list.currentRowChanged.connect(self._show)
+        self.list.currentRowChanged.connect(self._carry_on)
         workspace.page_wanted.connect(self.turn_to)
+        workspace.worker.activity_changed.connect(self._carry_on)
         theme.changed.connect(self._paint_icons)
         self._paint_icons()
 
@@ -43,21 +53,51 @@ class Pages(QStackedWidget):
     def turn_to(self, name: str) -> None:
         self.list.setCurrentRow(_NAMES.index(name))
 
-    def page(self, name: str) -> QWidget:
-        if name not in self._built:
-            page = next(page for page in PAGES if page.name == name).build(self._workspace)
-            for splitter in page.findChildren(QSplitter):
-                self._remember(splitter, f"splitters/{name}/{splitter.objectName()}")
-            self._built[name] = page
-            self.addWidget(page)
-        return self._built[name]
+    @property
+    def ready(self) -> bool:
+        """Whether the current page is on show."""
+        return self.current in self._built
+
+    def shut_down(self) -> None:
+        """Finish a half-built page, whose panels would otherwise have no owner."""
+        for _ in self._building or ():
+            pass
+        self._builder.blockSignals(True)
 
     def minimumSizeHint(self) -> QSize:
         # Or else the most demanding page, even a hidden one, could push the window off the screen.
         return QSize(720, 420)
 
-    def _show(self) -> None:
-        self.setCurrentWidget(self.page(self.current))
+    def _carry_on(self) -> None:
+        workspace = self._workspace
+        if not self.ready:
+            self._builder.start(0)
+            return
+        self.setCurrentWidget(self._built[self.current])
+        if (workspace.cohort or workspace.view) and workspace.worker.idle and self._unbuilt():
+            self._builder.start(IDLE_STEP_MS)
+
+    def _unbuilt(self) -> list[PageEntry]:
+        """The most urgent first."""
+        entries = [entry for entry in PAGES if entry.name not in self._built]
+        return sorted(entries, key=lambda entry: entry.name != self.current)
+
+    def _build_on(self) -> None:
+        steps, self._building = self._building or self._build(self._unbuilt()[0]), None
+        with suppress(StopIteration):
+            next(steps)
+            self._building = steps
+        self._carry_on()
+
+    def _build(self, entry: PageEntry) -> Steps[None]:
+        page = yield from entry.build(self._workspace)
+        for splitter in page.findChildren(QSplitter):
+            self._remember(splitter, f"splitters/{entry.name}/{splitter.objectName()}")
+        yield
+        self.addWidget(page)
+        page.ensurePolished()
+        yield
+        self._built[entry.name] = page
 
     def _paint_icons(self) -> None:
         for position, name in enumerate(_NAMES):

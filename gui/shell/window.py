@@ -97,6 +97,7 @@ class MainWindow(QMainWindow):
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()  # at once, even if a job takes a moment to end
         self.round_bar.pause()
+        self.pages.shut_down()
         self.workspace.worker.shut_down()
         self.closed.emit()
 

@@ -79,7 +79,7 @@ class ModelFile:
     def save(self, path: Path, then: Callable[[], None]) -> None:
         workspace = self._workspace
         run, number, study, opened = workspace.run, workspace.round, workspace.study, self.opened
-        saved, contents = None if run else self._opened_as_it_stands(), self._contents()
+        saved, contents = None if run else self.opened_as_it_stands(), self._contents()
 
         def write(_progress: Progress) -> None:
             from engine.training.saving import save_run, write_relative
@@ -107,7 +107,8 @@ class ModelFile:
     def _rejoin(self, saved: Study, run: "Run", number: int | None) -> None:
         self._safe = run, number, saved.operating, saved.card_size
 
-    def _opened_as_it_stands(self) -> SavedModel | None:
+    def opened_as_it_stands(self) -> SavedModel | None:
+        """The model that was read, with the operating point as it is now."""
         saved, operating = self.opened, self._workspace.study.operating
         if saved is None or operating == saved.study.operating:
             return saved

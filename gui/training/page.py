@@ -7,7 +7,6 @@ from engine.evaluation.assessment import focus_class
 from engine.language import tr
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.workspace import Workspace
 from gui.theme import GAP, TIGHT
 from gui.training.alphas import AlphasPanel
 from gui.training.boundary import BoundaryPanel
@@ -20,7 +19,7 @@ from gui.training.suspects import SuspectsPanel
 from gui.training.weights import HeaviestPanel, ReweightingPanel
 from gui.training.worked import WorkedPanel
 from gui.widgets.layout import column, holder, row, split
-from gui.widgets.panel import Page
+from gui.widgets.panel import Page, Steps
 from gui.widgets.text import describe, label
 
 
@@ -28,12 +27,12 @@ class TrainingPage(Page):
     needs = Need.MODEL
     follows = Change.VIEW
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def build(self) -> Steps[None]:
+        workspace = self.workspace
         self.stopping = StoppingPanel(workspace)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Views of the training"))
-        for title, view in self._views().items():
+        for title, view in (yield from self._views()).items():
             frame = column(view)
             frame.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(holder(frame), title)
@@ -65,23 +64,20 @@ class TrainingPage(Page):
         self._chooser.setVisible(len(classes) > 2)
         self.stopping.setVisible(bool(view.run and view.run.inner_losses))
 
-    def _views(self) -> dict[str, QWidget]:
-        workspace = self.workspace
-        below = split("alphas", (AlphasPanel(workspace), 1), (self.stopping, 1))
-        plots = split("plots", (ErrorsPanel(workspace), 5), (below, 3), vertical=True)
-        margins = split(
-            "margins", (MarginsPanel(workspace), 1), (MarginTrendPanel(workspace), 1), vertical=True
+    def _views(self) -> Steps[dict[str, QWidget]]:
+        rounds, errors, alphas = yield from self.make(RoundsPanel, ErrorsPanel, AlphasPanel)
+        stump, heaviest, boundary = yield from self.make(StumpPanel, HeaviestPanel, BoundaryPanel)
+        worked, reweighting = yield from self.make(WorkedPanel, ReweightingPanel)
+        spread, trend, suspects = yield from self.make(
+            MarginsPanel, MarginTrendPanel, SuspectsPanel
         )
+        below = split("alphas", (alphas, 1), (self.stopping, 1))
+        plots = split("plots", (errors, 5), (below, 3), vertical=True)
+        margins = split("margins", (spread, 1), (trend, 1), vertical=True)
         return {
-            tr("Rounds"): split("rounds", (RoundsPanel(workspace), 7), (plots, 6)),
-            tr("This round's rule"): split(
-                "rule", (StumpPanel(workspace), 4), (HeaviestPanel(workspace), 3)
-            ),
-            tr("Decision boundary"): BoundaryPanel(workspace),
-            tr("Worked through"): split(
-                "worked", (WorkedPanel(workspace), 4), (ReweightingPanel(workspace), 3)
-            ),
-            tr("Margins and suspect rows"): split(
-                "suspects", (margins, 1), (SuspectsPanel(workspace), 1)
-            ),
+            tr("Rounds"): split("rounds", (rounds, 7), (plots, 6)),
+            tr("This round's rule"): split("rule", (stump, 4), (heaviest, 3)),
+            tr("Decision boundary"): boundary,
+            tr("Worked through"): split("worked", (worked, 4), (reweighting, 3)),
+            tr("Margins and suspect rows"): split("suspects", (margins, 1), (suspects, 1)),
         }

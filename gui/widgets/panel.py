@@ -1,6 +1,6 @@
 """Pages and panels: widgets that follow the workspace, and do no work while they are hidden."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -17,6 +17,7 @@ from gui.widgets.layout import card, column, holder, row
 from gui.widgets.text import button, describe, label, literal, set_look, tooltip
 
 T = TypeVar("T")
+Steps = Generator[None, None, T]  # work that lets the window respond at each `yield`
 
 
 class Follower(QFrame):
@@ -107,6 +108,18 @@ class Page(Follower):
         self._vacancy.insertLayout(2, row(None, self.begin_button, self.train_button, None))
         self.setLayout(column(self._faces, margin=GAP))
         self._faces.show()
+
+    def build(self) -> Steps[None]:
+        """Fill `body`. Making every panel in one go would freeze the window for a moment."""
+        raise NotImplementedError
+
+    def make(self, *kinds: Callable[[Workspace], T]) -> Steps[list[T]]:
+        """One panel of each kind, a step each."""
+        panels = []
+        for kind in kinds:
+            yield
+            panels.append(kind(self.workspace))
+        return panels
 
     def _vacate(self, reason: str) -> None:
         super()._vacate(reason)

@@ -51,7 +51,7 @@ class Watch:
 
         def tick():
             ticks.append(time.perf_counter())
-            settled[:] = [*settled, True] if until() else []
+            settled[:] = [*settled, True] if until() and self.window.pages.ready else []
             if len(settled) == 2:  # one more turn of the loop paints what has arrived
                 loop.quit()
 

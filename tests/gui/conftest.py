@@ -60,8 +60,9 @@ class User:
 
     def wait(self):
         """Until no job is running, and none has been started by the end of another."""
+        pages, worker = self.window.pages, self.workspace.worker
         QApplication.processEvents()
-        self._qtbot.waitUntil(lambda: self.workspace.worker.idle, timeout=PATIENCE_MS)
+        self._qtbot.waitUntil(lambda: worker.idle and pages.ready, timeout=PATIENCE_MS)
 
     def click(self, widget):
         self._qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
