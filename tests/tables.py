@@ -2,8 +2,12 @@
 
 import numpy as np
 
+from engine.progress import silent
+from engine.study import Study
+from engine.tables.cohort import Cohort
 from engine.tables.dataset import Dataset, Outcome
 from engine.tables.table import Column, Table
+from engine.training.trainer import train_to_the_end
 
 
 def column_of(name, values):
@@ -48,3 +52,10 @@ def mixed_dataset(seed, rows=200, classes=2):
     wards = np.where(rng.random(rows) < 0.1, "", np.array(list("ABCDE"))[ward])
     columns = {"age": age, "marker": marker, "visits": visits, "ward": wards}
     return dataset_of(columns | {"sex": rng.choice(["f", "m"], rows)}, labels)
+
+
+def run_on(dataset, test=None, progress=silent, **study):
+    """A finished run of a study that has these fields."""
+    study = Study(**study)
+    cohort = Cohort(study.data, dataset.table, {}, dataset=dataset, test=test)
+    return train_to_the_end(cohort, study, progress)

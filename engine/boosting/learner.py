@@ -16,7 +16,6 @@ from .search import Scoring
 from .shortcut import Rescaled
 from .tree import Trees, grow
 
-MISSING_PRIOR_ROWS = 1.0
 _SHORTCUT_CELLS = 30_000  # below this, scanning everything takes fewer calls
 
 
@@ -31,7 +30,8 @@ class Recipe:
     criterion: Criterion = "gini"
     random_cuts: int = 0  # candidates a stump; 0 searches every cut
     lazy: bool = False  # search every cut, but in histograms that may be a few rounds old
-    prior_rows: float = 0.0  # made-up undecided rows in every branch
+    prior_rows: float = 0.0  # made-up undecided rows on either side of a cut
+    missing_prior_rows: float = 1.0  # and on the missing branch
     resample: bool = False
     target_error: float | None = None
 
@@ -39,7 +39,7 @@ class Recipe:
 class WeakLearner:
     def __init__(self, bins: Bins, lanes: Lanes, recipe: Recipe, rng: np.random.Generator) -> None:
         self._lanes, self._recipe, self._rng = lanes, recipe, rng
-        rows = recipe.prior_rows + np.array([MISSING_PRIOR_ROWS, 0, 0])
+        rows = np.array([recipe.missing_prior_rows, recipe.prior_rows, recipe.prior_rows])
         prior = lanes.row_share * rows + TIE
         self.prior = np.tile(prior, 2**recipe.depth - 1)  # [lane, leaf]
         scoring = Scoring(recipe.criterion, prior)

@@ -2,7 +2,6 @@
 
 import math
 
-from ..boosting.learner import MISSING_PRIOR_ROWS
 from ..boosting.rules import RULES
 from ..boosting.rules.discrete import LEAST_ERROR
 from ..boosting.rules.logit import LARGEST_VOTE
@@ -80,10 +79,10 @@ def _vote(moment: Moment, each: WeighedLeaf) -> Line:
 def _smoothing(moment: Moment, each: WeighedLeaf) -> float:
     """The weight of the made-up undecided rows in a leaf."""
     training, method = moment.lesson.training, moment.lesson.study.method
-    rows = make_recipe(method, training, judged=True).prior_rows
-    if each.leaf.is_missing or method.rule == "real":
-        rows += MISSING_PRIOR_ROWS
-    return rows / len(training)
+    recipe = make_recipe(method, training, judged=True)
+    return (recipe.missing_prior_rows if each.leaf.is_missing else recipe.prior_rows) / len(
+        training
+    )
 
 
 def _at_rate(moment: Moment, formula: str, numbers: str) -> tuple[str, str]:

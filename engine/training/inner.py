@@ -10,6 +10,7 @@ from ..tables.dataset import Dataset
 
 FOLDS = 5
 _ONE_SPLIT_FROM = 1_000  # rows outside the largest class: a fifth of them is then enough
+_WORTH_SAVING = 20_000  # rows x boosters
 _NO_REFIT_FROM = 200_000  # rows: setting a few aside then costs no accuracy, and halves the work
 _SET_ASIDE = 0.05
 _LEAST_GAIN = 0.002  # of the log-loss
@@ -28,7 +29,8 @@ def inner_folds(dataset: Dataset, rng: np.random.Generator) -> Bools:
     if len(dataset) >= _NO_REFIT_FROM and scarce * _SET_ASIDE >= _ONE_SPLIT_FROM / FOLDS:
         return hold_out(labels, groups, _SET_ASIDE, rng)[None]
     fold = deal_folds(labels, groups, folds, rng)
-    used = 1 if scarce >= _ONE_SPLIT_FROM and len(dataset) >= 20_000 else folds
+    work = len(dataset) * len(boosted_classes(len(dataset.outcome.classes)))
+    used = 1 if scarce >= _ONE_SPLIT_FROM and work >= _WORTH_SAVING else folds
     return np.concatenate([nothing, fold == np.arange(used)[:, None]])
 
 

@@ -21,7 +21,11 @@ MOST_SITES = 100
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One fold: a model of its own learns from some rows and is judged on others."""
+    """One fold: a model of its own learns from some rows and is judged on others.
+
+    It learns from suspect rows too. They were picked with the judged rows' outcomes in view, so
+    leaving them out here would let those outcomes into the fold's model.
+    """
 
     training: Bools
     judged: Ints
@@ -89,7 +93,7 @@ def _cross_validation(
     for repeat in range(validation.repeats):
         fold = deal_folds(dataset.labels, dataset.groups, folds, rng)
         parts += [
-            Part(allowed & (fold != number), np.flatnonzero(fold == number), repeat, number)
+            Part(fold != number, np.flatnonzero(fold == number), repeat, number)
             for number in range(folds)
         ]
     text = tr("{folds}-fold cross-validation, {rows:,} rows")
@@ -139,8 +143,7 @@ def _by_site(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
     parts = []
     for number, site in enumerate(sites):
         here = column.values == site
-        training = allowed & ~_same_patients(dataset, here)
-        parts.append(Part(training, np.flatnonzero(here), 0, number))
+        parts.append(Part(~_same_patients(dataset, here), np.flatnonzero(here), 0, number))
     description = tr("leaving out each of {sites} sites of {name}, {rows:,} rows").format(
         sites=len(sites), name=column.name, rows=np.count_nonzero(known)
     )

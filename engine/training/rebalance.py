@@ -99,6 +99,9 @@ def _interpolated(rows: Rows, rng: np.random.Generator) -> Rows:
         columns.append(np.concatenate([values, made]))
     # A fold never learns from a case made of a row that it holds out.
     weights = np.minimum(rows.weights[:, origin], rows.weights[:, target])
+    # That costs a fold more made-up rows than real ones, yet it must stand for the kept model.
+    share = weights.sum(axis=1) / rows.weights.sum(axis=1)
+    weights *= np.divide(share[0], share, out=np.zeros_like(share), where=share > 0)[:, None]
     labels = np.concatenate([rows.labels, rows.labels[origin]])
     return Rows(columns, rows.level_counts, labels, np.hstack([rows.weights, weights]))
 

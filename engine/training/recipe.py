@@ -16,6 +16,7 @@ COLUMN_SHARE = 0.3  # of the columns get a random cut in each round
 _FEW_SCARCE_ROWS, _MANY_SCARCE_ROWS, _MANY_ROWS = 200, 8_000, 100_000
 _SMALLEST_RATE, _LARGEST_RATE = 0.07, 0.5
 _PRIOR_ROWS = 20.0
+_MISSING_PRIOR_FACTOR = 10
 
 
 def has_random_cuts(method: Method, dataset: Dataset) -> bool:
@@ -48,7 +49,9 @@ def make_recipe(method: Method, dataset: Dataset, judged: bool) -> Recipe:
         criterion=method.criterion,
         random_cuts=math.ceil(COLUMN_SHARE * len(dataset.predictors)) if draws else 0,
         lazy=method.thresholds == "random" and not draws and method.depth == 1,
-        prior_rows=prior_rows,
+        prior_rows=max(rule.least_prior_rows, prior_rows),
+        # The missing branch votes whenever its column is cut, wherever the cut falls.
+        missing_prior_rows=max(1.0, _MISSING_PRIOR_FACTOR * prior_rows),
         resample=method.resample,
         target_error=method.target_error,
     )

@@ -104,6 +104,11 @@ class Run:
             notes.append(note.format(names=", ".join(self.cohort.suspects)))
         if untrained := len(self.study.data.untrained_rows):
             note = tr("{count:,} suspect rows were left out of training, and are still judged.")
+            if self.plan.parts:
+                note = tr(
+                    "The kept model leaves out {count:,} suspect rows. The folds do not, so the "
+                    "figures do not show what that changes: a hold-out or a test file would."
+                )
             notes.append(note.format(count=untrained))
         return tuple(notes)
 

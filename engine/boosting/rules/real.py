@@ -10,8 +10,8 @@ from .rule import Rule
 class Real(Rule):
     title = tr("Real AdaBoost")
     advice = tr("Each side votes its own log-odds. It needs few rounds, and suits clean data.")
+    least_prior_rows = 1.0  # or a pure leaf would vote without limit
 
     def votes(self, totals: Floats, sides: Floats, prior: Floats) -> Floats:
-        # This is half the log of the two classes' weights over each other. A pure leaf would
-        # vote without limit, so every leaf takes the prior of the missing branch.
-        return np.asarray(np.arctanh(totals[0] / (totals[1] + prior[:, :1])))
+        # This is half the log of the two classes' weights over each other.
+        return np.asarray(np.arctanh(totals[0] / (totals[1] + prior)))

@@ -20,6 +20,7 @@ class Rule(ABC):
     advice: str  # one line on when to use it
     exponential = True  # weights are exp(-class x score), as in AdaBoost itself
     confident = True  # leaves vote by how sure they are, not all by one alpha
+    least_prior_rows = 0.0  # made-up undecided rows that every leaf needs
 
     def statistics(self, lanes: Lanes, scores: Floats) -> Floats:
         """Each lane's weights sum to 1."""

@@ -43,7 +43,7 @@ def naive_scores(dataset, rule, rounds, rate=1.0, criterion="gini"):
     y = 2.0 * dataset.labels - 1
     cases = np.ones(len(y)) if dataset.weights is None else dataset.weights
     members = np.array([split == np.arange(3)[:, None] for split in every_split(dataset)])
-    prior = np.array([1, 0, 0]) / len(y) + 1e-12
+    prior = np.array([1, rule == "real", rule == "real"]) / len(y) + 1e-12
     score = np.zeros(len(y))
     for _ in range(rounds):
         newton = rule in ("logit", "gradient")
@@ -66,7 +66,7 @@ def naive_scores(dataset, rule, rounds, rate=1.0, criterion="gini"):
             votes = side * np.log((1 - error) / error) / 2
             votes[0] *= (plus + minus)[0] / (plus + minus + prior)[0]
         elif rule == "real":
-            votes = np.log((plus + prior[0] / 2) / (minus + prior[0] / 2)) / 2
+            votes = np.log((plus + prior / 2) / (minus + prior / 2)) / 2
         else:
             votes = np.clip((plus - minus) / (member @ curvature + prior), -2, 2)
         score += rate * votes @ member
