@@ -64,7 +64,8 @@ class DataChoices(Struct, frozen=True):
     events: tuple[str, ...] = ()  # none given: the proposed event, or every value a class
     columns: dict[str, ColumnChoice] = {}
     filters: tuple[RowFilter, ...] = ()
-    # Positions in the table, from 0. They stand in for filters that would name a patient.
+    # Positions in the table, from 0, which continue into the test file. They stand in for
+    # filters that would name a patient.
     dropped_rows: tuple[RowNumber, ...] = ()
     # Positions of suspect rows. No model learns from them, but they are still judged.
     untrained_rows: tuple[RowNumber, ...] = ()

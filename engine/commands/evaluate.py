@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..evaluation.assessment import shift_risks
 from ..evaluation.figures import figures
 from ..evaluation.judged import Judged
-from ..model.applying.batch import read_cases
+from ..model.applying.batch import read_cases, whole_table
 from ..model.applying.external import for_classes, frozen, group_in, judge_cases, outcome_in
 from ..model.file import read_model
 from ..study import Operating
@@ -92,14 +92,13 @@ def run(arguments: Namespace) -> Result:
 def _judge_model(arguments: Namespace) -> tuple[Judged, Operating, list[str]]:
     saved = read_model(Path(arguments.model))
     model, operating = saved.model, frozen(saved.study.operating, saved.cutoff)
-    cases = read_cases(Path(arguments.file), reading_of(arguments), model)
-    outcome, merged = outcome_in(cases.table, model, arguments.target, arguments.positive)
-    judged = judge_cases(
-        cases, model, outcome, arguments.group or group_in(cases.table, saved.study)
-    )
+    cases = read_cases(Path(arguments.file), reading_of(arguments), model, written=False)
+    table = whole_table(cases, model)
+    outcome, merged = outcome_in(table, model, arguments.target, arguments.positive)
+    judged = judge_cases(cases, model, outcome, arguments.group or group_in(cases, saved.study))
     judged = with_overlap(judged, cases.path, saved)
-    notes = list(cases.table.notes)
-    if lacking := len(cases.table) - len(judged.rows):
+    notes = list(table.notes)
+    if lacking := len(table) - len(judged.rows):
         notes.append(f"Rows without an outcome, which are left out: {lacking:,}.")
     if merged:
         shifted = shift_risks(judged.risks, judged.base_rates, operating)

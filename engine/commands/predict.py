@@ -8,7 +8,7 @@ import numpy as np
 
 from ..model.applying.batch import check_target, predict_cases, read_cases, write_predictions
 from ..model.file import read_model
-from ..tables.export import _guarded
+from ..tables.export import delimited_text
 from ..training.saving import study_of
 from .cli import Result
 from .options import add_reading_options, reading_of
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> Result:
         if arguments.json:
             return Result("", summary | {"predictions": found.added.to_dicts()})
         sys.stderr.writelines(f"{note}\n" for note in notes)  # the output is the CSV alone
-        return Result(_guarded(found.frame).write_csv().removesuffix("\n"), summary)
+        return Result(delimited_text(found.frame).removesuffix("\n"), summary)
     write_predictions(found, Path(arguments.out))
     cutoff = f" at a cut-off of {saved.cutoff:.3g}" if len(classes) == 2 else ""
     lines = [

@@ -1,7 +1,6 @@
 """From the user's choices to the rows and columns of a study."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ..errors import InputError
 from ..language import tr
 from ..progress import Progress, silent
 from ..study import DataChoices, Role
-from .cells import Request
+from .cells import Cells, Request
 from .dataset import Dataset
 from .filters import check_filter, could_name_a_patient, included
 from .guards.counts import notes_on_test, row_notes
@@ -30,7 +29,7 @@ class _Source:
     """A file that has been read, kept so that another choice need not read it again."""
 
     request: Request
-    changed_at: int | None
+    stamp: tuple[int, int] | None  # from just before it was read
     typist: Typist
 
 
@@ -45,6 +44,25 @@ class Cohort:
     problem: str = ""  # why there is no dataset
     notes: tuple[str, ...] = ()
     _sources: tuple[_Source, ...] = field(default=(), repr=False)
+
+    @property
+    def cells(self) -> Cells:
+        return self._sources[0].typist.cells
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        """What the file says of its columns, such as SPSS's variable labels."""
+        columns = self.cells.columns
+        return {
+            one.name: one.description for one in columns if one.description not in ("", one.name)
+        }
+
+    def is_as_read(self, path: str) -> bool:
+        """Whether this is one of the cohort's files, and has not been written to since."""
+        return any(
+            one.request.path == Path(path) and one.stamp and one.stamp == _stamp(one.request)
+            for one in self._sources
+        )
 
     @property
     def suspects(self) -> tuple[str, ...]:
@@ -101,13 +119,20 @@ def open_cohort(
 
 
 def _read(request: Request, earlier: Sequence[_Source], progress: Progress) -> _Source:
-    changed_at = None
-    with suppress(OSError, ValueError):  # the reader says what is wrong with the path
-        changed_at = request.path.stat().st_mtime_ns
+    stamp = _stamp(request)
     for source in earlier:
-        if source.request == request and changed_at in (None, source.changed_at):
+        if source.request == request and stamp in (None, source.stamp):
             return source
-    return _Source(request, changed_at, Typist(read_cells(replace(request, progress=progress))))
+    return _Source(request, stamp, Typist(read_cells(replace(request, progress=progress))))
+
+
+def _stamp(request: Request) -> tuple[int, int] | None:
+    """The file's size and the time of its last change, if there is a file."""
+    try:
+        status = request.path.stat()
+    except (OSError, ValueError):  # the reader says what is wrong with the path
+        return None
+    return (status.st_size, status.st_mtime_ns) if request.pasted is None else None
 
 
 def _included(table: Table, choices: DataChoices, first: int) -> Bools:
@@ -124,7 +149,11 @@ def _only(cohort: Cohort, role: Role) -> str | None:
 def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     table, name = cohort.table, _only(cohort, "outcome")
     if name is None:
-        return replace(cohort, problem=tr("No column looks like an outcome. Choose one."))
+        problem = tr(
+            "No column looks like an outcome, which holds classes and not a continuous "
+            "measurement. Choose one."
+        )
+        return replace(cohort, problem=problem)
     column = table.column(name)
     events = named_events(column, cohort.choices.events)
     cohort = replace(cohort, choices=structs.replace(cohort.choices, outcome=name, events=events))
@@ -135,8 +164,7 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     except NoOutcomeError as error:
         return replace(cohort, problem=str(error))
     labels = outcome_labels(table, outcome, rows)
-    cells = cohort._sources[0].typist.cells
-    roles = guard_against_leaks(table, cells, cohort.roles, outcome, labels, progress)
+    roles = guard_against_leaks(table, cohort.cells, cohort.roles, outcome, labels, progress)
     events = outcome.values[1] if len(outcome.classes) == 2 else ()
     notes = cohort.notes + row_notes(table, roles, rows, labels, progress)
     choices = structs.replace(cohort.choices, events=events)

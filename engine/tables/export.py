@@ -15,6 +15,7 @@ SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_CHARACTERS = 32_767
 
+_WORDY = (pl.String, pl.Categorical, pl.Enum)
 _FORMULA = r"^\s*[=+\-@]"
 # A signed number in any usual spelling, or a bare sign as in a test result: nothing there can run.
 _HARMLESS = r"^\s*(?:[+\-]+|[+\-]\s?[.,]?\d[\d.,' \u{a0}\u{202f}]*(?:[eE][+\-]?\d+)?\s?%?)\s*$"
@@ -26,12 +27,16 @@ def write_table(frame: pl.DataFrame, path: Path) -> None:
         if path.suffix.lower() == ".xlsx":
             _write_workbook(frame, draft)
         else:
-            # Without the mark at the start, Excel does not take the file for UTF-8.
-            _guarded(frame).write_csv(draft, include_bom=True)
+            # Excel needs the mark to read UTF-8, but some programs take it for part of a name.
+            _guarded(frame).write_csv(draft, include_bom=not _is_ascii(frame))
+
+
+def delimited_text(frame: pl.DataFrame, separator: str = ",") -> str:
+    return _guarded(frame).write_csv(separator=separator)
 
 
 def clipboard_text(frame: pl.DataFrame) -> str:
-    return _guarded(frame).write_csv(separator="\t")
+    return delimited_text(frame, "\t")
 
 
 def frame_of(columns: Iterable[tuple[str, Any]]) -> pl.DataFrame:
@@ -57,14 +62,23 @@ def column_values(column: Column) -> pl.Series:
     return values
 
 
+def _is_ascii(frame: pl.DataFrame) -> bool:
+    columns = (each.cast(pl.String) for each in frame if each.dtype in _WORDY)
+    return "".join(frame.columns).isascii() and all(
+        (each.str.join().item() or "").isascii() for each in columns
+    )
+
+
 def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
     titles = _guard(pl.Series(frame.columns, dtype=pl.String))
-    wordy = (pl.String, pl.Categorical, pl.Enum)
-    columns = (_guard(each.cast(pl.String)) if each.dtype in wordy else each for each in frame)
+    columns = (_guard(each.cast(pl.String)) if each.dtype in _WORDY else each for each in frame)
     return frame_of(zip(titles, columns, strict=True))
 
 
 def _guard(texts: pl.Series) -> pl.Series:
+    # Most columns hold only numbers, and parsing shows that sooner than the patterns do.
+    if texts.cast(pl.Float64, strict=False).is_finite().sum() == texts.count():
+        return texts
     runs = texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS)
     return ("'" + texts).zip_with(runs, texts) if runs.any() else texts
 

@@ -1,8 +1,6 @@
 """Reading a second file the way that the training file was read."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,48 +8,10 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..language import tr
 from ..progress import Progress, silent
-from ..study import Reading
-from .cells import Request
 from .dataset import Dataset, Outcome
 from .outcomes import NO_LABEL, outcome_labels
-from .readers import read_cells
 from .table import Column, NameIndex, Table, level_key, listed
-from .typed.kinds import Expected, Typist, typed_value
-
-if TYPE_CHECKING:
-    import polars as pl
-
-__all__ = [
-    "Expected",
-    "make_dataset",
-    "match_table",
-    "outcome_labels",
-    "read_matched",
-    "read_matched_with_cells",
-    "sought_names",
-    "typed_value",
-]
-
-
-def read_matched(
-    path: str | Path, reading: Reading, expected: Sequence[Expected], progress: Progress = silent
-) -> Table:
-    """Read a file whose `expected` columns take the names, kinds and rules of training.
-
-    Its other columns are kept, and typed as they look.
-    """
-    cells = read_cells(Request(Path(path), reading, progress, names=sought_names(expected)))
-    return match_table(Typist(cells), expected, progress=progress)
-
-
-def read_matched_with_cells(
-    path: str | Path, reading: Reading, expected: Sequence[Expected], progress: Progress = silent
-) -> tuple[Table, "pl.DataFrame"]:
-    """As `read_matched`, and also the file's own cells, unchanged and row for row."""
-    names = sought_names(expected)
-    cells = read_cells(Request(Path(path), reading, progress, names=names, keep_written=True))
-    assert cells.written is not None
-    return match_table(Typist(cells), expected, progress=progress), cells.written
+from .typed.kinds import Expected, Typist
 
 
 def sought_names(expected: Sequence[Expected]) -> frozenset[str]:
@@ -63,7 +23,9 @@ def match_table(
     expected: Sequence[Expected],
     optional: Sequence[Expected] = (),
     progress: Progress = silent,
+    others: bool = True,
 ) -> Table:
+    """The columns that training knew take its names, kinds and rules; `others`, their own."""
     index = NameIndex(typist.names)
     found: dict[int, Expected] = {}
     # Exact names come first, so that "age" cannot take the place of "Age".
@@ -75,7 +37,7 @@ def match_table(
     if lacking := [f'"{column.name}"' for column in expected if column.name not in matched]:
         message = tr("The file lacks a column that is needed: {lacking}. Its columns are: {names}.")
         raise InputError(message.format(lacking=listed(lacking), names=listed(typist.names, 30)))
-    table, typed = typist.table({}, found, progress)
+    table, typed = typist.table({}, found, progress, only=None if others else sorted(found))
     needed = {column.name for column in expected}
     for one in typed:
         if one.unreadable and one.column.name in needed:

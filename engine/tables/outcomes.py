@@ -1,5 +1,6 @@
 """Which column is the outcome, which of its values are the event, and each row's label."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
@@ -33,6 +34,7 @@ _EVENT_NAMES = frozenset(
     | {"response", "relapse", "recurrence", "readmitted", "readmission", "result", "disease"}
     | {"malignant", "cancer", "case"}
 )
+_TELLING_WORDS = (_OUTCOME_NAMES | _EVENT_NAMES) - {"y"}
 # These are as often a predictor, so they yield to a last column of two values.
 _DOUBTFUL_NAMES = frozenset({"diagnosis", "status", "result", "disease", "case", "class"})
 
@@ -50,28 +52,50 @@ class NoOutcomeError(Exception):
 def propose_outcome(columns: Sequence[Column]) -> Column | None:
     """A column that is named like an outcome, else the last one, else the first of two values."""
     columns = [column for column in columns if not _NEVER.fullmatch(column.name)]
-    counted = [(column, _class_count(column)) for column in columns]
-    usable = [(column, count) for column, count in counted if 2 <= count <= MAX_CLASSES]
+    counted = [(column, count) for column in columns if (count := _proposed_count(column))]
     best, best_score = None, 0.0
-    for position, (column, count) in enumerate(counted):
-        score = _name_score(column.name, count, last=position == len(counted) - 1)
-        if score > best_score or (score and score == best_score and column is columns[-1]):
+    for column, count in counted:
+        last = column is columns[-1]
+        score = _name_score(column.name, count, last)
+        if score > best_score or (score and score == best_score and last):
             best, best_score = column, score
-    if best is not None:
+    # Where the column that is called the outcome is a measurement, no other may stand in for it.
+    if best or any(_is_called_outcome(one.name, one is columns[-1]) for one in columns):
         return best
-    pairs = [column for column, count in usable if count == 2]
-    categories = [column for column, _ in usable if column.kind == "category"]
-    return next(iter(pairs or categories[::-1] or columns[::-1]), None)
+    pairs = [column for column, count in counted if count == 2]
+    categories = [one for one, count in counted if one.kind == "category" and count > 1]
+    return next(iter(pairs or categories[::-1]), None)
+
+
+def _proposed_count(column: Column) -> int:
+    """How many classes the column would make; 0 if it would not do as the outcome."""
+    count = _class_count(column)
+    if not count:
+        return 0
+    filled = int(np.count_nonzero(~np.isnan(column.values)))
+    if _mostly_single(count, filled) and not _proposed_events(outcome_values(column)):
+        return 0
+    # A named outcome may be entered on only one of each patient's rows.
+    named = _is_named(column.name)
+    return count if named or (2 * filled >= len(column.values) and count <= MAX_CLASSES) else 0
+
+
+def _is_called_outcome(name: str, last: bool) -> bool:
+    return name.casefold() in (_OUTCOME_NAMES if last else ("outcome", "target"))
+
+
+def _is_named(name: str) -> bool:
+    return any(word in _TELLING_WORDS for word in name_words(name))
 
 
 def _name_score(name: str, count: int, last: bool) -> float:
     words = name_words(name)
     whole = "".join(words)
-    if whole in ("outcome", "target") or (last and whole in _OUTCOME_NAMES and count):
-        return 6 if count else 0.5
+    if _is_called_outcome(whole, last):
+        return 6
     if not 1 + (not last) <= count <= (MAX_CLASSES if last else _PROPOSED_CLASSES):
         return 0
-    named = bool((_OUTCOME_NAMES | _EVENT_NAMES).difference("y").intersection(words))
+    named = _is_named(name)
     if last:
         return 5 if named else 3 if count == 2 else 2 if count <= _PROPOSED_CLASSES else 0.7
     if whole in _OUTCOME_NAMES | _EVENT_NAMES or words[:1] in (["outcome"], ["death"], ["died"]):
@@ -85,11 +109,16 @@ def _class_count(column: Column) -> int:
     """How many classes the column would make; 0 for a measurement."""
     if column.has_levels:
         return len(column.levels)
-    for values in (column.values[:200], column.values):  # most columns fail on their first rows
-        found = distinct(values)
-        if len(found) > _MOST_NUMBERED_CLASSES or (len(found) > 2 and not is_whole(column, found)):
-            return 0
-    return len(found)
+    first = {value for value in column.values[:50].tolist() if not math.isnan(value)}
+    if len(first) > _MOST_NUMBERED_CLASSES:  # most columns fail on their first rows
+        return 0
+    found = distinct(column.values)
+    measured = len(found) > (_MOST_NUMBERED_CLASSES if is_whole(column, found) else 2)
+    return 0 if measured else len(found)
+
+
+def _mostly_single(count: int, rows: int) -> bool:
+    return count == rows or count > max(5, rows / 2)
 
 
 def outcome_values(column: Column, rows: Bools | None = None) -> dict[str, int]:
@@ -127,7 +156,7 @@ def define_outcome(column: Column, events: Sequence[str], rows: Bools) -> Outcom
         message = tr('The outcome "{name}" has only one class, or none, in the included rows.')
         raise NoOutcomeError(message.format(name=column.name))
     events = events or _proposed_events(counts)
-    _check_class_count(column, values, counts, merged=bool(events))
+    _check_class_count(column, counts, merged=bool(events))
     if not events:
         return Outcome(column.name, tuple(values), tuple((one,) for one in values), column.rules)
     others = tuple(value for value in values if value not in events)
@@ -144,11 +173,9 @@ def _class_name(values: Sequence[str]) -> str:
     return tr("{some} or {last}").format(some=", ".join(values[:-1]), last=values[-1])
 
 
-def _check_class_count(
-    column: Column, values: Sequence[str], counts: dict[str, int], merged: bool
-) -> None:
-    rows = sum(counts.values())
-    mostly_single = len(values) == rows or len(values) > max(5, rows / 2)
+def _check_class_count(column: Column, counts: dict[str, int], merged: bool) -> None:
+    values = list(counts)
+    mostly_single = _mostly_single(len(values), sum(counts.values()))
     measured = not column.has_levels and not _class_count(column)
     if not merged and (mostly_single or (measured and len(values) > 5)):
         message = tr(

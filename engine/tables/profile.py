@@ -52,12 +52,6 @@ def missing_share(column: Column) -> float:
     return float(np.isnan(column.values).mean())
 
 
-def descriptions(cohort: Cohort) -> dict[str, str]:
-    """What the file says of its columns, such as SPSS's variable labels."""
-    columns = cohort._sources[0].typist.cells.columns
-    return {raw.name: raw.description for raw in columns if raw.description not in ("", raw.name)}
-
-
 def event_candidates(cohort: Cohort) -> dict[str, int]:
     """The outcome's values that can count as the event, each with its included rows."""
     choices, dataset = cohort.choices, cohort.dataset

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -98,13 +99,19 @@ class NameIndex:
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
         self._exact = {name: position for position, name in enumerate(names)}
-        self._loose: dict[str, list[int]] = {}
-        for position, name in enumerate(names):
-            self._loose.setdefault(level_key(name), []).append(position)
+
+    @cached_property
+    def _loose(self) -> dict[str, list[int]]:
+        loose: dict[str, list[int]] = {}
+        for position, name in enumerate(self._names):
+            loose.setdefault(level_key(name), []).append(position)
+        return loose
 
     def find(self, name: str) -> int | None:
+        if name in self._exact:
+            return self._exact[name]
         alike = self._loose.get(level_key(name), [])
-        return self._exact.get(name, alike[0] if len(alike) == 1 else None)
+        return alike[0] if len(alike) == 1 else None
 
     def require(self, name: str) -> int:
         position = self.find(name)

@@ -12,8 +12,8 @@ from .table import CellRules, Column
 
 def distinct(values: Floats) -> Floats:
     """In order, without the missing value."""
-    found = np.unique(values)
-    return found[~np.isnan(found)]
+    ordered = np.sort(values[~np.isnan(values)])
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])] if len(ordered) else ordered
 
 
 def find_level(levels: Sequence[str], rules: CellRules, text: str) -> int | None:

@@ -24,7 +24,8 @@ def save_run(path: Path, run: Run, round_number: int | None, current: Study) -> 
     for source in (data.path, data.test_path):
         if source and Path(source).resolve() == path.resolve():
             raise InputError(tr("{name} holds the data. Choose another name.").format(name=path))
-    saved = replace(saved, data_sha256=_sha256(data.path), test_sha256=_sha256(data.test_path))
+    data_hash, test_hash = (_hash_as_read(run, source) for source in (data.path, data.test_path))
+    saved = replace(saved, data_sha256=data_hash, test_sha256=test_hash)
     write_relative(path, saved)
     return saved
 
@@ -93,6 +94,15 @@ def study_of(saved: SavedModel, path: Path) -> Study:
     return replace(saved.study, data=data)
 
 
+def round_of(saved: SavedModel, repeated: Run) -> int | None:
+    """The round (None is Auto) at which a repeated run gives exactly the saved model."""
+    # A run that was stopped by hand is found again at its last round.
+    for number in saved.picked_round, len(saved.model.rounds):
+        if repeated.model_at(number) == saved.model:
+            return number
+    raise InputError(tr("Training again gives a different model from the saved one."))
+
+
 def check_data_unchanged(saved: SavedModel, data: DataChoices) -> None:
     """Refuse, with the cause, unless the study's files are still the ones it was run on."""
     for source, expected in ((data.path, saved.data_sha256), (data.test_path, saved.test_sha256)):
@@ -107,9 +117,17 @@ def check_data_unchanged(saved: SavedModel, data: DataChoices) -> None:
             raise InputError(message.format(path=source))
 
 
-def _sha256(source: str | None) -> str | None:
+def _hash_as_read(run: Run, source: str | None) -> str | None:
+    """None if the file no longer holds what the run read. That is asked last, as it may change."""
+    if source is None:
+        return None
+    found = _sha256(source)
+    return found if run.cohort.is_as_read(source) else None
+
+
+def _sha256(source: str) -> str | None:
     try:
-        with Path(source or "").open("rb") as file:
+        with Path(source).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return None

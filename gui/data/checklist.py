@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.language import tr
 from engine.study import Role as ColumnUse
-from gui.data.words import described
 from gui.theme import GAP, Colour, theme
 from gui.widgets.table import Index, Role
 from gui.widgets.text import tooltip
@@ -39,7 +38,7 @@ class Answers(QAbstractTableModel):
     def ask_about(self, cohort: "Cohort", wary: bool) -> None:
         """When `wary`, a suspect stays out unless the user vouches for it."""
         self._roles, self._wary = cohort.roles, wary
-        self._descriptions = described(cohort)
+        self._descriptions = cohort.descriptions
         asked = [
             column.name
             for column in cohort.table.columns

@@ -191,7 +191,7 @@ class FilePanel(Panel):
             from engine.model.applying.external import group_in, judge_cases
             from engine.training.overlap import with_overlap
 
-            judged = judge_cases(cases, view.model, None, group_in(cases.table, study), progress)
+            judged = judge_cases(cases, view.model, None, group_in(cases, study), progress)
             return with_overlap(judged, cases.path, source)
 
         def done(judged: Judged) -> None:

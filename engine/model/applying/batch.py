@@ -14,9 +14,10 @@ from ...evaluation.assessment import calls, shift_risks
 from ...language import tr
 from ...progress import Progress, silent
 from ...study import Operating, Reading
-from ...tables.cells import Cells, Request
+from ...tables.cells import Request
 from ...tables.export import write_table
-from ...tables.matching import match_table, outcome_labels, sought_names
+from ...tables.matching import match_table, sought_names
+from ...tables.outcomes import outcome_labels
 from ...tables.readers import read_cells
 from ...tables.table import Table, level_key
 from ...tables.typed.kinds import Typist
@@ -36,20 +37,37 @@ class Cases:
 
     path: Path
     features: tuple[Feature, ...]
-    table: Table
-    cells: Cells
-    written: pl.DataFrame  # the file's own cells as text, row for row
+    table: Table  # the predictors, and the outcome if the file has it
+    typist: Typist
+
+    @property
+    def written(self) -> pl.DataFrame:
+        """The file's own cells as text, row for row."""
+        written = self.typist.cells.written
+        assert written is not None
+        return written
 
 
-def read_cases(path: Path, reading: Reading, model: Model, progress: Progress = silent) -> Cases:
-    outcome = Feature(model.outcome.name, "category", model.outcome.rules)
+def read_cases(
+    path: Path, reading: Reading, model: Model, progress: Progress = silent, written: bool = True
+) -> Cases:
+    """Without `written` the cases can be judged, but not written out."""
+    outcome = _outcome_column(model)
     names = sought_names([*model.features, outcome])
-    cells = read_cells(Request(path, reading, progress, names=names, keep_written=True))
-    table = match_table(Typist(cells), model.features, [outcome], progress)
+    typist = Typist(read_cells(Request(path, reading, progress, names=names, keep_written=written)))
+    table = match_table(typist, model.features, [outcome], progress, others=False)
     if table.reading.header_row == 0 and outcome.name in table.names:
         _check_places(table, model)
-    assert cells.written is not None
-    return Cases(path, model.features, table, cells, cells.written)
+    return Cases(path, model.features, table, typist)
+
+
+def whole_table(cases: Cases, model: Model, progress: Progress = silent) -> Table:
+    """With the columns that the model does not use, too."""
+    return match_table(cases.typist, model.features, [_outcome_column(model)], progress)
+
+
+def _outcome_column(model: Model) -> Feature:
+    return Feature(model.outcome.name, "category", model.outcome.rules)
 
 
 def _check_places(table: Table, model: Model) -> None:

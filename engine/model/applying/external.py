@@ -18,7 +18,7 @@ from ...tables.outcomes import NoOutcomeError, define_outcome, named_events, out
 from ...tables.table import NameIndex, Table
 from ..model import Model
 from ..scoring import risks
-from .batch import Cases
+from .batch import Cases, whole_table
 
 
 def frozen(operating: Operating, cutoff: float) -> Operating:
@@ -36,13 +36,13 @@ def judge_cases(
     progress: Progress = silent,
 ) -> Judged:
     """On the rows that have the outcome, which is the model's unless another is given."""
-    table, outcome = cases.table, outcome or model.outcome
+    table, outcome = whole_table(cases, model, progress), outcome or model.outcome
     index = NameIndex(table.names)
     chosen = {index.require(group): ColumnChoice(role="group")} if group else {}
     # A predictor is never taken for the patient's ID, however it looks in this file.
     predictors = [feature.name for feature in model.features]
     known = {index.require(name): ColumnChoice(role="predictor") for name in predictors}
-    roles = assign_roles(table, cases.cells, known | chosen, outcome.name, progress)
+    roles = assign_roles(table, cases.typist.cells, known | chosen, outcome.name, progress)
     group = next(iter(with_role(roles, "group")), None)
     dataset = make_dataset(table, predictors, outcome, group=group)
     return Judged(
@@ -91,7 +91,8 @@ def for_classes(judged: Judged, classes: list[int]) -> Judged:
     )
 
 
-def group_in(table: Table, study: Study) -> str | None:
-    """The column that the study named as its group, if this table has it too."""
+def group_in(cases: Cases, study: Study) -> str | None:
+    """The column that the study named as its group, if this file has it too."""
+    index = NameIndex(cases.typist.names)
     named = (name for name, choice in study.data.columns.items() if choice.role == "group")
-    return next((name for name in named if NameIndex(table.names).find(name) is not None), None)
+    return next((name for name in named if index.find(name) is not None), None)

@@ -25,7 +25,7 @@ def count_duplicates(columns: Sequence[Column], rows: Ints, progress: Progress) 
         if done > 1 and done.bit_count() == 1 and 10 * len(repeats := _repeats(prints)) < len(rows):
             if not len(repeats):
                 return 0
-            alike = np.isin(prints, repeats)
+            alike = repeats[repeats.searchsorted(prints) % len(repeats)] == prints
             rows, prints = rows[alike], prints[alike]
     return len(_repeats(prints))
 

@@ -96,7 +96,7 @@ def _by_values(column: Column, position: int) -> Identifier | None:
         return _serial_codes(column, position)
     head = column.values[:200]
     head = head[~np.isnan(head)]
-    if position > 2 and len(np.unique(head)) < len(head):
+    if position > 2 and len(distinct(head)) < len(head):
         return None
     values = column.values[~np.isnan(column.values)]
     found = distinct(values)

@@ -1,17 +1,16 @@
 """Columns that give the outcome away, or that may be known only after it."""
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...language import tr
 from ...progress import Progress
 from ..table import Column
-from ..values import name_words
+from .afterwards import by_name, plainly_ill
 
 _SAMPLE_ROWS = 20_000
 _FEW_VALUES = 20  # a number column with no more is also tried as codes
@@ -20,14 +19,6 @@ _FEW_VALUES = 20  # a number column with no more is also tried as codes
 _MOST_WRONG = 0.025
 _MOST_WRONG_OF_MINORITY = 0.15
 _CHANCE = 1e-3  # of a false alarm among all the columns
-
-_AFTERWARDS = re.compile(
-    r"\b(?:follow ?up|fu|futime|fup|survival|surv|survtime|os|pfs|dfs|rfs|tte|censor\w*"
-    r"|(?:time|days|months|years) (?:to|until|till)|length of stay|los|discharge\w*|death|died|dead"
-    r"|deceased|alive|vital(?! (?:signs?|capacity))|mortality|autopsy|outcome|relapse|recurrence"
-    r"|readmi\w+)\b|^(?:time|days|months|status|event)$"
-)
-_BEFORE = re.compile(r"\b(?:family|history|hx|prior|previous|past|baseline|father|mother)\b")
 
 
 @dataclass(frozen=True)
@@ -49,12 +40,23 @@ def find_leaks(
         rows = np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))
     judge = _Judge(labels[rows], len(columns))
     unmerged = _Judge(np.unique(outcome.values[rows], return_inverse=True)[1], len(columns))
-    leaks = {}
+    leaks: dict[str, Leak] = {}
+    signs: dict[str, Bools] = {}
     for position, column in enumerate(columns):
         progress(tr("Looking for columns that give the outcome away"), position / len(columns))
-        leak = _by_values(column, column.values[rows], judge, unmerged)
-        if leak := leak or _by_name(column.name, descriptions[column.name]):
+        values = column.values[rows]
+        tally = None if judge.is_mixed(column, values) else judge.tally(values)
+        if tally and (leak := _by_values(column, values, tally, judge, unmerged)):
             leaks[column.name] = leak
+        elif reason := by_name(column.name, descriptions[column.name], values, judge.labels):
+            leaks[column.name] = Leak(reason)
+        elif tally and _has_codes(column, tally) and judge.only_events(tally.known):
+            signs[column.name] = np.isin(values, tally.values[tally.known[:, 0] == 0])
+    measured = (one.values[rows] for one in columns if _is_witness(one, leaks, signs))
+    for name in signs.keys() - plainly_ill(signs, measured, judge.labels):
+        leaks[name] = Leak(
+            tr("One of its values is common, and found only in rows with the event.")
+        )
     for names, codes in _indicator_sets(columns, rows):
         if not any(leaks[name].certain for name in names if name in leaks) and judge.given_away(
             judge.tally(codes), ordered=False
@@ -64,9 +66,14 @@ def find_leaks(
     return leaks
 
 
+def _is_witness(column: Column, *doubted: Container[str]) -> bool:
+    return not column.has_levels and not any(column.name in names for names in doubted)
+
+
 @dataclass(frozen=True)
 class _Tally:
-    known: Ints  # [distinct value, class], in the order of the values
+    values: Floats  # distinct, in order
+    known: Ints  # [value, class]
     blank: Ints  # [class]
 
 
@@ -77,6 +84,19 @@ class _Judge:
         self.labels = labels
         self.totals = np.bincount(labels)
         self.surprise = math.log(_CHANCE / max(columns, 1))
+        self._most_changes = len(self.totals) + 2 * _most_wrong(self.totals)
+
+    def is_mixed(self, column: Column, values: Floats) -> bool:
+        """A quick pass for a complete measurement along which the class keeps changing."""
+        if column.has_levels:
+            return False
+        order = values.argsort()
+        values, labels = values[order], self.labels[order]
+        return bool(
+            not math.isnan(values[-1])
+            and np.count_nonzero(values[1:] != values[:-1]) >= _FEW_VALUES
+            and np.count_nonzero(labels[1:] != labels[:-1]) > self._most_changes
+        )
 
     def tally(self, values: Floats) -> _Tally:
         found, positions = np.unique(values, return_inverse=True)
@@ -84,8 +104,8 @@ class _Judge:
         counts = np.bincount(positions * classes + self.labels, minlength=len(found) * classes)
         table = counts.reshape(-1, classes)
         if np.isnan(found[-1]):
-            return _Tally(table[:-1], table[-1])
-        return _Tally(table, np.zeros(classes, np.int64))
+            return _Tally(found[:-1], table[:-1], table[-1])
+        return _Tally(found, table, np.zeros(classes, np.int64))
 
     def given_away(self, tally: _Tally, ordered: bool) -> bool:
         wrong = _wrong_by_value(tally.known)
@@ -101,7 +121,7 @@ class _Judge:
     def _nearly_perfect(self, wrong: int, totals: Ints) -> bool:
         rows = int(totals.sum())
         minority = rows - int(totals.max())
-        if wrong and (wrong + 1 > _MOST_WRONG * rows or wrong > _MOST_WRONG_OF_MINORITY * minority):
+        if wrong > _most_wrong(totals):
             return False
         # With two or three events, some column will single them out by luck.
         luck = _log_choose(rows, wrong) - _log_choose(rows, minority)
@@ -114,6 +134,13 @@ class _Judge:
         size = int(counts[counts[:, 0] == 0, 1].max(initial=0))
         luck = size * math.log(self.totals[1] / self.totals.sum())
         return size >= max(10, 0.2 * self.totals[1]) and luck < self.surprise
+
+
+def _most_wrong(totals: Ints) -> float:
+    """The mistakes that a column may make and still give the outcome away."""
+    rows = int(totals.sum())
+    minority = rows - int(totals.max())
+    return max(0, min(_MOST_WRONG * rows - 1, _MOST_WRONG_OF_MINORITY * minority))
 
 
 def _log_choose(count: int, chosen: int) -> float:
@@ -138,12 +165,17 @@ def _wrong_by_cuts(counts: Ints) -> int:
     return int(counts.sum() - right[-1])
 
 
-def _by_values(column: Column, values: Floats, judge: _Judge, unmerged: _Judge) -> Leak | None:
-    tally = judge.tally(values)
+def _has_codes(column: Column, tally: _Tally) -> bool:
+    return column.has_levels or len(tally.values) <= _FEW_VALUES
+
+
+def _by_values(
+    column: Column, values: Floats, tally: _Tally, judge: _Judge, unmerged: _Judge
+) -> Leak | None:
     ordered = not column.has_levels
     if judge.given_away(tally, ordered):
         # A measurement may honestly set one species, or one stage, apart from the others.
-        measured = ordered and len(tally.known) > _FEW_VALUES and not tally.blank.any()
+        measured = not _has_codes(column, tally) and not tally.blank.any()
         if measured and not unmerged.given_away(unmerged.tally(values), ordered):
             return Leak(tr("By itself it tells the event from the other values almost perfectly."))
         return Leak(tr("By itself it gives the outcome away."), certain=True)
@@ -152,16 +184,6 @@ def _by_values(column: Column, values: Floats, judge: _Judge, unmerged: _Judge) 
             return Leak(tr("It is blank only in rows with the event."))
         if judge.only_events(tally.known.sum(axis=0, keepdims=True)):
             return Leak(tr("It is filled in only in rows with the event."))
-    if (not ordered or len(tally.known) <= _FEW_VALUES) and judge.only_events(tally.known):
-        return Leak(tr("One of its values is common, and found only in rows with the event."))
-    return None
-
-
-def _by_name(name: str, description: str) -> Leak | None:
-    for text in (name, description):
-        words = " ".join(name_words(text))
-        if _AFTERWARDS.search(words) and not _BEFORE.search(words):
-            return Leak(tr("Its name suggests a follow-up time, or something known only later."))
     return None
 
 

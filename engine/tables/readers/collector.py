@@ -53,7 +53,7 @@ class Collector:
         self.expected_rows = 0  # a good guess saves the columns from being copied as they grow
         self.written: list[pl.DataFrame] | None = [] if request.keep_written else None
         self._names = [str(position) for position in range(width)]
-        self._numbers: list[Floats] = [np.zeros(0)] * width
+        self._numbers: list[Floats] = [np.zeros(0) for _ in range(width)]
         self._codes: list[list[tuple[int, Ints]]] = [[] for _ in range(width)]
         self._texts: list[pl.Series] = []
 
@@ -112,6 +112,11 @@ class Collector:
             numbers[self.rows : end] = piece
 
     def _add_texts(self, positions: Sequence[int], cells: pl.Series, mark: Mark | None) -> None:
+        if mark == ".":
+            numbers = cells.cast(pl.Float64, strict=False)
+            if (numbers.abs() < 10.0**EXACT_DIGITS).sum() == cells.count():
+                self._add_numbers(positions, numbers)
+                return
         frame = cells.to_frame("cell").with_columns(bare=pl.col("cell").str.strip_chars())
         is_text = pl.col("bare") != ""
         if mark is not None:
@@ -143,7 +148,8 @@ class Collector:
         for position, mark in enumerate(self.marks):
             self._progress(tr("Reading the file"), 1)
             name = names[position] if position < len(names) else ""
-            numbers = self._numbers[position][: self.rows] if mark else None
+            self._numbers[position].resize(self.rows if mark else 0, refcheck=False)
+            numbers = self._numbers[position] if mark else None
             column = RawColumn(name, numbers, decimal=self._proven[position])
             if self._codes[position] or numbers is None:
                 codes = np.full(self.rows, -1, np.int32)

@@ -57,6 +57,11 @@ def _as_float64(series: pl.Series) -> pl.Series:
 
 
 def as_text(series: pl.Series) -> pl.Series:
+    """As the program that wrote the file shows it: 13 and not 13.0, and no idle zeros in a time."""
+    if series.dtype.is_float():
+        return series.cast(pl.String).str.strip_suffix(".0")
+    if series.dtype in (pl.Datetime, pl.Time):
+        return series.dt.to_string().str.replace(r"\.0+($|[+-])", "$1")
     if not (series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object, pl.Duration)):
         return series.cast(pl.String)
     texts = [

@@ -35,9 +35,9 @@ def read(request: Request) -> Cells:
     ) as error:
         raise damaged(request, error) from error
     columns, declared = [], []
-    for series in frame.get_columns():
-        single = about.readstat_variable_types[series.name] == "float" and series.dtype.is_float()
-        column = _described(raw_column(series.cast(pl.Float32) if single else series), about)
+    stored = [_as_stored(series, about) for series in frame]
+    for series in stored:
+        column = _described(raw_column(series), about)
         missing = _declared_missing(column, about.missing_ranges.get(series.name, []))
         if count := np.count_nonzero(missing):
             declared.append(f"{series.name} ({count:,})")
@@ -48,7 +48,7 @@ def read(request: Request) -> Cells:
         tuple(columns),
         Reading(encoding=request.reading.encoding),
         notes=(message.format(columns=listed(declared, 12)),) if declared else (),
-        written=as_written(frame.get_columns(), frame.columns) if request.keep_written else None,
+        written=as_written(stored, frame.columns) if request.keep_written else None,
     )
 
 
@@ -86,6 +86,11 @@ def _load(request: Request) -> tuple[pl.DataFrame, Any]:
         frame, about = load(row_offset=start, row_limit=step)
         frames.append(frame)
     return pl.concat(frames, how="vertical_relaxed"), about
+
+
+def _as_stored(series: pl.Series, about: Any) -> pl.Series:
+    single = about.readstat_variable_types[series.name] == "float" and series.dtype.is_float()
+    return series.cast(pl.Float32) if single else series
 
 
 def _described(column: RawColumn, about: Any) -> RawColumn:

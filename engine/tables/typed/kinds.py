@@ -49,10 +49,11 @@ class Typist:
         choices: Mapping[int, ColumnChoice],
         expected: Mapping[int, Expected],
         progress: Progress = silent,
+        only: Sequence[int] | None = None,
     ) -> tuple[Table, Sequence[Typed]]:
         """Type each column as in training, or else as the user chose, or else as it looks."""
         typed = []
-        for position in range(len(self.cells.columns)):
+        for position in range(len(self.cells.columns)) if only is None else only:
             progress(tr("Working out the columns"), position / len(self.cells.columns))
             choice = choices.get(position, ColumnChoice())
             typed.append(self._typed(position, choice, expected.get(position), progress))

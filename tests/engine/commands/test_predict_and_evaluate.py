@@ -123,6 +123,17 @@ def test_typed_cells_of_any_kind_are_kept(train, stumpwise, tmp_path):
     assert pl.read_excel(tmp_path / "out.xlsx").columns == list(scored[0])
 
 
+def test_a_flagged_file_is_plain_ascii_and_unused_columns_get_no_note(train, stumpwise, tmp_path):
+    rows = [
+        row | {"temperature": "60", "crp": "NA" if row["ward"] == "east" else "5"}
+        for row in patients(1)
+    ]
+    path, out = write(tmp_path / "new.csv", rows), tmp_path / "out.csv"
+    found = stumpwise("predict", train(), path, "--out", out, "--json")
+    assert (found["flagged"], found["notes"]) == (150, [])
+    assert out.read_text(encoding="ascii").startswith("patient_id,")
+
+
 def test_a_lacking_predictor_is_named(train, stumpwise, tmp_path):
     path = write(tmp_path / "new.csv", patients(1), NAMES[3:])
     assert '"temperature"' in stumpwise("predict", train(), path, status=2)

@@ -1,7 +1,13 @@
+from pathlib import Path
+
 import pytest
 
-from engine.study import DataChoices
+from engine.study import DataChoices, Reading
+from engine.tables.cells import Request
 from engine.tables.cohort import open_cohort
+from engine.tables.matching import match_table, sought_names
+from engine.tables.readers import read_cells
+from engine.tables.typed.kinds import Typist
 
 
 @pytest.fixture
@@ -25,6 +31,18 @@ def opened(saved):
         return open_cohort(DataChoices(path=saved(content, name), **choices))
 
     return open_
+
+
+@pytest.fixture(scope="session")
+def matched():
+    """A file whose expected columns are read as in training, and its cells as written."""
+
+    def read(path, expected, **reading):
+        names = sought_names(expected)
+        cells = read_cells(Request(Path(path), Reading(**reading), names=names, keep_written=True))
+        return match_table(Typist(cells), expected), cells.written
+
+    return read
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -53,6 +54,19 @@ def test_the_event_is_proposed(opened, cells, classes):
 def test_the_outcome_is_proposed(opened, names, outcome):
     columns = {name: [0, 1, 1, 0] for name in names.split()}
     assert opened(columns | {"seen": WARD["seen"][:4]}).choices.outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("columns", "outcome"),
+    [
+        ({"smoker": [0, 1] * 6, "item": [1, 2] + [""] * 10}, "smoker"),
+        ({"smoker": [0, 1] * 6, "died": [0, 1] + [""] * 10}, "died"),
+        ({"smoker": [0, 1] * 6, "target": np.arange(12) * 1.5}, None),
+        ({"age": WARD["age"], "bmi": np.arange(12) * 1.5}, None),
+    ],
+)
+def test_no_measurement_or_seldom_filled_column_is_proposed(opened, columns, outcome):
+    assert opened(columns).choices.outcome == outcome
 
 
 def test_a_mistyped_outcome_is_pointed_out(opened):
@@ -153,7 +167,9 @@ def test_a_change_reuses_what_was_read_and_copies_nothing(opened):
 
 def test_a_file_that_changed_is_read_again(opened, saved):
     first = opened("x,y\n1,0\n2,1\n")
-    saved("x,y\n1,0\n2,1\n3,1\n")
+    before = Path(first.choices.path).stat()
+    path = saved("x,y\n1,0\n2,1\n3,1\n")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # some disks keep only seconds
     assert len(open_cohort(first.choices, previous=first).table) == 3
 
 

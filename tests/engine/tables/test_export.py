@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.tables.export import SHEET_ROWS, column_values, frame_of, write_table
 from engine.tables.table import Column
 
-FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", " =1", "-A1", "-1\n=2"]
+FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", " =1", "-A1", "-1\n=2", "-inf"]
 HARMLESS = ["007", "-5", "-0,5", "+1", "-1.5e-3", "-12 %", "-", "++", "a=b", "<b>x</b>", "好瓜"]
 
 
@@ -26,6 +26,14 @@ def test_csv_guards_formulas_and_nothing_else(tmp_path, kind):
     expected = ["'=title", *("'" + text for text in FORMULAS), *HARMLESS, ""]
     assert [row[0] for row in cells] == expected
     assert {row[1] for row in cells[1:]} == {"-1.5"}
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "marked"), [("id", "x", False), ("âge", "x", True), ("id", "好", True)]
+)
+def test_only_a_file_that_needs_it_starts_with_a_mark(tmp_path, title, cell, marked):
+    write_table(pl.DataFrame({title: [None, cell], "risk": [0.1, 0.2]}), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").startswith(title) != marked
 
 
 def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(tmp_path):

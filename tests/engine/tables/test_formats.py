@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from engine.errors import InputError
 from engine.study import ColumnChoice, DataChoices, Reading
 from engine.tables.cohort import open_cohort
-from engine.tables.matching import read_matched, read_matched_with_cells
 
 
 @pytest.fixture
@@ -54,12 +53,12 @@ def test_a_sheet_keeps_its_numbers_dates_and_errors(workbook, shown):
     assert any("errors" in note and "ratio (1 cell, row 2)" in note for note in cohort.notes)
 
 
-def test_the_sheet_with_the_data_is_proposed_and_another_can_be_chosen(workbook):
+def test_the_sheet_with_the_data_is_proposed_and_another_can_be_chosen(workbook, matched):
     data = [["id", "y"], *([f"{n:03}", n % 2] for n in range(40))]
     path = workbook({"Empty": [], "Codebook": [["name", "means"]] * 9, "Cases": data})
     table = open_cohort(DataChoices(path=path)).table
     assert (table.reading.sheet, table.sheets) == ("Cases", ("Empty", "Codebook", "Cases"))
-    _, cells = read_matched_with_cells(path, Reading(sheet="cases"), [table.column("y")])
+    _, cells = matched(path, [table.column("y")], sheet="cases")
     assert cells.row(7) == ("007", "1")
     for sheet, cause in (("Nope", 'no sheet "Nope".*Cases'), ("Empty", "no rows")):
         with pytest.raises(InputError, match=cause):
@@ -75,7 +74,7 @@ def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(tmp_path):
         open_cohort(DataChoices(path=str(tmp_path / "far.xlsx")))
 
 
-def test_value_labels_and_declared_missing_values(tmp_path, saved, shown):
+def test_value_labels_and_declared_missing_values(tmp_path, saved, matched, shown):
     path = str(tmp_path / "study.sav")
     frame = pl.DataFrame({"sex": [2.0, 1, 9, 1], "pain": [0.0, 3, 7, 99], "y": [0.0, 1, 0, 1]})
     labels = {
@@ -91,8 +90,24 @@ def test_value_labels_and_declared_missing_values(tmp_path, saved, shown):
     assert open_cohort(DataChoices(path=path, events=("0",))).choices.events == ("alive",)
     codes = open_cohort(DataChoices(path=path, columns={"sex": ColumnChoice("number")}))
     assert shown(codes.table)["sex"] == ["2", "1", "", "1"]
-    export = read_matched(saved("sex,pain\n2,99\n9,4\n"), Reading(), cohort.dataset.predictors)
+    export, _ = matched(saved("sex,pain\n2,99\n9,4\n"), cohort.dataset.predictors)
     assert shown(export) == {"sex": ["female", ""], "pain": ["", "4"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("own.parquet", pl.DataFrame.write_parquet),
+        ("own.sav", pyreadstat.write_sav),
+        ("own.dta", pyreadstat.write_dta),
+    ],
+)
+def test_stored_cells_are_written_as_they_are_shown(tmp_path, matched, name, write):
+    seen = [dt.datetime(2024, 3, 31, 9, 30), None]
+    frame = pl.DataFrame({"id": [13.0, 4e9], "dose": [0.1, -20.0], "seen": seen})
+    write(frame, str(tmp_path / name))
+    _, cells = matched(tmp_path / name, [])
+    assert cells.rows() == [("13", "0.1", "2024-03-31 09:30:00"), ("4000000000", "-20", None)]
 
 
 def test_parquet_types(tmp_path, shown):

@@ -62,6 +62,7 @@ def test_starts_as_ignored_and_can_be_kept(role, name, cells, reason):
         ("NO", SHUFFLED * 3 % 47),
         ("mobile", COUNT % 2),
         ("ticked", np.where(COUNT % 3, "", "x")),
+        ("Time", SHUFFLED % 5 * 12),
         ("family history of death", COUNT % 2),
     ],
 )
@@ -74,12 +75,28 @@ def test_an_honest_predictor_stays(role, name, cells):
     ("name", "cells"),
     [
         ("followUpDays", SHUFFLED % 90),
+        ("time", SHUFFLED % 90 + 60 * (1 - Y)),
         ("ward", np.where(Y & (COUNT % 2), "morgue", np.where(COUNT % 3, "a", "b"))),
         ("score", np.where(Y & (COUNT % 2), "", NOISE.astype(str))),
     ],
 )
 def test_a_suspect_stays_in_and_is_named(opened, name, cells):
     assert opened({name: cells, "z": NOISE, "y": Y}).suspects == (name,)
+
+
+def test_a_symptom_of_the_plainly_ill_is_no_suspect(opened):
+    marker = NOISE + 2 * Y
+    oedema = np.where(Y & (marker > 2), "yes", "no")
+    assert opened({"oedema": oedema, "marker": marker, "y": Y}).suspects == ()
+    # A follow-up time sets the same rows apart, but proves nothing about when they were marked.
+    assert opened({"ward": oedema, "futime": marker, "y": Y}).suspects == ("ward", "futime")
+
+
+@pytest.mark.parametrize("wrong", range(8))
+def test_a_measurement_is_ignored_up_to_the_stated_share_of_mistakes(role, wrong):
+    flipped = np.isin(COUNT, np.flatnonzero(Y)[:wrong])
+    found = role("size", np.where(flipped, 0, Y) * 10 + NOISE)
+    assert (found.role == "ignored") == (wrong < 0.025 * ROWS)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,9 @@
 import pytest
 
 from engine.errors import InputError
-from engine.study import ColumnChoice, Reading
-from engine.tables.matching import (
-    make_dataset,
-    outcome_labels,
-    read_matched,
-    read_matched_with_cells,
-)
+from engine.study import ColumnChoice
+from engine.tables.matching import make_dataset
+from engine.tables.outcomes import outcome_labels
 
 TRAINING = """temp;region;stage;seen;died
 36,6;EU;1;12/31/2024;yes
@@ -34,15 +30,15 @@ def trained(opened):
         'temp,region,stage,seen\n"38,125",NA,2,4 March 2024\n',
     ],
 )
-def test_one_row_in_another_dialect_reads_as_in_training(trained, saved, shown, text):
-    cells = shown(read_matched(saved(text, "new.csv"), Reading(), trained.predictors))
+def test_one_row_in_another_dialect_reads_as_in_training(trained, saved, matched, shown, text):
+    cells = shown(matched(saved(text, "new.csv"), trained.predictors)[0])
     assert [cells[one.name][0] for one in trained.predictors] == ["38.125", "NA", "2", "2024-03-04"]
 
 
-def test_the_files_own_cells_line_up_with_the_rows(trained, saved, small_blocks):
+def test_the_files_own_cells_line_up_with_the_rows(trained, saved, matched, small_blocks):
     rows = "".join(f"{n:03},-99, x \n" + ("\n" if n == 250 else "") for n in range(400))
     path = saved(f"Title\nid,TEMP,note\n{rows}Total,1,\n", "new.csv")
-    table, cells = read_matched_with_cells(path, Reading(), trained.predictors[:1])
+    table, cells = matched(path, trained.predictors[:1])
     assert (len(table), cells.height, cells.columns) == (400, 400, ["id", "TEMP", "note"])
     assert (cells.row(7), cells.row(251)) == (("007", "-99", " x "), ("251", "-99", " x "))
     assert table.column("temp").text(7) == ""
@@ -57,14 +53,14 @@ def test_the_files_own_cells_line_up_with_the_rows(trained, saved, small_blocks)
         ("temp,x\n36,1\n36,6,2\n37,3\n", "line 3"),
     ],
 )
-def test_a_file_that_cannot_be_scored_is_refused(trained, saved, text, cause):
+def test_a_file_that_cannot_be_scored_is_refused(trained, saved, matched, text, cause):
     with pytest.raises(InputError, match=cause):
-        read_matched_with_cells(saved(text, "new.csv"), Reading(), trained.predictors[:1])
+        matched(saved(text, "new.csv"), trained.predictors[:1])
 
 
-def test_labels_are_matched_by_value(trained, saved):
+def test_labels_are_matched_by_value(trained, saved, matched):
     def table(cells):
-        return read_matched(saved({"temp": [1, 2, 3], "Died": cells}, "new.csv"), Reading(), [])
+        return matched(saved({"temp": [1, 2, 3], "Died": cells}, "new.csv"), [])[0]
 
     assert outcome_labels(table(["NO", "", "Yes "]), trained.outcome).tolist() == [0, -1, 1]
     assert outcome_labels(table([1, 0, 0]), trained.outcome).tolist() == [1, 0, 0]

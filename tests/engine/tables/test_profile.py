@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.study import DataChoices, RowFilter
 from engine.tables.cohort import Cohort, open_cohort
-from engine.tables.profile import MOST_BARS, descriptions, event_candidates, profile
+from engine.tables.profile import MOST_BARS, event_candidates, profile
 from engine.tables.table import Column, Table
 
 TEXT = "ward,pulse,end\neast,60,no\neast,,yes\nwest,80,yes\nwest,60,yes\n,70,no\neast,90,\n"
@@ -77,5 +77,5 @@ def test_a_measurement_offers_no_events():
 
 def test_variable_labels_describe_the_columns(shared):
     cohort = open_cohort(DataChoices(str(shared / "files" / "electric.sav")))
-    assert descriptions(cohort)["DAYOFWK"] == "DAY OF DEATH"
-    assert descriptions(opened()) == {}
+    assert cohort.descriptions["DAYOFWK"] == "DAY OF DEATH"
+    assert opened().descriptions == {}

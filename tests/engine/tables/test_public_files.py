@@ -83,6 +83,13 @@ def test_opens_without_an_outcome(public, name, size):
     assert shape(public(name)) == size
 
 
+def test_a_proposed_outcome_is_well_filled_and_is_not_then_refused(shared):
+    for path in (shared / "files").iterdir():
+        cohort = open_cohort(DataChoices(path=str(path)))
+        if cohort.choices.outcome and len(cohort.table) > 1:
+            assert 2 * len(cohort.dataset) >= len(cohort.table), path.name
+
+
 def test_what_each_file_hides(public):
     def missing(cohort, *names):
         return sum(np.isnan(cohort.table.column(name).values).sum() for name in names)
@@ -92,6 +99,8 @@ def test_what_each_file_hides(public):
     assert (missing(electric, "DAYOFWK"), electric.suspects) == (130, ("DAYOFWK", "VITAL10"))
     assert public("heart_failure_clinical_records_dataset.csv").suspects == ("time",)
     kidney = public("chronic_kidney_disease_full.arff")
+    assert kidney.suspects == public("diagnosis.data").suspects == ()
+    assert "Its label" in electric.roles["DAYOFWK"].suspicion
     assert any("70, 73, 370" in note for note in kidney.notes)
     assert kidney.table.column("appet").levels == ("good", "poor")
     assert public("azodyn.csv").table.column("NG/m²").values[0] == 10505
