@@ -11,7 +11,7 @@ from ..report.html import write_html
 from ..report.report import make_report
 from ..report.subject import Subject
 from ..tables.cohort import open_cohort
-from ..training.saving import as_saved, check_data_unchanged, study_of
+from ..training.saving import as_saved, check_data_unchanged, round_of, study_of
 from ..training.trainer import train_to_the_end
 from .cli import Result
 from .options import overridden
@@ -46,10 +46,6 @@ def run(arguments: Namespace) -> Result:
 def _rerun(saved: SavedModel, model_name: str) -> Subject:
     check_data_unchanged(saved, saved.study.data)
     done = train_to_the_end(open_cohort(saved.study.data), saved.study)
-    # A run that was stopped by hand is found again at its last round.
-    for number in saved.picked_round, len(saved.model.rounds):
-        if done.model_at(number) == saved.model:
-            same = number == saved.picked_round
-            again = saved if same else as_saved(done, number, saved.study)
-            return Subject(again, done, model_name=model_name)
-    raise InputError("Training again gives a different model from the saved one.")
+    number = round_of(saved, done)
+    again = saved if number == saved.picked_round else as_saved(done, number, saved.study)
+    return Subject(again, done, model_name=model_name)

@@ -13,14 +13,14 @@ from engine.language import tr
 from engine.study import ColumnChoice
 from engine.tables.table import Column
 from gui.data.bars import Painted, paint_bar
-from gui.data.deliberate import on_deliberate_choice
 from gui.data.edits import with_column, with_role, with_roles
 from gui.data.profiles import Profiles
-from gui.data.words import KINDS, ROLE_ADVICE, ROLES, described, is_suspect, remark, share_text
+from gui.data.words import KINDS, ROLE_ADVICE, ROLES, is_suspect, remark, share_text
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.theme import Colour
+from gui.widgets.deliberate import on_deliberate_choice
 from gui.widgets.fields import Choice, Form
 from gui.widgets.panel import Panel
 from gui.widgets.table import Field, LazyTable
@@ -86,7 +86,7 @@ class ColumnPanel(Panel):
         role = cohort.roles[column.name]
         choice = cohort.choices.columns.get(column.name, ColumnChoice())
         self.name.setText(column.name)
-        self.description.setText(described(cohort).get(column.name, ""))
+        self.description.setText(cohort.descriptions.get(column.name, ""))
         self.description.setVisible(bool(self.description.text()))
         self.reset.setEnabled(choice != ColumnChoice())
         self.role.set_value(role.role)
@@ -123,7 +123,7 @@ class ColumnPanel(Panel):
                     tr("Event"),
                     lambda line: share_text(counts[line, 1] / sizes[line]) if sizes[line] else "",
                     numeric=True,
-                    explanation=tr('The share of these rows with "{event}"').format(
+                    explanation=tr("The share of these rows with “{event}”").format(
                         event=classes[1]
                     ),
                     colour=lambda _line: Colour.EVENT,

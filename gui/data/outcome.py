@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.language import tr
 from engine.tables.dataset import Dataset
-from gui.data.deliberate import on_deliberate_choice
 from gui.data.edits import with_outcome
 from gui.data.names import NameChoice
 from gui.data.words import share_text
@@ -17,6 +16,7 @@ from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, TIGHT, series_colour, theme
+from gui.widgets.deliberate import on_deliberate_choice
 from gui.widgets.layout import empty_out, row, scrolled
 from gui.widgets.panel import Follower
 from gui.widgets.text import ElidedLabel, button, describe, label, literal
@@ -93,7 +93,7 @@ class OutcomePicker(Follower):
         self.boxes = {value: QCheckBox() for value in values}
         before: QWidget = self.column
         for value, box in self.boxes.items():
-            describe(box, value, tr('Count "{value}" as the event').format(value=value))
+            describe(box, value, tr("Count “{value}” as the event").format(value=value))
             box.clicked.connect(lambda _checked, value=value: self._toggle(value))
             self._values.addWidget(box)
             self.setTabOrder(before, box)
@@ -128,7 +128,7 @@ def _aim(dataset: Dataset) -> str:
         return text.format(count=len(classes))
     events = int(np.count_nonzero(dataset.labels))
     text = tr(
-        'The model gives the risk of "{event}", which {events:,} of {rows:,} rows have ({share}).'
+        "The model gives the risk of “{event}”, which {events:,} of {rows:,} rows have ({share})."
     )
     share = share_text(events / len(dataset))
     return text.format(event=classes[1], events=events, rows=len(dataset), share=share)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from engine.language import tr
 from engine.study import Reading
-from gui.data.deliberate import on_deliberate_choice
 from gui.data.edits import with_reading
 from gui.data.names import NameChoice
 from gui.data.outcome import OutcomePicker
@@ -13,6 +12,7 @@ from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
+from gui.widgets.deliberate import on_deliberate_choice
 from gui.widgets.layout import holder, row
 from gui.widgets.panel import Panel
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look

@@ -8,7 +8,6 @@ from engine.study import Kind, Role
 from gui.theme import Colour
 
 if TYPE_CHECKING:
-    from engine.tables.cohort import Cohort
     from engine.tables.guards.roles import ColumnRole
 
 KINDS: dict[Kind, str] = {
@@ -47,12 +46,6 @@ def role_colour(role: "ColumnRole") -> Colour:
 def remark(role: "ColumnRole") -> str:
     """Why the column has its role, and what speaks against it."""
     return " ".join(dict.fromkeys(filter(None, [role.reason, role.suspicion])))
-
-
-def described(cohort: "Cohort") -> dict[str, str]:
-    from engine.tables.profile import descriptions  # it loads the readers
-
-    return descriptions(cohort)
 
 
 def share_text(share: float) -> str:

@@ -215,9 +215,6 @@ class Actions:
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._actions
-
     def update(self) -> None:
         for command in self._commands:
             self[command.name].setEnabled(bool(command.enabled(self._workspace)))

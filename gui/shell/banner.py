@@ -1,7 +1,7 @@
 """Messages in place: warnings and errors above the page, passing news over its foot."""
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QGuiApplication
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.language import tr
@@ -54,9 +54,6 @@ class Banner(QWidget):
         layout.addWidget(label(message.text, wrap=True), 1)
         if message.remedy:
             layout.addWidget(button(*message.remedy, "link"))
-        if message.details:
-            copy = QGuiApplication.clipboard().setText
-            layout.addWidget(button(tr("Copy details"), lambda: copy(message.details), "link"))
         layout.addWidget(button(tr("Dismiss"), lambda: self._messages.clear(name), "link"))
         line = QFrame()
         line.setProperty("look", f"message-{message.level}")

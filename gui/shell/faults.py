@@ -7,10 +7,11 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6 import __version__ as qt_version
+from PySide6.QtGui import QGuiApplication
 
 from engine.errors import InputError
 from engine.language import tr
-from gui.state.messages import Messages
+from gui.state.messages import Messages, Remedy
 
 
 def report_faults(messages: Messages) -> None:
@@ -26,7 +27,8 @@ def report_faults(messages: Messages) -> None:
         )
         found = details(error)
         print(found, file=sys.stderr)
-        messages.show("fault", text, "error", found)
+        copy = Remedy(tr("Copy details"), lambda: QGuiApplication.clipboard().setText(found))
+        messages.show("fault", text, "error", copy)
 
     sys.excepthook = report
 

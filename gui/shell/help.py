@@ -1,7 +1,7 @@
 """The help window, whose text is in resources/help, and the About box."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QTextCursor
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from engine.language import tr
@@ -39,6 +39,15 @@ class HelpWindow(QDialog):
     def _show(self, position: int) -> None:
         source = RESOURCES / "help" / f"{list(TOPICS)[position]}.md"
         self.text.setMarkdown(source.read_text(encoding="utf-8"))
+        self._space_headings()
+
+    def _space_headings(self) -> None:
+        """Qt sets a Markdown heading hard against the paragraph above it."""
+        block = self.text.document().begin()
+        while (block := block.next()).isValid():
+            if (style := block.blockFormat()).headingLevel():
+                style.setTopMargin(2 * MARGIN)
+                QTextCursor(block).setBlockFormat(style)
 
 
 def show_help(parent: QWidget, topic: str) -> None:

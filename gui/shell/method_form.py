@@ -20,14 +20,20 @@ from gui.widgets.text import describe, label
 
 PRESET_TITLES: dict[Preset, str] = {"recommended": tr("Recommended"), "textbook": tr("Textbook")}
 PRESET_ADVICE: dict[Preset, str] = {
-    "recommended": tr("For real work: accurate, calibrated risks, and it chooses its own rounds."),
+    "recommended": tr("For real work: many small steps of LogitBoost, and calibrated risks."),
     "textbook": tr("For learning: AdaBoost exactly as in the books. Its risks are uncalibrated."),
 }
-_THRESHOLDS: dict[Thresholds, str] = {
-    "random": tr("Drawn at random"),
-    "quantile": tr("Quantiles"),
-    "exact": tr("Between all values"),
-    "grid": tr("Ten equal steps"),
+_THRESHOLDS: dict[Thresholds, tuple[str, str]] = {
+    "random": (
+        tr("Random, unless large"),
+        tr("A few random cuts a round, against noise. A large table gets a full search."),
+    ),
+    "quantile": (
+        tr("Quantiles"),
+        tr("About 255 cuts in each column, evenly spread over its rows."),
+    ),
+    "exact": (tr("Between all values"), tr("Every possible cut. Slow on a large table.")),
+    "grid": (tr("Ten equal steps"), tr("From the lowest value to the highest, as in the book.")),
 }
 _CRITERIA: dict[Criterion, str] = {"gini": tr("Purest sides (Gini)"), "error": tr("Least error")}
 _REBALANCING: dict[Rebalance, str] = {
@@ -51,7 +57,7 @@ class MethodForm(QWidget):
         self.rule = Choice({name: rule.title for name, rule in RULES.items()})
         self.tree_depth = Number(1, MAX_DEPTH)
         self.rate = Number(0.0001, 2, step=0.05, decimals=4, blank=tr("Chosen for you"))
-        self.thresholds = Choice(_THRESHOLDS)
+        self.thresholds = Choice({name: title for name, (title, _) in _THRESHOLDS.items()})
         self.criterion = Choice(_CRITERIA)
         self.target = Number(0, 100, decimals=2, blank=tr("Never"))
         self.target.setSuffix(" %")
@@ -60,11 +66,13 @@ class MethodForm(QWidget):
         self.calibrate = QCheckBox(tr("Calibrate the risks"))
         self._preset_advice = label(look="muted", wrap=True)
         self.rule_advice = label(look="muted", wrap=True)
+        self.cut_advice = label(look="muted", wrap=True)
         self.setLayout(self._everyday())
         self.expert = holder(self._expert())
         self.show_method(method)
         self.preset.activated.connect(lambda: self.show_method(PRESETS[self.preset.value()]))
-        self.rule.currentIndexChanged.connect(self._advise)
+        for choice in self.rule, self.thresholds:
+            choice.currentIndexChanged.connect(self._advise)
 
     def method(self) -> Method:
         rounds, target = self.rounds.optional(), self.target.optional()
@@ -99,6 +107,7 @@ class MethodForm(QWidget):
     def _advise(self) -> None:
         self._preset_advice.setText(PRESET_ADVICE[self.preset.value()])
         self.rule_advice.setText(RULES[self.rule.value()].advice)
+        self.cut_advice.setText(_THRESHOLDS[self.thresholds.value()][1])
 
     def _everyday(self) -> Form:
         form = Form()
@@ -115,7 +124,10 @@ class MethodForm(QWidget):
         form = Form()
         form.add(tr("Update rule"), self.rule, tr("How rows are reweighted, and how rules vote."))
         form.addRow(self.rule_advice)
+        form.add(tr("Thresholds"), self.thresholds, tr("Where a rule may cut a number column."))
+        form.addRow(self.cut_advice)
         for name, control, explanation in (
+            (tr("Best cut"), self.criterion, tr("What makes one cut better than another.")),
             (
                 tr("Tree depth"),
                 self.tree_depth,
@@ -126,8 +138,6 @@ class MethodForm(QWidget):
                 self.rate,
                 tr("Scales each vote. Smaller steps need more rounds, and overfit less."),
             ),
-            (tr("Thresholds"), self.thresholds, tr("Where a rule may cut a number column.")),
-            (tr("Best cut"), self.criterion, tr("What makes one cut better than another.")),
             (
                 tr("Stop at training error"),
                 self.target,

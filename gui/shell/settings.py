@@ -30,8 +30,7 @@ class SettingsDialog(QDialog):
         self.method = MethodForm(study.method)
         columns = cohort.table.columns if cohort else ()
         self.validation = ValidationForm(study.validation, study.seed, columns)
-        self.unfold = button(tr("Expert settings"), self._fold, "link")
-        self.unfold.setCheckable(True)
+        self.unfold = button(tr("Show expert settings"), self._fold, "link")
         self.problem = label(look="error", wrap=True)
         self.problem.hide()
         self.apply = button(tr("Apply"), self._apply)
@@ -57,7 +56,9 @@ class SettingsDialog(QDialog):
         return made
 
     def _fold(self) -> None:
-        self._expert.setVisible(self.unfold.isChecked())
+        show = self._expert.isHidden()
+        self._expert.setVisible(show)
+        self.unfold.setText(tr("Hide expert settings") if show else tr("Show expert settings"))
 
     def _apply(self) -> bool:
         validation = self.validation.validation()

@@ -66,9 +66,8 @@ class Toolbar(QToolBar):
         self.addWidget(ActionButton(actions["settings"], "settings"))
         self.addWidget(ActionButton(actions["train"], "play", primary=True))
         self.addWidget(ActionButton(actions["stop"], "stop"))
-        if "report" in actions:
-            self.addSeparator()
-            self.addWidget(ActionButton(actions["report"], "report"))
+        self.addSeparator()
+        self.addWidget(ActionButton(actions["report"], "report"))
         self.addWidget(status)
         self.addWidget(ActionButton(actions["help"], "help", text=False))
 

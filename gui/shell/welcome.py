@@ -23,7 +23,7 @@ class Tile(QPushButton):
     """A card that can be clicked."""
 
     def __init__(self, content: QLayout, clicked: Callable[[], object]) -> None:
-        super().__init__()
+        super().__init__(autoDefault=True)
         self._content = content
         self.setProperty("look", "tile")
         self.setLayout(content)
@@ -39,6 +39,7 @@ class Welcome(QWidget):
         super().__init__()
         self._documents = documents
         self._recent = column(gap=TIGHT)
+        self._paste = button(tr("Paste cells from a spreadsheet"), documents.paste)
         self.sample_tiles: list[Tile] = []
         own = column(label(tr("Your data"), "title"), self._opening())
         own.addSpacing(GAP)
@@ -58,12 +59,15 @@ class Welcome(QWidget):
         paths = recent_files()[:5]
         if paths:
             self._recent.addWidget(label(tr("Recent files"), "title"))
+        before: QWidget = self._paste
         for path in paths:
             line = row(ElidedLabel(path.name), ElidedLabel(path.parent.name, "muted"), None)
             line.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
             tile = Tile(line, partial(self._documents.open, path))
             describe(tile, path.name, str(path))
             self._recent.addWidget(tile)
+            self.setTabOrder(before, tile)
+            before = tile
 
     def _opening(self) -> QWidget:
         advice = tr(
@@ -73,7 +77,7 @@ class Welcome(QWidget):
         return card(
             label(advice, "muted", wrap=True),
             button(tr("Open a table or a saved model…"), self._documents.choose, "primary"),
-            button(tr("Paste cells from a spreadsheet"), self._documents.paste),
+            self._paste,
         )
 
     def _samples(self) -> QGridLayout:

@@ -20,7 +20,6 @@ class Remedy(NamedTuple):
 class Message:
     text: str
     level: Level
-    details: str = ""  # for the user to copy
     remedy: Remedy | None = None
 
 
@@ -31,15 +30,16 @@ class Messages(QObject):
         super().__init__(parent)
         self.shown: dict[str, Message] = {}
 
-    def show(self, name: str, text: str, level: Level = "info", details: str = "") -> None:
+    def show(
+        self, name: str, text: str, level: Level = "info", remedy: Remedy | None = None
+    ) -> None:
         """Information fades after a while; warnings and errors stay until they are cleared."""
-        self.shown[name] = Message(text, level, details)
+        self.shown[name] = Message(text, level, remedy)
         self.changed.emit()
 
     def refuse(self, text: str, remedy: Remedy | None = None) -> None:
         """Say why the last thing that the user asked for was not done."""
-        self.shown["refusal"] = Message(text, "error", remedy=remedy)
-        self.changed.emit()
+        self.show("refusal", text, "error", remedy)
 
     def clear(self, *names: str) -> None:
         if [self.shown.pop(name) for name in names if name in self.shown]:

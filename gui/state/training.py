@@ -90,32 +90,31 @@ class Training:
         cohort, study = workspace.cohort, workspace.study
         assert cohort is not None
 
-        def work(progress: Progress) -> "Run":
+        def work(progress: Progress) -> "tuple[Run, int | None]":
+            from engine.training.saving import round_of
             from engine.training.trainer import train_to_the_end
 
             run = train_to_the_end(cohort, study, progress)
             progress("", 1)  # after a Stop, the part of a run is of no use here
-            return run
+            return run, round_of(saved, run)
 
-        def done(run: "Run") -> None:
-            for number in saved.picked_round, len(saved.model.rounds):
-                if run.model_at(number) == saved.model:
-                    workspace.viewer.rejoin()
-                    workspace.run, workspace.round = run, number
-                    then(run, number)
-                    return
-            text = tr(
-                "Training again gives a different model from the saved one, which is the one on "
-                "show. Press Train to replace it."
-            )
-            workspace.messages.show("reopened", text, "warning")
+        def done(found: "tuple[Run, int | None]") -> None:
+            workspace.viewer.rejoin()
+            workspace.run, workspace.round = found
+            then(*found)
+
+        def refused(cause: str) -> None:
+            text = tr("{cause} The saved model is the one on show. Press Train to replace it.")
+            workspace.messages.show("reopened", text.format(cause=cause), "warning")
 
         def ended() -> None:
             self.running = False
             self._show(workspace.run)
 
         self.running = True
-        workspace.worker.submit(_TRAINING, work, done, doing=tr("Training"), ended=ended)
+        workspace.worker.submit(
+            _TRAINING, work, done, doing=tr("Training"), refused=refused, ended=ended
+        )
 
     def forget(self) -> None:
         self._workspace.worker.cancel(_TRAINING)

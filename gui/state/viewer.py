@@ -126,6 +126,8 @@ class Viewer:
             # Judging every snapshot of a growing run would take the processor from training.
             judged = external or (run.judged_at(number) if run and run.finished else None)
             assessment = Assessment(judged, operating.focus) if judged else None
+            if assessment:  # or else the first panel to ask would work these out on the GUI thread
+                _ = assessment.table.hull, assessment.table.drawn, assessment.table.auc
             fallback = None
             if run and run.finished and not judged and operating.source not in ("costs", "hand"):
                 fallback = Assessment(run.training_at(number), operating.focus)

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 
 from engine.errors import InputError
 from engine.language import tr
+from engine.model.file import is_model_file
 from engine.progress import Progress
 from engine.study import Operating, Study
 from gui.state.change import EVERYTHING, Change
 from gui.state.contest import Contest
 from gui.state.data import Data
-from gui.state.messages import Messages
+from gui.state.messages import Messages, Remedy
 from gui.state.model_file import ModelFile
 from gui.state.training import Training
 from gui.state.viewer import View, Viewer
@@ -99,7 +101,9 @@ class Workspace(QObject):
             write(progress)
 
         def done(_: None) -> None:
-            self.messages.show("saved", news or tr("Saved {name}").format(name=path))
+            text = news or tr("Saved {name}").format(name=path)
+            remedy = Remedy(tr("Open it"), lambda: self._open_outside(path))
+            self.messages.show("saved", text, remedy=None if is_model_file(path) else remedy)
             if then:
                 then()
 
@@ -118,3 +122,8 @@ class Workspace(QObject):
         self.study, self.cohort, self.case = study, cohort, None
         self.messages.clear(*self.messages.shown)
         self.changed.emit(EVERYTHING)
+
+    def _open_outside(self, path: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            text = tr("No program on this computer offered to open {name}.")
+            self.messages.refuse(text.format(name=path))

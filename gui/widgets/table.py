@@ -22,7 +22,8 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 MEASURED_COLUMNS = 60  # the rest keep the default width
-MEASURED_ROWS = 12
+MEASURED_ROWS = 12  # at least; a narrow table has more of its rows measured
+MEASURED_CELLS = 160
 WIDEST_COLUMN = 320  # pixels
 
 
@@ -51,10 +52,15 @@ class LazyModel(QAbstractTableModel):
     def columnCount(self, _parent: Index | None = None) -> int:
         return len(self.fields)
 
+    def indent(self, column: int) -> str:
+        """Keeps text apart from a number that ends just before it."""
+        after_number = column > 0 and self.fields[column - 1].numeric
+        return "\N{EM SPACE}" if after_number and not self.fields[column].numeric else ""
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         field = self.fields[index.column()]
         if role == Role.DisplayRole:
-            return field.text(index.row())
+            return self.indent(index.column()) + field.text(index.row())
         if role == Role.TextAlignmentRole:
             return _alignment(field)
         if role == Role.ForegroundRole and field.colour and (colour := field.colour(index.row())):
@@ -68,7 +74,7 @@ class LazyModel(QAbstractTableModel):
             return None
         field = self.fields[section]
         if role == Role.DisplayRole:
-            return field.title
+            return self.indent(section) + field.title
         if role == Role.TextAlignmentRole:
             return _alignment(field)
         return tooltip(field.explanation or field.title) if role == Role.ToolTipRole else None
@@ -148,10 +154,13 @@ class LazyTable(QTableView):
 
     def _measure(self) -> None:
         count, width = self.cells.count, self.fontMetrics().horizontalAdvance
-        rows = {*range(0, count, max(1, count // MEASURED_ROWS)), *range(count)[-1:]}
+        fields = self.cells.fields[:MEASURED_COLUMNS]
+        measured = max(MEASURED_ROWS, MEASURED_CELLS // max(1, len(fields)))
+        rows = {*range(0, count, max(1, count // measured)), *range(count)[-1:]}
         widths = [
             min(WIDEST_COLUMN, max(map(width, [field.title, *map(field.text, rows)])) + 2 * GAP)
-            for field in self.cells.fields[:MEASURED_COLUMNS]
+            + width(self.cells.indent(position))
+            for position, field in enumerate(fields)
         ]
         widths = list(map(max, widths, self._widths or widths))
         if widths != self._widths:

@@ -21,7 +21,7 @@ def label(text: str = "", look: LabelLook = "", *, wrap: bool = False) -> QLabel
 def button(
     text: str, clicked: Callable[[], object], look: Literal["", "primary", "link"] = ""
 ) -> QPushButton:
-    made = QPushButton(literal(text), autoDefault=False)
+    made = QPushButton(literal(text), autoDefault=True)  # Enter presses it when it has the focus
     made.setProperty("look", look)
     made.clicked.connect(lambda: clicked())
     return made

@@ -25,13 +25,13 @@ def test_the_event_is_swapped_undone_and_redone(user, hands, workspace, make_tab
     user.open(make_table())
     overview = user.panel(OverviewPanel)
     picker = overview.outcome
-    assert '"died", which 60 of 160' in picker.summary.text()
+    assert "“died”, which 60 of 160" in picker.summary.text()
     hands.tick_event(picker, "lived")
     assert workspace.cohort.dataset.outcome.classes == ("died", "lived")
     user.click(overview.undo)
     assert [value for value, box in picker.boxes.items() if box.isChecked()] == ["died"]
     user.click(overview.redo)
-    assert '"lived", which 100 of 160' in picker.summary.text()
+    assert "“lived”, which 100 of 160" in picker.summary.text()
 
 
 def test_values_merge_into_the_event_and_part_again(user, hands, workspace, shared):

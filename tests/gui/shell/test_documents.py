@@ -1,10 +1,12 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtGui import QDesktopServices, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QPushButton
 
-from engine.model.file import read_model
+from engine.model.file import read_model, write_model
 from gui.shell.recent import recent_files
 
 
@@ -96,6 +98,24 @@ def test_quitting_asks_while_a_file_is_being_written(window, workspace, answers,
     workspace.export(tmp_path / "rows.csv", lambda _progress: None)
     assert not window.close()
     assert "still being written" in answers.asked[0]
+
+
+def test_a_written_report_is_one_click_away(trained, window, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    trained.do("report", tmp_path / "report.html")
+    trained.click(window.news.findChild(QPushButton))
+    assert opened == [QUrl.fromLocalFile(tmp_path / "report.html")]
+    assert "No program" in trained.message()
+
+
+def test_a_model_that_training_does_not_repeat_stays_on_show(trained, workspace, model_path):
+    trained.do("save", model_path)
+    saved = read_model(model_path)
+    write_model(model_path, replace(saved, study=replace(saved.study, seed=99)))
+    trained.open(model_path)
+    assert "different model" in trained.message("reopened")
+    assert (workspace.view.model, workspace.run) == (saved.model, None)
 
 
 def test_nothing_is_saved_over_the_data(trained, workspace):

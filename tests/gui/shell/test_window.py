@@ -5,9 +5,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from engine.study import PRESETS, Method, Validation
+from gui.data.page import DataPage
+from gui.pages import PAGES
 from gui.shell.actions import MENUS, Command
 from gui.shell.faults import report_faults
 from gui.shell.help import TOPICS, HelpWindow
+from gui.shell.navigation import IDLE_STEP_MS
 from gui.shell.settings import SettingsDialog
 from gui.theme import theme
 
@@ -19,6 +22,25 @@ def test_a_sample_and_train_give_a_full_window(user, window, workspace):
     assert window.pages.current == "training"
     assert workspace.view.run.finished
     assert "Stumpwise" in window.windowTitle()
+
+
+def test_pages_are_built_in_idle_time_once_work_is_open(user, window, make_table, qtbot):
+    qtbot.wait(3 * IDLE_STEP_MS)
+    assert window.pages.count() == 1
+    user.open(make_table())
+    qtbot.waitUntil(lambda: window.pages.count() == 1 + len(PAGES), timeout=60_000)
+    assert isinstance(window.pages.currentWidget(), DataPage)
+
+
+def test_an_empty_page_keeps_the_focus_from_the_round(user, window, workspace, make_table, qtbot):
+    user.open(make_table())
+    workspace.edit(validation=Validation("none"))
+    user.train(rounds=3)
+    page = user.page("predict")
+    qtbot.keyClick(window.pages.list, Qt.Key.Key_Tab)
+    assert page.isAncestorOf(window.focusWidget())
+    assert user.page("decision").is_empty
+    assert not window.round_bar.isAncestorOf(window.focusWidget())
 
 
 def test_the_round_bar_steps_plays_and_returns_to_auto(trained, window, workspace, qtbot):
@@ -63,6 +85,26 @@ def test_settings_are_typed_and_trained(user, window, workspace, make_table, qtb
     dialog.validation.site.set_value("ward")
     user.click(dialog.train)
     assert (workspace.view.round, workspace.view.model.learning_rate) == (5, 0.5)
+
+
+def test_enter_presses_the_button_that_has_the_focus(user, window, workspace, make_table, qtbot):
+    user.open(make_table())
+    user.do("settings")
+    dialog = window.findChild(SettingsDialog)
+    qtbot.keyClick(dialog.unfold, Qt.Key.Key_Return)
+    assert dialog.method.rate.isVisible()
+    assert not workspace.training.running
+    dialog.reject()
+
+    user.page("home")
+    window.pages.list.setFocus()
+    for _ in ("open", "paste", "the first recent file"):
+        window.focusNextChild()
+    cohort = workspace.cohort
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    user.wait()
+    assert workspace.cohort is not cohort
+    assert workspace.cohort.choices == cohort.choices
 
 
 def test_no_two_commands_share_a_shortcut(window):

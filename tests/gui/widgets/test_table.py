@@ -23,6 +23,16 @@ def test_only_the_rows_on_screen_are_read(window, workspace, qtbot):
     assert len(read) < 200
 
 
+def test_a_short_table_clips_nothing_and_parts_a_number_from_text(window, workspace):
+    names = ["a"] * 40
+    names[17] = "the one long name"
+    table = placed(LazyTable(workspace, "Rows"), window)
+    fields = [Field("n", str, numeric=True), Field("name", names.__getitem__)]
+    table.set_rows(40, [*fields, Field("rest", str, stretch=True)])
+    assert table.columnWidth(1) >= table.sizeHintForIndex(table.cells.index(17, 1)).width()
+    assert [table.cells.index(0, at).data()[0].isspace() for at in range(3)] == [False, True, False]
+
+
 def test_copying_and_saving_guard_formulas(user, window, workspace, answers, tmp_path):
     table = placed(LazyTable(workspace, "Rows"), window)
     table.set_rows(1, [Field("a", lambda _: "=1+1"), Field("b", str, values=lambda: [-1.25])])
