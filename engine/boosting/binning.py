@@ -18,7 +18,8 @@ MISSING = 0  # the code of a missing value; recorded values count from 1
 MAX_BINS = 255  # with the missing code, they fill one byte
 _QUANTILE_SAMPLE = 40_000
 _FEW_EDGES = 8
-_LOOKUP_CELLS = 2**15
+_WORTH_A_LOOKUP = 2_500  # values
+_MOST_CELLS = 2**15
 _CHUNK = 2**16  # rows at a time, so that the intermediate arrays stay in the cache
 
 
@@ -100,7 +101,7 @@ def _midpoints(values: Floats, most_bins: int) -> Floats:
 def digitize(values: Floats, edges: Floats) -> Codes:
     """The code of each value: 1 more than the number of edges below it, or MISSING."""
     code_type = np.min_scalar_type(len(edges) + 1)
-    if len(values) < _LOOKUP_CELLS or len(edges) > _LOOKUP_CELLS // 8:
+    if len(values) < max(_WORTH_A_LOOKUP, 8 * len(edges)) or len(edges) > _MOST_CELLS // 8:
         return _search(values, edges).astype(code_type)
     if len(edges) <= _FEW_EDGES:
         codes = (~np.isnan(values)).astype(code_type)
@@ -118,20 +119,21 @@ def _search(values: Floats, edges: Floats) -> Ints:
 
 def _look_up(values: Floats, edges: Floats, code_type: np.dtype[Any]) -> Codes:
     """A binary search is slow, so it is kept for values in the same small cell as an edge."""
+    cell_count = min(len(values), _MOST_CELLS)
     span = min(max(float(edges[-1]) - float(edges[0]), 1e-300), 1e300)
-    scale = (_LOOKUP_CELLS - 4) / span
+    scale = (cell_count - 4) / span
 
     def cell_of(numbers: Floats) -> Ints:
         with np.errstate(over="ignore"):
             cells: Floats = numbers - edges[0]
             cells *= scale
         cells += 1.5
-        cells.clip(0, _LOOKUP_CELLS - 1, out=cells)
+        cells.clip(0, cell_count - 1, out=cells)
         # NaN passes through clip, and fmin then gives it a cell of its own.
-        np.fmin(cells, _LOOKUP_CELLS, out=cells)
+        np.fmin(cells, cell_count, out=cells)
         return cells.astype(np.intp)
 
-    edges_in_cell = np.bincount(cell_of(edges), minlength=_LOOKUP_CELLS + 1)
+    edges_in_cell = np.bincount(cell_of(edges), minlength=cell_count + 1)
     code_of_cell = np.where(edges_in_cell, -1, edges_in_cell.cumsum() + 1).astype(np.int16)
     code_of_cell[-1] = MISSING
     codes = np.empty(len(values), dtype=code_type)

@@ -1,11 +1,13 @@
 """`stumpwise train`."""
 
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from ..boosting.rules import RULES
 from ..errors import InputError
 from ..evaluation.figures import figures
 from ..model.file import read_model
@@ -22,7 +24,8 @@ from ..study import (
     Thresholds,
     Validation,
 )
-from ..tables.cohort import open_cohort
+from ..tables.cohort import Cohort, open_cohort
+from ..tables.table import listed
 from ..training.run import Run
 from ..training.saving import check_data_unchanged, save_run, study_of
 from ..training.trainer import train_to_the_end
@@ -159,11 +162,21 @@ def _as_json(done: Run, round_number: int | None) -> dict[str, Any]:
         "validation": done.plan.description,
         "calibrated": model.calibrated,
         "stop_reason": done.stop_text,
-        "notes": done.notes,
+        "notes": [*_guard_notes(done.cohort), *done.notes],
         "train": figures(done.training_at(round_number), operating),
         "test": judged and figures(judged, operating),
         "rounds": rounds,
     }
+
+
+def _guard_notes(cohort: Cohort) -> list[str]:
+    """What the guards did unasked. In the window, the Data page shows it column by column."""
+    columns: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for name, role in cohort.roles.items():
+        if role.role in ("ignored", "group") and not role.chosen:
+            columns[role.role, role.reason].append(name)
+    starts = {"ignored": "Left out", "group": "Grouped by"}
+    return [f"{starts[role]} {listed(names)}. {why}" for (role, why), names in columns.items()]
 
 
 def _step(model: Model, step: Step, booster: int) -> dict[str, Any]:
@@ -184,7 +197,7 @@ def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
     size = f"{data['rows']:,} rows, {len(data['predictors']):,} predictors"
     lines = [
         f"{data['target']} ({outcome}): {size}",
-        f"{len(data['rounds']):,} rounds of {done.model.rule} boosting. {data['stop_reason']}",
+        f"{RULES[done.model.rule].title}, at round {len(data['rounds']):,}. {data['stop_reason']}",
         f"On the training rows: {_figures_text(data['train'])}",
     ]
     if data["test"]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..arrays import Floats, Ints
 from ..boosting.binning import MAX_BINS
@@ -38,11 +39,14 @@ def describe(column: Column, groups: Ints | None) -> Feature:
     enough = min(max(everyone // 20, 2), 5)
     commonest = np.argsort(-patients, kind="stable")[: MAX_BINS - 1]
     common = np.sort(commonest[patients[commonest] >= enough])
+    names = tuple(column.levels[level] for level in common)
+    kept = set(map(level_key, names))
+    labels = tuple(pair for pair in column.rules.labels if level_key(pair[1]) in kept)
     return Feature(
         column.name,
         "category",
-        column.rules,
-        levels=tuple(column.levels[level] for level in common),
+        replace(column.rules, labels=labels),
+        levels=names,
         has_rare=len(common) < int(np.count_nonzero(patients)),
         has_missing=bool(missing.any()),
     )

@@ -118,7 +118,7 @@ class Run:
         if self.stop_reason is None:
             return ""
         texts: dict[StopReason, str] = {
-            "rounds": tr("Reached the limit of {rounds:,} rounds."),
+            "rounds": tr("Round {rounds:,} was the last that the settings allow."),
             "target": tr("The training error reached its target at round {rounds:,}."),
             "chance": tr("After round {rounds:,} no rule was better than chance."),
             "perfect": tr("The rule of round {rounds:,} made no mistakes."),

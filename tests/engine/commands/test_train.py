@@ -108,6 +108,13 @@ def test_many_classes_hold_up_by_default(stumpwise, shared, name, most_error):
     assert result["test"]["error"] <= most_error
 
 
+def test_what_the_guards_did_is_in_the_notes(stumpwise, shared):
+    result = stumpwise("train", shared / "files/CTG.xls", "--rounds", 1, "--json")
+    notes = " ".join(result["notes"])
+    assert "Grouped by FileName" in notes and "CLASS" in notes
+    assert "CLASS" not in result["predictors"]
+
+
 def test_a_saved_study_gives_the_same_numbers(stumpwise, tmp_path):
     model = tmp_path / "model.stumpwise"
     options = "--seed", 7, "--cost-ratio", 4, "--rounds", 20, "--rebalance", "cost", "--json"

@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -17,6 +18,7 @@ from engine.errors import InputError
 from engine.model.file import read_model, write_model
 from engine.model.scoring import risks
 from engine.study import Method, Operating, Validation
+from engine.tables.table import CellRules
 from engine.training.saving import as_saved
 from tests.engine.training.test_fit import METHODS
 from tests.tables import column_of, dataset_of, mixed_dataset, run_on
@@ -67,7 +69,9 @@ def test_a_level_of_one_patient_is_not_in_the_file():
     remarks = np.array(["Zelda Quill"] * 8 + ["calm", "restless"] * 46)
     labels = (remarks != "calm").astype(int)
     groups = np.maximum(np.arange(100) - 7, 0)
-    text = msgspec.json.encode(saved_from(dataset_of({"remark": remarks}, labels, groups)))
+    rules = CellRules(labels=(("1", "calm"), ("2", "restless"), ("3", "Zelda Quill")))
+    column = replace(column_of("remark", remarks), rules=rules)
+    text = msgspec.json.encode(saved_from(dataset_of([column], labels, groups)))
     assert b"restless" in text and b"Zelda" not in text
 
 
