@@ -66,6 +66,10 @@ def cutoff_reason(point: Point) -> str:
         "specificity": tr("The cut-off of {cutoff} gives a specificity of at least {required}."),
         "youden": tr("The cut-off of {cutoff} has the greatest Youden's index."),
     }
+    if point.cost_ratio == 1:
+        reasons["costs"] = tr(
+            "The cut-off is {cutoff} because a miss and a false alarm cost the same."
+        )
     return reasons[point.operating.source].format(
         cutoff=percent_text(point.cutoff),
         ratio=ratio_text(point.cost_ratio),

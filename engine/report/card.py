@@ -1,11 +1,12 @@
 """The points card on paper: as a page of its own, and as a section of the report."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..evaluation.figure import percent_text
 from ..language import tr
-from ..model.explaining.card import Card, RiskRow
+from ..model.explaining.card import Card, Item, RiskRow
+from ..model.explaining.effect_words import identifier_text, identifiers
 from ..study import Operating
 from ..training.card import CardVerdict
 from ..training.run import Run
@@ -20,6 +21,11 @@ def disclaimer() -> str:
 
 def no_card_text() -> str:
     return tr("No predictor moves this model's risk enough to earn a point.")
+
+
+def _blanked(item: Item) -> Item:
+    *bands, unknown = item.bands
+    return replace(item, bands=(*(replace(band, text=tr("withheld")) for band in bands), unknown))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,12 @@ class CardSheet:
     def makes_calls(self) -> bool:
         """Of many classes the call is the likeliest, which one card cannot tell."""
         return len(self.run.model.outcome.classes) == 2
+
+    @property
+    def items(self) -> list[Item]:
+        """The card's predictors, as they may be shown."""
+        withheld = identifiers(self.run.cohort)
+        return [_blanked(one) if one.feature.name in withheld else one for one in self.card.items]
 
     @property
     def risk_rows(self) -> list[RiskRow]:
@@ -70,7 +82,9 @@ class CardSheet:
     def warnings(self) -> list[str]:
         run, names = self.run, {item.feature.name for item in self.card.items}
         suspects = ", ".join(name for name in run.cohort.suspects if name in names)
+        withheld = sorted(names & identifiers(run.cohort))
         texts = (
+            identifier_text(withheld) if withheld else "",
             not run.model.calibrated
             and tr("Uncalibrated: the totals rank the cases, but the risks are not probabilities."),
             run.is_exploratory(self.round_number)
@@ -112,7 +126,7 @@ class CardSheet:
         """Two lines a predictor: its bands side by side, and under each its points."""
         width = max(len(item.bands) for item in self.card.items)
         rows = []
-        for item in self.card.items:
+        for item in self.items:
             *bands, unknown = item.bands
             gap = [""] * (width - len(item.bands))
             rows.append([item.feature.name, *(band.text for band in bands), *gap, unknown.text])

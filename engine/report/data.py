@@ -128,7 +128,7 @@ def _by_outcome(subject: Subject, run: Run, progress: Progress) -> list[Block]:
         progress(tr("Describing the predictors"), done / len(shown))
         values = encode(shown[done], column)
         lines = [[tr("withheld"), *[_WITHHELD] * len(groups)]]
-        if not run.cohort.roles[column.name].identifies:
+        if column.name not in subject.identifiers:
             lines = _described(shown[done], values, members)
         if (missing := np.isnan(values)).any():
             lines.append([tr("missing"), *_counts(missing, members)])

@@ -2,10 +2,16 @@
 
 from importlib.metadata import PackageNotFoundError, version
 
+import numpy as np
+
 from ..boosting.rules import RULES
 from ..evaluation.figure import percent_text, ratio_text
 from ..language import tr
+from ..study import Method
+from ..training.inner import inner_folds
 from ..training.rebalance import training_cost
+from ..training.recipe import make_recipe
+from ..training.run import Run
 from .subject import Subject
 
 
@@ -32,52 +38,124 @@ def method_text(subject: Subject) -> str:
         learners=learners,
         rate=model.learning_rate,
     )
-    searches = {
-        "grid": tr("Each split was the best on an even grid of ten steps in each predictor."),
-        "exact": tr("Each split was the best of all cuts between neighbouring values."),
-        "quantile": tr("Each split was the best of all cuts at up to 255 quantiles."),
-        "random": tr("Each split was the best of a random draw of predictors and cuts."),
-    }
-    criteria = {
-        "error": tr("Splits were compared by their weighted error."),
-        "gini": tr("Splits were compared by their weighted squared error (the Gini criterion)."),
-    }
-    weighted = subject.run is not None and subject.run.training.weights is not None
+    run = subject.run
+    weighted = run is not None and run.training.weights is not None
     sentences = [
         opening,
-        searches[method.thresholds],
-        criteria[method.criterion],
         tr("Predictors were not transformed, and categories were split as subsets."),
-        len(model.start) > 1
-        and tr("One booster was fitted for each class against the rest, and risks normalised."),
+        _search(method, run),
+        _criterion(method),
+        run is not None and _shrinkage(run),
         method.resample and tr("Each round drew rows by their weights instead of reweighting."),
         weighted and tr("Rows counted in training by their case weights."),
         _rounds(subject),
         _imbalance(subject),
         _calibration(subject),
+        len(model.start) > 1
+        and tr(
+            "One booster was fitted for each class against the rest, and their risks were scaled "
+            "to sum to 1."
+        ),
+        run is not None and _held_back(run),
     ]
     return " ".join(sentence for sentence in sentences if sentence)
 
 
+def _search(method: Method, run: Run | None) -> str:
+    full = {
+        "grid": tr("Each split was the best on an even grid of ten steps in each predictor."),
+        "exact": tr("Each split was the best of all cuts between neighbouring values."),
+        "quantile": tr("Each split was the best of all cuts at up to 255 quantiles."),
+    }
+    if method.thresholds != "random":
+        return full[method.thresholds]
+    if run is None:  # the model file does not say how large the classes were
+        return tr(
+            "Cuts were sought at up to 255 quantiles: among a random few on a small table, and "
+            "among all on a large one."
+        )
+    recipe = make_recipe(method, run.training, judged=True)
+    if recipe.random_cuts:
+        return tr(
+            "Each split was the best of a random draw: one cut, at one of up to 255 quantiles, in "
+            "each of {drawn:,} of the {count:,} predictors."
+        ).format(drawn=recipe.random_cuts, count=len(run.training.predictors))
+    if recipe.lazy:
+        return tr(
+            "Each split was sought among all cuts at up to 255 quantiles. The leading predictor's "
+            "gains were worked out afresh in every round, and the others' only at intervals."
+        )
+    return full["quantile"]
+
+
+def _criterion(method: Method) -> str:
+    if method.criterion == "error":
+        return tr("Splits were compared by their weighted error.")
+    own = {
+        "logit": tr("Splits were compared by their gain in log-likelihood under a Newton step."),
+        "gradient": tr("Splits were compared by least squares on the residuals."),
+    }
+    gini = tr("Splits were compared by their weighted squared error (the Gini criterion).")
+    return own.get(method.rule, gini)
+
+
+def _shrinkage(run: Run) -> str:
+    recipe = make_recipe(run.study.method, run.training, judged=True)
+    if not recipe.prior_rows:
+        return ""
+    return tr(
+        "Votes were shrunk towards no effect by a penalty worth {rows:,.0f} average rows in each "
+        "branch, and {missing:,.0f} in that of missing values."
+    ).format(rows=recipe.prior_rows, missing=recipe.missing_prior_rows)
+
+
 def _rounds(subject: Subject) -> str:
     saved, run = subject.saved, subject.run
-    method = saved.study.method
-    if saved.picked_round is not None or (run and run.stop_reason == "stopped"):
+    method, reason = saved.study.method, run and run.stop_reason
+    if saved.picked_round is not None:
         text = tr("The number of rounds, {rounds:,}, was picked by the analyst.")
-    elif run and run.stop_reason in ("target", "perfect", "chance") and not run.inner_losses:
+    elif reason == "stopped":
+        text = tr("The analyst stopped the training, and the model has {rounds:,} rounds.")
+    elif run and (reason in ("target", "perfect") or (reason == "chance" and not run.inner_losses)):
         return run.stop_text
     elif method.rounds is not None:
         text = tr("The model has {rounds:,} rounds, of a limit of {limit:,} that was set by hand.")
         if method.rounds == len(saved.model.rounds):
             text = tr("The number of rounds was fixed at {rounds:,}.")
-    elif run and not run.inner_losses:
+    elif run is None:
+        text = tr("The program set the number of rounds, {rounds:,}, from the training rows alone.")
+    elif not run.inner_losses:
         text = tr("There were too few rows to choose the number of rounds, which is {rounds:,}.")
     else:
         text = tr(
-            "The number of rounds, {rounds:,}, was chosen by the log-loss on rows held back within "
-            "the training data."
+            "The number of rounds, {rounds:,}, was chosen by the log-loss on held-back training "
+            "rows."
         )
     return text.format(rounds=len(saved.model.rounds), limit=method.rounds)
+
+
+def _held_back(run: Run) -> str:
+    """Which training rows chose the rounds or fitted the calibration."""
+    if not (run.inner_losses or run.model.calibration):
+        return ""
+    # The shape of these folds comes from the table alone, whatever the seed.
+    held = inner_folds(run.training, np.random.default_rng(0))
+    if held[0].any():
+        text = tr(
+            "A random {share} of the training rows was held back, and the model was not refitted "
+            "with them."
+        )
+    elif len(held) == 2:
+        text = tr(
+            "A random {share} of the training rows was held back from a trial fit; the model "
+            "itself was fitted on both parts."
+        )
+    else:
+        text = tr(
+            "Rows were held back by an inner {folds}-fold cross-validation; the model itself was "
+            "fitted on all those folds."
+        )
+    return text.format(share=percent_text(float(held[-1].mean()), 0), folds=len(held) - 1)
 
 
 def _imbalance(subject: Subject) -> str:
@@ -126,13 +204,7 @@ def validation_text(subject: Subject) -> str:
         if judged.groups is not None:
             sentences.append(tr("No patient had rows on both sides of a split."))
     if judged.refitted:
-        sentences.append(
-            tr(
-                "Every automatic step of fitting was repeated within each fold, and the figures "
-                "come from the pooled out-of-fold risks. The final model was then fitted on all "
-                "training rows."
-            )
-        )
+        sentences += _refitting(subject)
     sentences.append(
         tr(
             "Intervals are at 95 %. That of the AUC rests on DeLong's variance (as a score "
@@ -145,3 +217,22 @@ def validation_text(subject: Subject) -> str:
     if judged.groups is not None:
         sentences.append(tr("They treat a patient, not a row, as the unit."))
     return " ".join(sentences)
+
+
+def _refitting(subject: Subject) -> list[str]:
+    saved = subject.saved
+    sentences = [
+        tr(
+            "Every automatic step of fitting was repeated within each fold, and the figures come "
+            "from the pooled out-of-fold risks."
+        )
+    ]
+    if saved.picked_round is not None:
+        sentences.append(tr("Each fold's model stood at the picked round, or at its last."))
+    final = tr("The final model was fitted in the same way, with no fold left out.")
+    if saved.study.data.untrained_rows:
+        final = tr(
+            "The final model alone was fitted without {count:,} rows that the analyst left out as "
+            "suspect. The folds kept them, so the figures are those without that step."
+        )
+    return [*sentences, final.format(count=len(saved.study.data.untrained_rows))]

@@ -11,6 +11,7 @@ from ..model.explaining.effect_chart import effect_chart
 from ..model.explaining.effect_words import (
     effect_notes,
     effect_sentence,
+    identifier_text,
     importance_terms,
     importance_text,
     unused_text,
@@ -19,6 +20,7 @@ from ..model.file import SUFFIX
 from ..progress import Progress, silent
 from ..study import Study
 from ..tables.table import listed
+from ..teaching.margins import untrained_text
 from ..training.card import judge_card
 from .card import CardSheet, disclaimer
 from .command import command_line, file_argument, train_arguments
@@ -41,15 +43,15 @@ def make_report(subject: Subject, progress: Progress = silent) -> Document:
     method: list[Block] = [Paragraph(method_text(subject)), Paragraph(validation_text(subject))]
     contents = [
         (tr("Summary"), "2", _summary(subject, figures)),
-        (tr("Data and exclusions"), "5 to 10", data_blocks(subject)),
-        (tr("Predictors and missing values"), "9, 11, 20", predictor_blocks(subject, progress)),
-        (tr("Method and validation"), "12, 13, 21", method),
-        (tr("Performance"), "23", performance_blocks(subject, figures)),
+        (tr("Data and exclusions"), "5a, 6b, 7, 8a, 9a, 21", data_blocks(subject)),
+        (tr("Predictors and missing values"), "11, 20b", predictor_blocks(subject, progress)),
+        (tr("Method and validation"), "12, 13", method),
+        (tr("Performance"), "23a", performance_blocks(subject, figures)),
         (tr("The cut-off"), "15", cutoff_blocks(subject)),
         (tr("Effects"), "22", _effects(subject)),
         (card_title := tr("Points card"), "22", _card(subject, progress)),
         (tr("Limitations"), "26", _limitations(subject)),
-        (tr("Repeating this analysis"), "18", _repeating(subject)),
+        (tr("Repeating this analysis"), "18f", _repeating(subject)),
     ]
     sections = [
         Section(
@@ -121,7 +123,7 @@ def _warnings(subject: Subject) -> list[str]:
     elif subject.judged_on is None:
         found.append(tr("This model has not been judged on held-out rows at this cut-off."))
     if saved.study.data.untrained_rows and not subject.external:
-        found.append(tr("Suspect rows were left out of training, which can flatter the figures."))
+        found.append(untrained_text(len(saved.study.data.untrained_rows), run))
     if run and run.cohort.suspects:
         text = tr(
             "These predictors stayed in, and may be known only after the outcome. If so, the "
@@ -146,7 +148,10 @@ def _effects(subject: Subject) -> list[Block]:
         Paragraph(f"{name}: {meaning}", "note"),
     ]
     if effects.obstacle is None:
-        drawn = map(effects.of, ranked[:MOST_DRAWN])
+        named = [each for each in ranked if features[each].name not in subject.identifiers]
+        if withheld := [features[each].name for each in ranked if each not in named]:
+            blocks.append(Paragraph(identifier_text(withheld), "warning"))
+        drawn = map(effects.of, named[:MOST_DRAWN])
         plates = [Plate(effect_chart(e, subject.event), effect_sentence(effects, e)) for e in drawn]
         blocks.append(Plates(plates))
     return blocks
@@ -192,7 +197,7 @@ def _repeating(subject: Subject) -> list[Block]:
     arguments = train_arguments(saved.study) if saved.picked_round is None else None
     model_name = file_argument(subject.model_name or "model" + SUFFIX)
     if arguments:
-        text = tr("In a folder that holds the data, these commands repeat the run and this report:")
+        text = tr("In a folder that holds the data, these commands repeat the run and its report:")
         train, model_name = [*arguments, "--save", _REPEATED], _REPEATED
     else:
         text = tr("In the folder of the saved model, with the data where it was then:")
@@ -202,7 +207,10 @@ def _repeating(subject: Subject) -> list[Block]:
     report = ["report", model_name, "--out", "repeated.html"]
     if arguments and saved.study.card_size != Study().card_size:
         report += ["--card-size", str(saved.study.card_size)]
-    commands = "\n".join(map(command_line, (["train", *train], report)))
+    lines = [["train", *train], report]
+    if subject.external:
+        lines.append(["evaluate", "FILE", "--model", model_name])
+    commands = "\n".join(map(command_line, lines))
     notes = [
         run
         and run.stop_reason == "stopped"
@@ -210,7 +218,7 @@ def _repeating(subject: Subject) -> list[Block]:
         run
         and not Path(run.study.data.path).is_file()
         and tr("The data is not in a file at present. Save it as one, and train on that."),
-        subject.external and tr("The figures on the other file come from: stumpwise evaluate."),
+        subject.external and tr("Only the last gives the figures above. FILE is the judged file."),
     ]
     return [
         Paragraph(text.format(name=model_name)),

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from ..evaluation.assessment import Assessment, Point, focus_class
 from ..evaluation.judged import Judged
+from ..model.explaining.effect_words import identifiers
 from ..model.explaining.effects import Effects
 from ..model.file import SavedModel
 from ..training.run import Run
@@ -51,6 +52,15 @@ class Subject:
     @cached_property
     def effects(self) -> Effects:
         return Effects(self.saved.model, self.focus, self.run.training if self.run else None)
+
+    @cached_property
+    def identifiers(self) -> set[str]:
+        """Without the data, any category that the analyst forced in could be one."""
+        if self.run:
+            return identifiers(self.run.cohort)
+        choices = self.saved.study.data.columns
+        forced = {name for name, choice in choices.items() if choice.role == "predictor"}
+        return forced & {each.name for each in self.saved.model.features if each.levels}
 
     @property
     def judged_on(self) -> str | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..language import tr
+from ..model.explaining.ticks import round_ticks
 from ..model.model import Feature
 from ..model.words import level_names
 from ..tables.table import value_text
@@ -91,7 +92,7 @@ class Axis:
             places = np.arange(0, len(self.order), len(self.order) // (2 * most) + 1, dtype=float)
         else:
             short = self.feature.kind == "number"
-            places = round_values(self.low, self.high, most + most // 2 * short)
+            places = np.array(round_ticks(self.low, self.high, most + most // 2 * short))
         if self.feature.has_missing:
             clear = places < self.missing_at - (self.end - self.low) / (2 * most + 1)
             places = np.append(places[clear], self.missing_at)
@@ -106,11 +107,3 @@ def spread_sample(values: Floats) -> Floats:
     """A bounded number of the recorded values, from all over the table."""
     recorded = values[~np.isnan(values)]
     return recorded[:: len(recorded) // _MOST_MEASURED + 1]
-
-
-def round_values(low: float, high: float, most: int) -> Floats:
-    """Evenly spaced multiples of 1, 2 or 5 times a power of ten."""
-    least_step = (high - low) / most
-    power = 10.0 ** math.floor(math.log10(least_step))
-    step = next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least_step)
-    return step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=np.float64)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..language import tr
 from ..model.scoring import Scorer
+from ..training.run import Run
 from .history import Curve
 from .lesson import Lesson
 from .moment import voted_classes
@@ -104,3 +106,22 @@ def _missed(lesson: Lesson, number: int, scores: Floats) -> Bools:
     own_risks = model.risks_from(scores[:, rows])[np.arange(len(rows)), labels[rows]]
     missed[rows] = own_risks < np.take(model.base_rates, labels[rows])
     return missed
+
+
+def untrained_text(count: int, run: Run | None) -> str:
+    """What leaving suspect rows out of training means for the figures."""
+    text = tr("Suspect rows left out of training: {count:,}.").format(count=count)
+    if run is None or run.plan.judged_on is None:
+        return text
+    if run.plan.parts:
+        meaning = tr(
+            "Only the kept model leaves them out. They were picked with every outcome in view, so "
+            "the folds still learn from them, and the figures are those without this step. A "
+            "hold-out or a test file would show what it changes."
+        )
+    else:
+        meaning = tr(
+            "The judged rows are as they were. The figures are fair only if those rows were "
+            "already held out when the suspects were picked."
+        )
+    return f"{text} {meaning}"

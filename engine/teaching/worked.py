@@ -8,6 +8,7 @@ from ..boosting.rules import RULES
 from ..evaluation.logistic import expit
 from ..language import tr
 from ..model.words import class_names, rule_text
+from ..training.recipe import make_recipe
 from .formulas import Line, Stage, filled, number_text
 from .moment import Moment
 from .worked_votes import alpha_stage, gap_stage, votes_stage
@@ -36,9 +37,12 @@ def _rule(moment: Moment) -> Stage:
     own, rest = class_names(moment.model, moment.booster)
     text = tr(
         "Each row has a weight w, and the weights sum to 1. Its class y is +1 for “{own}” and −1 "
-        "for “{rest}”. The best rule found was: {rule}."
+        "for “{rest}”. This round's rule is: {rule}."
     ).format(own=own, rest=rest, rule=rule_text(moment.model, moment.step.tree, moment.booster))
-    if moment.lesson.study.method.resample:
+    recipe = make_recipe(moment.lesson.study.method, moment.lesson.training, judged=True)
+    if recipe.random_cuts:
+        text += " " + tr("Only a few random cuts were tried, which guards against fitting noise.")
+    if recipe.resample:
         text += " " + tr("It was sought among rows drawn by their weights, and is weighed on all.")
     return Stage(tr("The rule"), text)
 

@@ -1,8 +1,27 @@
 """Effects and importance in a clinician's words, the same in the window and the report."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from ...boosting.binning import MISSING
 from ...language import tr
+from ...tables.table import listed
 from .effects import Effect, Effects, factor_text
+
+if TYPE_CHECKING:
+    from ...tables.cohort import Cohort
+
+
+def identifiers(cohort: "Cohort") -> set[str]:
+    """The columns whose values no plot, card or report shows, even as predictors."""
+    return {name for name, role in cohort.roles.items() if role.identifies}
+
+
+def identifier_text(names: Sequence[str]) -> str:
+    return tr(
+        "The values of {names} are withheld, because they could name a patient. An identifier "
+        "says nothing about a new patient: leave it out, and train again."
+    ).format(names=listed(names))
 
 
 def importance_terms(effects: Effects) -> tuple[str, str]:

@@ -78,6 +78,15 @@ def test_no_patient_rare_level_or_folder_gets_in(table, with_run):
         assert secret not in html
 
 
+@pytest.mark.parametrize("with_run", [True, False])
+def test_an_identifier_that_is_forced_in_and_repeats_is_withheld(tmp_path, with_run):
+    lines = [f"Quillon{row % 20},{row % 7},{row % 20 < 8}" for row in range(160)]
+    (path := tmp_path / "visits.csv").write_text("\n".join(["patient_name,dose,died", *lines]))
+    run = run_of(path, data={"columns": {"patient_name": ColumnChoice(role="predictor")}})
+    text = text_of(Subject(as_saved(run, None, run.study), run if with_run else None))
+    assert "Quillon" not in text and "The values of patient_name are withheld" in text
+
+
 def test_the_table_of_predictors_agrees_with_the_data(run):
     section = make_report(subject_of(run)).sections[2]
     grid = next(block for block in section.blocks if isinstance(block, Grid))
