@@ -34,14 +34,25 @@ class Entry:
         return self if rows.all() else replace(self, judged=self.judged.take(np.flatnonzero(rows)))
 
 
+def other_reading(name: str, table: Table) -> str:
+    """From a column's name to that of its entry as a mere ranking, and back."""
+    ranking = tr("{name} (ranking)").format
+    columns = {ranking(name=column): column for column in table.names}
+    return ranking(name=name) if name in table.names else columns.get(name, name)
+
+
 def score_entry(name: str, dataset: Dataset, like: Judged | None = None) -> Entry:
-    """A column of the table, on the rows of `like` or else on all. Higher means likelier."""
-    column = dataset.table.column(name)
+    """A column of the table, on the rows of `like` or else on all. Higher means likelier.
+
+    Under the name that `other_reading` gives it, it is a ranking whatever its values.
+    """
+    source = name if name in dataset.table.names else other_reading(name, dataset.table)
+    column, ranking = dataset.table.column(source), source != name
     if column.name == dataset.outcome.name:
         message = tr('"{name}" is the outcome, so it cannot be a score.')
         raise InputError(message.format(name=column.name))
     rows = np.arange(len(dataset)) if like is None else like.rows
-    values, scale, note = _read_score(column, len(dataset.outcome.classes))
+    values, scale, note = _read_score(column, ranking or len(dataset.outcome.classes) > 2)
     values = values[dataset.rows[rows]]
     known = ~np.isnan(values)
     if not known.any():
@@ -62,16 +73,16 @@ def score_entry(name: str, dataset: Dataset, like: Judged | None = None) -> Entr
     if blanks := np.count_nonzero(~known):
         text = tr("It has no value in {blanks:,} of {rows:,} rows. None was made up.")
         notes.append(text.format(blanks=blanks, rows=len(rows)))
-    return Entry(column.name, judged, scale, tuple(notes))
+    return Entry(name if ranking else column.name, judged, scale, tuple(notes))
 
 
-def _read_score(column: Column, classes: int) -> tuple[Floats, Scale, str]:
+def _read_score(column: Column, ranking: bool) -> tuple[Floats, Scale, str]:
     """The scale is told from the whole column, so that it is the same on any of its rows."""
     if column.has_levels:
         return _read_levels(column)
     values = column.values / (100 if column.rules.unit == "%" else 1)
     known = values[~np.isnan(values)]
-    if classes > 2 or column.kind == "date" or np.any((known < 0) | (known > 1)):
+    if ranking or column.kind == "date" or np.any((known < 0) | (known > 1)):
         note = tr("It is not a risk, so it has no cut-off, log-loss or decision curve.")
         return column.values, "rank", note
     if np.isin(known, (0, 1)).all():

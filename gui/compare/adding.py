@@ -11,6 +11,7 @@ from engine.language import tr
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN
+from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import row
 from gui.widgets.text import button, describe, label
 
@@ -51,17 +52,14 @@ class AddingBar(QFrame):
         explanation = tr("Any column in which a higher value means a higher risk.")
         describe(self.scores, self.scores.placeholderText(), explanation)
         self.scores.textActivated.connect(workspace.contest.add_score)
-        self._focus_label, self.focus = label(tr("Class"), "muted"), QComboBox()
-        describe(self.focus, tr("Class"), tr("The AUC and curves set this class against the rest."))
-        for each_list in self.scores, self.focus:
-            each_list.setFixedWidth(LIST_WIDTH)
-        # A prevalence that was typed for one class does not hold for the next.
-        self.focus.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
+        self.scores.setFixedWidth(LIST_WIDTH)
+        self.focus_choice = FocusChoice(workspace)
 
         line = row(self.keep)
         line.addSpacing(MARGIN)
         line.addLayout(row(label(tr("Compare with"), "muted"), *self.rivals.values(), self.scores))
-        line.addLayout(row(None, self._focus_label, self.focus), 1)
+        line.addStretch(1)
+        line.addWidget(self.focus_choice)
         line.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setProperty("look", "card")
         self.setLayout(line)
@@ -74,16 +72,12 @@ class AddingBar(QFrame):
             each.setEnabled(view.run is not None)
             each.setChecked(any(member.rival == rival for member in contest.members))
         if Change.VIEW in changes:
-            dataset, classes = view.assessment.judged.dataset, view.assessment.classes
+            dataset = view.assessment.judged.dataset
             self.scores.clear()
             self.scores.addItems(
                 [one for one in dataset.table.names if one != dataset.outcome.name]
             )
-            self.focus.clear()
-            self.focus.addItems(classes)
-            self.focus.setCurrentIndex(view.assessment.focus)
-            for widget in self._focus_label, self.focus:
-                widget.setVisible(len(classes) > 2)
+            self.focus_choice.follow()
         self.scores.setCurrentIndex(-1)
 
     def _toggle(self, rival: Rival) -> None:

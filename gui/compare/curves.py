@@ -18,6 +18,14 @@ from gui.widgets.plot import Plot, pen
 _REFERENCES = {"chance": Colour.REFERENCE, "all": Colour.REFERENCE, "none": Colour.TEXT}
 
 
+def _entry_colour(position: int) -> Colour:
+    """The run on show has the colour that its curves have on the Decision page."""
+    colour = series_colour(position)
+    return {series_colour(0): Colour.HELD_OUT, Colour.HELD_OUT: series_colour(0)}.get(
+        colour, colour
+    )
+
+
 class Curves(ComparisonPanel):
     """The first entry's chart gives the axes and the lines to compare with."""
 
@@ -28,7 +36,7 @@ class Curves(ComparisonPanel):
         self.plot.read_out = self._read_out
         self.charts: list[tuple[str, Chart]] = []
         self._lines: list[Any] = []
-        self._marker = self.plot.add_marker(Colour.OPERATING, dashed=True)
+        self._marker = self.plot.add_marker(Colour.OPERATING)
         self.body.addWidget(self.plot, 1)
 
     def chart(self, standing: Standing, operating: Operating) -> Chart | None:
@@ -51,7 +59,7 @@ class Curves(ComparisonPanel):
         self.charts = [(standings[at].entry.name, chart) for at, chart in charts.items()]
         first = charts[0]
         drawn = [
-            (chart["curve"], Key(standings[at].entry.name, series_colour(at)))
+            (chart["curve"], Key(standings[at].entry.name, _entry_colour(at)))
             for at, chart in charts.items()
         ] + [
             (series, Key(series.name, _REFERENCES[series.key], "dashes"))
@@ -70,7 +78,7 @@ class Curves(ComparisonPanel):
         self._marker.setVisible(mark is not None)
         if mark:
             self._marker.setValue(mark[0])
-            keys.append(Key(mark[1], Colour.OPERATING, "dashes"))
+            keys.append(Key(mark[1], Colour.OPERATING))
         self.plot.set_legend(keys)
         self.plot.set_labels(first.x_label, first.y_label)
         self.plot.setRange(xRange=first.x_range, yRange=first.y_range, padding=0.02)

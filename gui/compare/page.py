@@ -19,7 +19,7 @@ class ComparePage(Page):
         self.adding, standings = AddingBar(workspace), StandingsPanel(workspace)
         self.adding.keep.clicked.connect(standings.offer_renaming)
         tests = tabbed(DifferencesPanel(workspace), CheapestPanel(workspace))
-        tables = split("compare-tables", (standings, 3), (tests, 2), vertical=True)
+        tables = split("compare-tables", (standings, 1), (tests, 1), vertical=True)
         kinds = RocCurves, PrecisionCurves, CostCurves, BenefitCurves
         curves = tabbed(*(yield from self.make(*kinds)))
         self.body.addWidget(self.adding)

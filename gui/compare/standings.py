@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from engine.comparing.comparison import Comparison, Standing
+from engine.comparing.entries import other_reading
 from engine.evaluation.figure import percent_text
 from engine.evaluation.glossary import named
 from engine.language import tr
@@ -26,7 +27,7 @@ class StandingsPanel(ComparisonPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("Every entry's figures, at the costs and cut-off of the Decision page.")
         super().__init__(workspace, tr("Side by side"), explanation)
-        self._renaming = False
+        self._renaming, self._count = False, 0
         self.cutoff = ElidedLabel(look="muted")
         self.name = QLineEdit(placeholderText=tr("Name"), maxLength=80)
         self.name.setFixedWidth(200)
@@ -34,7 +35,12 @@ class StandingsPanel(ComparisonPanel):
         self.name.editingFinished.connect(self._rename)
         self.remove = button(tr("Remove"), self._remove, "link")
         describe(self.remove, self.remove.text(), tr("Remove the selected entry (Delete)."))
+        self.is_risk = QCheckBox(tr("Its values are risks"))
+        explanation = tr("Untick it if the selected score only puts the cases in order.")
+        describe(self.is_risk, self.is_risk.text(), explanation)
+        self.is_risk.clicked.connect(self._read_otherwise)
         self.header.insertWidget(1, self.cutoff)
+        self.header.addWidget(self.is_risk)
         self.header.addWidget(self.name)
         self.header.addWidget(self.remove)
         self.table = LazyTable(workspace, tr("Comparison"))
@@ -63,7 +69,11 @@ class StandingsPanel(ComparisonPanel):
         self.table.set_rows(len(standings), [name, rows, *figures, source])
         self.notes.show_notes(comparison.notes)
         self.cutoff.setText(_cutoff_text(comparison))
-        naming = self._renaming and self.workspace.contest.shown[0].kind == "kept"
+        shown = self.workspace.contest.shown
+        if len(shown) > self._count and shown[-1].kind == "score":
+            self.table.select(len(shown) - 1)  # which brings up the choice of how it is read
+        self._count = len(shown)
+        naming = self._renaming and shown[0].kind == "kept"
         if naming or self._selected() is None:
             self.table.select(0)
         self._follow_selection()
@@ -79,8 +89,29 @@ class StandingsPanel(ComparisonPanel):
         member = self._selected()
         self.remove.setEnabled(member is not None and member.kind != "current")
         self.name.setVisible(member is not None and member.kind == "kept")
+        self._offer_other_reading(member)
         if not self.name.isModified():
             self.name.setText(member.name if member and member.kind == "kept" else "")
+
+    def _offer_other_reading(self, member: Member | None) -> None:
+        """Values between 0 and 1 look like risks, and only the user knows whether they are."""
+        comparison, offered = self.workspace.contest.result, False
+        if comparison and member and member.kind == "score":
+            entry = comparison.standings[self.table.currentIndex().row()].entry
+            self.is_risk.setChecked(entry.scale == "risk")
+            offered = entry.scale == "risk" or entry.name not in entry.judged.dataset.table.names
+        self.is_risk.setVisible(offered)
+
+    def _read_otherwise(self) -> None:
+        contest, member = self.workspace.contest, self._selected()
+        if contest.result and member:
+            name = other_reading(
+                member.name, contest.result.standings[0].entry.judged.dataset.table
+            )
+            if any(each.name == name for each in contest.members):
+                contest.remove(member)
+            else:
+                contest.rename(member, name)
 
     def _focus_name(self) -> None:
         self.name.setFocus()

@@ -16,6 +16,7 @@ from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
 from gui.widgets.fields import Choice
+from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import row
 from gui.widgets.text import ElidedLabel, button, describe, label
 
@@ -103,7 +104,7 @@ class ControlsPanel(DecisionPanel):
         for percentage in self.cutoff, self.required, self.prevalence:
             percentage.setSuffix(" %")
         cutoff = self.calling, self.cutoff, self.source, self.required
-        line = row(*cutoff, None, self.focus_label, self.focus)
+        line = row(*cutoff, None, self.focus_choice)
         line.addSpacing(MARGIN)
         line.addLayout(row(self.as_in_data, self.prevalence_label, self.prevalence))
         self.body.addLayout(line)
@@ -111,13 +112,7 @@ class ControlsPanel(DecisionPanel):
     def _add_setting(self) -> None:
         """Which class is looked for, and how common it is."""
         workspace = self.workspace
-        self.focus_label, self.focus = label(tr("Class"), "muted"), QComboBox()
-        self.focus.setFixedWidth(2 * FIELD_WIDTH)
-        # A prevalence that was typed for one class does not hold for the next.
-        self.focus.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
-        describe(
-            self.focus, tr("Class"), tr("The curves and costs set this class against the rest.")
-        )
+        self.focus_choice = FocusChoice(workspace)
         self.prevalence_label = label(look="muted")
         self.prevalence = number_field(
             0.0001,
@@ -171,8 +166,4 @@ class ControlsPanel(DecisionPanel):
         )
         self.missing.setText(tr("Missing “{event}” is").format(event=event))
         self.calling.setText(calling.format(event=event))
-        self.focus.clear()
-        self.focus.addItems(assessment.classes)
-        self.focus.setCurrentIndex(assessment.focus)
-        self.focus_label.setVisible(many)
-        self.focus.setVisible(many)
+        self.focus_choice.follow()

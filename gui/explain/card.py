@@ -8,13 +8,13 @@ from engine.model.explaining.card import Card
 from engine.progress import Progress
 from engine.report.card import CardSheet, no_card_text
 from engine.training.card import CardVerdict, judge_card, make_card
-from gui.explain.focus import FocusChoice
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.viewer import View
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN, Colour
 from gui.widgets.dialogs import ask_save_path
+from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import column, holder, row, split
 from gui.widgets.panel import Panel
 from gui.widgets.table import Field, LazyTable
@@ -72,7 +72,7 @@ class CardPanel(Panel):
     def refresh(self, changes: Change) -> None:
         view, size = self.workspace.view, self.workspace.study.card_size
         assert view is not None
-        self.focus_choice.follow(view.model)
+        self.focus_choice.follow()
         with QSignalBlocker(self.size_field):
             self.size_field.setValue(size)
         stopped = self.sheet is None and not self.workspace.worker.is_busy(id(self))
@@ -121,7 +121,7 @@ class CardPanel(Panel):
         self._fill_tables(sheet)
 
     def _fill_tables(self, sheet: CardSheet) -> None:
-        bands = [(item, band) for item in sheet.card.items for band in item.bands]
+        bands = [(item, band) for item in sheet.items for band in item.bands]
         self.points.set_rows(
             len(bands),
             [
@@ -132,7 +132,7 @@ class CardPanel(Panel):
                 ),
                 Field(
                     tr("Points"),
-                    lambda at: str(bands[at][1].points),
+                    lambda at: f"+{bands[at][1].points}",
                     values=lambda: [band.points for _, band in bands],
                 ),
                 Field(tr("Value"), lambda at: bands[at][1].text, stretch=True),

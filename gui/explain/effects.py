@@ -3,15 +3,21 @@
 from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.explaining.effect_chart import effect_chart
-from engine.model.explaining.effect_words import effect_notes, effect_sentence, unused_text
+from engine.model.explaining.effect_words import (
+    effect_notes,
+    effect_sentence,
+    identifier_text,
+    identifiers,
+    unused_text,
+)
 from engine.model.explaining.effects import Effect, Effects, factor_text, odds_factor
 from gui.explain.effect_plot import EffectPlot
-from gui.explain.focus import FocusChoice
 from gui.explain.ranking import Ranking
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
+from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import column, holder, split
 from gui.widgets.panel import Panel
 from gui.widgets.table import Field, LazyTable
@@ -25,6 +31,7 @@ class EffectsPanel(Panel):
         explanation = tr("How each predictor raises or lowers the odds, the most important first.")
         super().__init__(workspace, tr("Effects"), explanation)
         self._effects: Effects | None = None
+        self._withheld: set[str] = set()
         self._picked: str | None = None  # by name, so that it outlasts a change of round
         self.focus_choice = FocusChoice(workspace)
         self.ranking = Ranking(workspace)
@@ -48,8 +55,9 @@ class EffectsPanel(Panel):
     def refresh(self, changes: Change) -> None:
         view, focus = self.workspace.view, self.workspace.study.operating.focus
         assert view is not None
-        self.focus_choice.follow(view.model)
+        self.focus_choice.follow()
         training = view.run.training if view.run else None
+        self._withheld = identifiers(view.run.cohort) if view.run else set()
         self.compute(lambda _progress: Effects(view.model, focus, training), self._show)
 
     def _show(self, effects: Effects) -> None:
@@ -70,11 +78,13 @@ class EffectsPanel(Panel):
         effects = self._effects
         assert effects is not None
         feature = self.ranking.features[row] if self.ranking.features else None
+        name = "" if feature is None else effects.booster.whole.features[feature].name
+        obstacle = identifier_text([name]) if name in self._withheld else effects.obstacle
         for widget in self.plot, self.steps:
-            widget.setVisible(feature is not None and effects.obstacle is None)
-        self.name.setText("" if feature is None else effects.booster.whole.features[feature].name)
-        if feature is None or effects.obstacle:
-            self.sentence.setText(effects.obstacle or "")
+            widget.setVisible(feature is not None and obstacle is None)
+        self.name.setText(name)
+        if feature is None or obstacle:
+            self.sentence.setText(obstacle or "")
             return
         effect = effects.of(feature)
         self.sentence.setText(effect_sentence(effects, effect))

@@ -50,7 +50,7 @@ class FilePanel(Panel):
         self._predictions: Predictions | None = None  # never out of date
         self._add_controls()
         self.hint = label(explanation, "muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.summary, self.notes = label(wrap=True), Notes()
         self.rows, self.shifted = ScoredTable(workspace), ElidedLabel()
         self.shifts = LazyTable(workspace, tr("Shifted predictors"))

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from engine.model.applying.batch import Predictions
 
+_LEAST_RISK = 0.001
+
 
 class ScoredTable(LazyTable):
     """What the model says comes first here, where it can be seen without scrolling."""
@@ -55,10 +57,16 @@ class ScoredTable(LazyTable):
             self.workspace.open_case(table, int(rows[at]))
 
 
+def _risk_text(risk: float) -> str:
+    """All of one width, so that none is cut short in its column."""
+    shown = min(max(risk, _LEAST_RISK), 1 - _LEAST_RISK)
+    return ("< " if risk < shown else "> " if risk > shown else "") + percent_text(shown, 1)
+
+
 def _field(cells: "pl.Series", rows: Ints, percent: bool = False) -> Field:
     def text(at: int) -> str:
         cell = cells[int(rows[at])]
-        return "" if cell is None else percent_text(cell, 1) if percent else str(cell)
+        return "" if cell is None else _risk_text(cell) if percent else str(cell)
 
     return Field(cells.name, text, numeric=percent, values=lambda: cells.gather(rows))
 

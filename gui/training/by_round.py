@@ -6,7 +6,7 @@ from typing import TypeVar
 import pyqtgraph as pg
 
 from engine.language import tr
-from engine.teaching.axis import round_values
+from engine.model.explaining.ticks import round_ticks
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import Colour, theme
@@ -60,7 +60,7 @@ class ByRoundPanel(TrainingPanel):
         def done(result: T) -> None:
             self._drawn = source
             self.plot.setXRange(0.5, last + 0.5, padding=0.01)
-            ticks = {1, *(int(at) for at in round_values(last / 8, last, 5) if at % 1 == 0)}
+            ticks = {1, *map(round, round_ticks(last / 8, last, 5, whole=True))}
             self.plot.plotItem.getAxis("bottom").setTicks([[(at, f"{at:,}") for at in ticks]])
             draw(result)
 

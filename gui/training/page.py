@@ -1,9 +1,8 @@
 """The rounds first, and each teaching view one tab away."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from engine.evaluation.assessment import focus_class
 from engine.language import tr
 from gui.state.change import Change
 from gui.state.needs import Need
@@ -18,9 +17,9 @@ from gui.training.stump import StumpPanel
 from gui.training.suspects import SuspectsPanel
 from gui.training.weights import HeaviestPanel, ReweightingPanel
 from gui.training.worked import WorkedPanel
-from gui.widgets.layout import column, holder, row, split
+from gui.widgets.focus import FocusChoice
+from gui.widgets.layout import column, holder, split
 from gui.widgets.panel import Page, Steps
-from gui.widgets.text import describe, label
 
 
 class TrainingPage(Page):
@@ -37,31 +36,15 @@ class TrainingPage(Page):
             frame.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(holder(frame), title)
 
-        self.classes = QComboBox(minimumContentsLength=16)
-        self.classes.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        explanation = tr("Each class has rules of its own, which set it against the rest.")
-        describe(self.classes, tr("Class"), explanation)
-        # A prevalence that was typed for one class does not hold for the next.
-        self.classes.activated.connect(
-            lambda position: workspace.set_operating(focus=position, prevalence=None)
-        )
-        self._chooser = holder(row(label(tr("Rules for the class"), "muted"), self.classes))
-        self.tabs.setCornerWidget(self._chooser, Qt.Corner.TopRightCorner)
+        self.focus_choice = FocusChoice(workspace)
+        self.tabs.setCornerWidget(self.focus_choice, Qt.Corner.TopRightCorner)
         self.body.setSpacing(TIGHT)
         self.body.addWidget(self.tabs)
 
     def refresh(self, changes: Change) -> None:
         view = self.workspace.view
         assert view is not None
-        classes = view.model.outcome.classes
-        if classes != tuple(map(self.classes.itemText, range(self.classes.count()))):
-            self.classes.clear()
-            self.classes.addItems(classes)
-        focus = focus_class(len(classes), self.workspace.study.operating.focus)
-        self.classes.setCurrentIndex(focus)
-        self._chooser.setVisible(len(classes) > 2)
+        self.focus_choice.follow()
         self.stopping.setVisible(bool(view.run and view.run.inner_losses))
 
     def _views(self) -> Steps[dict[str, QWidget]]:

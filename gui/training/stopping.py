@@ -13,8 +13,9 @@ class StoppingPanel(ByRoundPanel):
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
-            "Training holds back some of its own rows, and keeps the round whose risks fit them "
-            "best: the lowest log-loss. The held-out rows have no say in this."
+            "Training tries its rounds on some of its own rows, which it holds back for that, and "
+            "keeps the round with the lowest log-loss: where the risks fit those rows best. The "
+            "held-out rows have no say in this."
         )
         super().__init__(workspace, tr("Choosing where to stop"), explanation, tr("Log-loss"))
         self.losses = self.plot.add_line(Colour.BROWN)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QHeaderView
 
 from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.model.explaining.ticks import round_ticks
 from engine.model.words import class_names, rule_text, vote_text
-from engine.teaching.axis import round_values
 from engine.teaching.moment import Moment, WeighedLeaf
 from engine.teaching.stump import StumpPicture, stump_picture
 from gui.state.change import Change
@@ -79,7 +79,7 @@ class StumpPanel(MomentPanel):
         below, above = (100 * tallest).tolist()
         show_axis(self.plot, "bottom", picture.axis)
         self.plot.setYRange(-below, above + _HEADROOM * (above + below), padding=0.03)
-        ticks = [(at, f"{abs(at):.3g}") for at in round_values(-below, above, 7).tolist()]
+        ticks = [(at, f"{abs(at):.3g}") for at in round_ticks(-below, above, 7)]
         self.plot.plotItem.getAxis("left").setTicks([ticks])
         self.plot.set_labels(picture.axis.feature.name, tr("Share of all the weight (%)"))
         (own, rest), colours = class_names(moment.model, moment.booster), side_colours(moment)

@@ -9,13 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.teaching.lesson import lesson_of
-from engine.teaching.margins import Suspects, suspects
+from engine.teaching.margins import Suspects, suspects, untrained_text
 from engine.training.run import Run
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.training.base import TrainingPanel
-from gui.training.weights import number_field
+from gui.training.weights import number_column
 from gui.widgets.layout import row
 from gui.widgets.rows import RowsTable
 from gui.widgets.table import Field
@@ -65,7 +65,7 @@ class SuspectsPanel(TrainingPanel):
         describe(
             self.leave_out,
             self.leave_out.text(),
-            tr("No model learns from the ticked rows. The judged rows stay as they are."),
+            tr("The kept model leaves out the ticked rows. The judged rows stay as they are."),
         )
         self.header.addWidget(self.tick_all)
         self.body.addWidget(self.summary)
@@ -107,13 +107,13 @@ class SuspectsPanel(TrainingPanel):
                 lambda position: "☑" if rows[position] in self._ticked else "☐",
                 explanation=tr("Click the box, or press the space bar."),
             ),
-            number_field(
+            number_column(
                 tr("Margin"),
                 tr("The lower, the more rules are against it."),
                 found.margins,
                 "{:.2f}".format,
             ),
-            number_field(
+            number_column(
                 tr("Missed"),
                 tr("After about this share of the rounds so far."),
                 found.missed,
@@ -138,13 +138,7 @@ class SuspectsPanel(TrainingPanel):
         self.leave_out.setEnabled(current and bool(self._ticked))
         self.tick_all.setText(tr("Tick none") if self._ticked else tr("Tick all"))
         self.tick_all.setEnabled(bool(self._rows))
-        text = tr("Rows left out of training: {count:,}. The judged rows are as they were.")
-        if self._run and self._run.plan.parts:
-            text += " " + tr(
-                "Under cross-validation their outcomes helped to pick these rows, so the figures "
-                "now flatter the model. Only a test file or a hold-out judges it fairly."
-            )
-        self.left_out.setText(text.format(count=len(choices.untrained_rows)))
+        self.left_out.setText(untrained_text(len(choices.untrained_rows), self._run))
         for widget in self.left_out, self.put_back:
             widget.setVisible(bool(choices.untrained_rows))
 

@@ -20,7 +20,7 @@ from gui.widgets.text import label
 MOST_HEAVY_ROWS = 50
 
 
-def number_field(
+def number_column(
     title: str, explanation: str, values: Floats, text: Callable[[float], str] = number_text
 ) -> Field:
     return Field(title, lambda row: text(float(values[row])), True, explanation, lambda: values)
@@ -47,13 +47,15 @@ class HeaviestPanel(MomentPanel):
         text = tr(
             "After round {number:,}, these {count} of {rows:,} rows hold {share} of the weight."
         )
+        if len(rows) == len(training):
+            text = tr("All {rows:,} rows after round {number:,}, the heaviest first.")
         share = percent_text(min(round(weights.sum(), 9), 1))
         self.summary.setText(
             text.format(number=moment.number, count=len(rows), rows=len(training), share=share)
         )
         fields = [
-            number_field(tr("Weight"), tr("Its share of all the weight."), weights, percent_text),
-            number_field(
+            number_column(tr("Weight"), tr("Its share of all the weight."), weights, percent_text),
+            number_column(
                 tr("× average"),
                 tr("How many average rows it weighs as much as."),
                 weights * len(training),
@@ -92,11 +94,11 @@ def _fields(moment: Moment) -> list[Field]:
         colour=lambda row: Colour.ERROR if wrong[row] else Colour.MUTED,
     )
     return [
-        number_field("w", tr("The weight before this round."), moment.before),
-        number_field("v", tr("This round's vote."), moment.votes, _fixed),
+        number_column("w", tr("The weight before this round."), moment.before),
+        number_column("v", tr("This round's vote."), moment.votes, _fixed),
         verdict,
-        number_field("w′", tr("The weight after this round."), moment.after),
-        number_field(
+        number_column("w′", tr("The weight after this round."), moment.after),
+        number_column(
             "F", tr("The score: all the votes so far."), moment.scores[moment.booster], _fixed
         ),
     ]

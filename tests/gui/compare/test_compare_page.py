@@ -69,6 +69,26 @@ def test_a_run_on_other_rows_is_never_paired_and_methods_move_to_the_new_rows(tr
     assert "other rows" in panel.notes.text()
 
 
+def test_a_score_between_0_and_1_can_be_taken_as_a_ranking(user, make_table):
+    header, *lines = (path := make_table()).read_text().splitlines()
+    shares = [f"{float(line.split(',')[0]) / 200},{line}" for line in lines]
+    path.write_text("\n".join([f"frailty,{header}", *shares]))
+    user.open(path)
+    user.train(rounds=4)
+    user.page("compare")
+    panel = user.panel(StandingsPanel)
+    assert not panel.is_risk.isVisible()
+    add_score(user, "frailty")
+    auc, loss = cells(panel.table, "AUC"), cells(panel.table, "Log-loss")
+    assert panel.is_risk.isVisible() and panel.is_risk.isChecked() and loss[1] != "–"
+
+    user.click(panel.is_risk)
+    assert cells(panel.table, "Entry")[1] == "frailty (ranking)" and not panel.is_risk.isChecked()
+    assert cells(panel.table, "AUC") == auc and cells(panel.table, "Log-loss")[1] == "–"
+    user.click(panel.is_risk)
+    assert cells(panel.table, "Log-loss") == loss
+
+
 def test_a_refused_score_or_a_stop_leaves_the_rest(trained):
     add_score(trained, "age")
     add_score(trained, "ward")
@@ -92,6 +112,6 @@ def test_remove_and_opening_another_table_empty_it(trained, make_table):
     trained.train(rounds=4)
     add_score(trained, "age")
     assert cells(panel.table, "Entry")[1:] == ["age"]
-    trained.page("compare").adding.focus.activated.emit(0)
+    trained.page("compare").adding.focus_choice.list.activated.emit(0)
     trained.wait()
     assert "under 0.5" in panel.notes.text()

@@ -86,7 +86,7 @@ def test_many_classes_and_any_one_against_the_rest(user, make_table):
     )
     assert column_texts(user.panel(ClassesPanel).table, 0)[:4] == ["a", "b", "c", "Macro average"]
 
-    QTest.keyClick(user.panel(ControlsPanel).focus, Qt.Key.Key_Down)
+    QTest.keyClick(user.panel(ControlsPanel).focus_choice.list, Qt.Key.Key_Down)
     user.wait()
     one = user.panel(MatrixPanel).table
     assert column_texts(one, 0) == ["c", "not c"]

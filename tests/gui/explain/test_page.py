@@ -52,8 +52,10 @@ def test_many_classes_and_deeper_trees(user, make_table, qtbot):
     user.train(rounds=8, depth=2)
     panel = shown(user, EffectsPanel)
     assert "needs stumps" in panel.notes.text()
+    user.workspace.set_operating(prevalence=0.01)
     qtbot.keyClick(panel.focus_choice.list, Qt.Key.Key_Down)
     user.wait()
+    assert user.workspace.study.operating.prevalence is None
     assert "“severe”" in panel.sentence.text()
     assert "“severe” against all other classes" in user.panel(CardPanel).use.text()
 

@@ -66,6 +66,7 @@ def test_a_row_opens_here_at_the_round_on_show(trained, make_table):
     workspace = trained.workspace
     workspace.viewer.set_round(3)
     workspace.open_case(workspace.cohort.table, 5)
+    trained.wait()
     panel = trained.panel(CasePanel)
     risk = risks(workspace.run.model_at(3), workspace.cohort.table.columns)[5, 1]
     assert panel.risk.text().startswith(percent_text(risk)) and "round 3" in panel.basis.text()

@@ -51,7 +51,7 @@ def test_pressing_train_gives_a_calm_page_that_says_where_it_stopped(user, train
     run = user.workspace.run
     shown = {type(panel) for panel in page.findChildren(Panel) if panel.isVisible()}
     assert shown == {RoundsPanel, ErrorsPanel, AlphasPanel, StoppingPanel}
-    assert not page.classes.isVisible()
+    assert not page.focus_choice.list.isVisible()
     assert user.panel(RoundsPanel).stop.text() == run.stop_text
     assert user.panel(ErrorsPanel).kept.value() == run.auto_round
     rounds, losses = user.panel(StoppingPanel).losses.getData()
@@ -62,8 +62,8 @@ def test_the_page_fills_in_while_training_runs(user, make_table, qtbot, monkeypa
     seen, share_done = threading.Event(), Fit.share_done
     monkeypatch.setattr(Fit, "share_done", lambda *given: seen.wait(60) and share_done(*given))
     user.open(make_table())
+    page = user.page("training")
     user.do("train", wait=False)
-    page = user.window.pages.currentWidget()
     rounds, errors = page.findChild(RoundsPanel), page.findChild(ErrorsPanel)
     try:
         qtbot.waitUntil(lambda: len(errors.training.getData()[0]) == 1, timeout=30_000)
@@ -79,8 +79,8 @@ def test_the_class_chooser_shows_each_classs_rules(user, train_sample):
     page = train_sample("Iris", rounds=5)
     table = user.panel(RoundsPanel).table
     for position in 0, 2:
-        page.classes.activated.emit(position)
+        page.focus_choice.list.activated.emit(position)
         user.wait()
         step = user.workspace.run.model.rounds[0].steps[position]
-        assert table.text(0, 1).endswith(page.classes.itemText(position))
+        assert table.text(0, 1).endswith(page.focus_choice.list.itemText(position))
         assert user.panel(AlphasPanel).bars.opts["height"][0] == step.alpha

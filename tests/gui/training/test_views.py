@@ -109,7 +109,8 @@ def test_suspects_are_left_out_of_training_and_put_back(trained, click_at, qtbot
     assert np.setdiff1d(np.arange(160), workspace.run.training.rows).tolist() == rows
     assert (workspace.view.judged.rows == judged.rows).all()
     assert (workspace.view.judged.folds == judged.folds).all()
-    assert "flatter" in panel.left_out.text()
+    assert (workspace.view.judged.risks == judged.risks).all()
+    assert "the figures are those without this step" in panel.left_out.text()
 
     trained.click(panel.put_back)
     assert workspace.run.model == model and not panel.put_back.isVisible()

@@ -1,0 +1,38 @@
+"""Which of many classes is set against the rest. Every page shows the same one."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from engine.evaluation.assessment import focus_class
+from engine.language import tr
+from gui.state.workspace import Workspace
+from gui.widgets.layout import row
+from gui.widgets.text import describe, label
+
+LIST_WIDTH = 150  # pixels
+
+
+class FocusChoice(QWidget):
+    """Hidden for two classes. Call `follow` when the view changes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._classes: tuple[str, ...] = ()
+        self.list = QComboBox()
+        self.list.setFixedWidth(LIST_WIDTH)
+        explanation = tr("Rules, curves, costs and effects are of this class against the rest.")
+        describe(self.list, tr("Class"), explanation)
+        # A prevalence that was typed for one class does not hold for the next.
+        self.list.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
+        self.setLayout(row(label(tr("Class"), "muted"), self.list, None))
+
+    def follow(self) -> None:
+        view, focus = self._workspace.view, self._workspace.study.operating.focus
+        assert view is not None
+        classes = view.model.outcome.classes
+        if classes != self._classes:
+            self._classes = classes
+            self.list.clear()
+            self.list.addItems(classes)
+        self.list.setCurrentIndex(focus_class(len(classes), focus))
+        self.setVisible(len(classes) > 2)
