@@ -15,10 +15,12 @@ _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 _THOUSAND = re.compile(r"[1-9]\d{0,2},\d{3}")
 _LOOKALIKES = str.maketrans("−–‐‑－＋’＜＞％，．０１２３４５６７８９", "-----+'<>%,.0123456789")
 _CURRENCY = r"[$€£¥₹]|R\$|US\$|USD|EUR|GBP|CHF"
+# Such as kg, mg/dL, x10^9/L and mL/min/1.73m2.
+_MEASURE = r"(?:°? ?[^\W\d_]{1,8}|[x×] ?10[\^*]?\w\w?(?=/))(?:/(?:1[.,]73 ?)?[^\W_]{1,5}){0,2}"
 _DRESSED = re.compile(
     rf"(?P<limit>[<>]=?|=[<>]|[≤≥])? ?(?P<sign>[+-]?) ?(?P<currency>{_CURRENCY})? ?(?P<late>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]{0,40}[0-9])?\.?)(?P<power>[eE][+-]?[0-9]{1,3})?"
-    rf"(?P<after>[+-])? ?(?P<unit>%|‰|{_CURRENCY}|°? ?[^\W\d_]{{1,8}}(?:/[^\W_]{{1,5}}){{0,2}}|°)?"
+    rf"(?P<after>[+-])? ?(?P<unit>%|‰|{_CURRENCY}|{_MEASURE}|°)?"
 )
 _GROUPED = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),

@@ -13,9 +13,15 @@ _AFTERWARDS = re.compile(
     r"\b(?:follow ?up|fu|futime|fup|survival|surv|survtime|os|pfs|dfs|rfs|tte|censor\w*"
     r"|(?:time|days|months|years) (?:to|until|till)|length of stay|los|discharge\w*|death|died|dead"
     r"|deceased|alive|vital(?! (?:signs?|capacity))|mortality|autopsy|outcome|relapse|recurrence"
-    r"|readmi\w+)\b|^(?:status|event)$"
+    r"|readmi\w+|expired?|lengthofstay|(?:hospital|icu) stay|(?:time|days) in (?:hospital|icu))\b"
+    r"|^(?:status|event)$"
 )
-_BEFORE = re.compile(r"\b(?:family|history|hx|prior|previous|past|baseline|father|mother)\b")
+# The past, and what only sounds like the future: a symptom, a drug, the left eye, a delay in care.
+_BEFORE = re.compile(
+    r"\b(?:family|history|hx|prior|previous|past|baseline|father|mother|dead space|5 fu"
+    r"|(?:vaginal|nipple|nasal|urethral|ear|eye|wound|purulent) discharge|(?:iop|va|bcva) os"
+    r"|to (?:presentation|arrival|admission|diagnosis|treatment|surgery|antibiotics?|peak))\b"
+)
 _SPANS = ("time", "days", "months")  # of follow-up, or of anything else
 _TELLING_AUC = 0.6
 _PLAIN_AUC = 0.85

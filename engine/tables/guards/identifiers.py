@@ -21,10 +21,11 @@ _PATIENT_ID = re.compile(
     rf"(?:unique|anon|pseudo)?(?:(?:{_PERSON})(?:{_NUMBER})|(?:id|no|nr|num)(?:{_PERSON}))"
     r"|id|pid|sid|uid|eid|id(?:no|nr|num|number|code)|mrn|ssn|nhs(?:no|number)?|seqn|identifier"
     r"|patient|pt|subject|subj|participant|person|paciente|pseudonym|patient\w*id|medicalrecord(?:no|number)"
-    r"|hosp(?:ital)?(?:no|number)|编号|住院号|病案号|患者编号"
+    r"|(?:hosp|hospital|ur|chi)(?:no|number)|chi|urn|编号|住院号|病案号|患者编号"
 )
 _OTHER_ID = re.compile(
     rf"(?:{_THING})(?:{_NUMBER})+|samplecodenumber|filename|file|uuid|guid|barcode|recording|record"
+    rf"|(?:account|acct)(?:{_NUMBER})|(?:encounter)?csn"
 )
 _INDEX = re.compile(r"unnamed\d+|indexlevel\d|rownames?")  # as R and pandas write it
 _COUNTER = re.compile(r"index|row|obs|no|nr|sno|srno|slno|序号")

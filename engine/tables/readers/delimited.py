@@ -29,7 +29,7 @@ from .text import not_a_table, open_text
 from .tidy import tidied
 
 HEAD_SIZE = 2**17  # characters
-BLOCK_SIZE = 2**22
+BLOCK_SIZE = 2**21
 _BLOCK_SIZE_A_COLUMN = 1500  # wide tables need longer blocks, as each column of each has a cost
 _DOCUMENT = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)|%PDF|\{\\rtf|\[?\s*\{\s*")', re.I)
 

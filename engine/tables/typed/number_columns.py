@@ -16,6 +16,7 @@ from ..table import CellRules, Column, Mark, level_key
 from ..values import distinct
 from .decimal_mark import settle_decimal_mark
 from .habits import Habits
+from .lab_flags import without_flags
 from .remarks import Remarks, Typed
 from .texts import Texts, seldom_parses
 
@@ -34,13 +35,18 @@ _THOUSANDS = {".": re.compile(r"\d[,'’ ]\d{3}"), ",": re.compile(r"\d[.'’ ]\
 
 def as_numbers(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -> Typed | None:
     """The column as numbers. Unless the caller insists, None if that is not what it holds."""
+    if _needs_no_change(raw, rules, habits):
+        assert raw.numbers is not None
+        decimal = (None if habits.chosen else raw.decimal) or habits.decimal or "."
+        return Typed(Column(raw.name, "number", raw.numbers, rules=CellRules(decimal)))
     if not insist and seldom_parses(raw, parse_number):
         return None
     # A label can say that its code, such as 99 for "refused", is no measurement.
     unknown = [code for code, label in raw.labels.items() if level_key(label) in MISSING | UNKNOWN]
     rules = CellRules(missing_codes=(*rules.missing_codes, *unknown))
     texts = Texts(raw, rules, NO_VALUE, habits.progress)
-    parsed, unit = _parse(texts, habits, insist)
+    bare = without_flags(texts, habits)
+    parsed, unit = _parse(texts, bare, habits, insist)
     strays = np.array([one is None for one in parsed], bool) & ~texts.missing
     if not insist and raw.texts and not _holds_numbers(texts, parsed, strays):
         return None
@@ -50,6 +56,8 @@ def as_numbers(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -
         np.array([one.value(decimal) if one else np.nan for one in parsed]), raw.numbers
     )
     _remark_spellings(texts, parsed, decimal, values, remarks)
+    flagged = [one != text for one, text in zip(bare, texts.clean, strict=True)]
+    remarks.texts(tr("Flags such as H, L or * after a result were left off"), raw, flagged)
     remarks.texts(tr("Text among numbers was read as missing"), raw, strays)
     values = _without_codes(texts, values, rules.missing_codes, decimal, remarks)
     if habits.training:
@@ -59,12 +67,20 @@ def as_numbers(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -
     return Typed(column, remarks, unreadable=int(texts.counts[strays].sum()))
 
 
-def _parse(texts: Texts, habits: Habits, insist: bool) -> tuple[Parsed, str]:
+def _needs_no_change(raw: RawColumn, rules: CellRules, habits: Habits) -> bool:
+    """Most columns of a very wide table are such, and the steps below would add up."""
+    special = (
+        raw.texts or raw.labels or rules.missing_codes or habits.training or raw.decimal == ","
+    )
+    return not (special or raw.numbers is None or np.isinf(raw.numbers).any())
+
+
+def _parse(texts: Texts, bare: Sequence[str], habits: Habits, insist: bool) -> tuple[Parsed, str]:
     """Each text's number, and the column's unit. 150 lb is no number among kg, nor is 4a a 4."""
     if not texts.keys:
         return [], ""
     words = _TRUTH if insist else _INFINITE
-    numbers = texts.each(parse_number, texts.clean)
+    numbers = texts.each(parse_number, bare)
     parsed = [
         None if missing else number or words.get(key)
         for number, key, missing in zip(numbers, texts.keys, texts.missing.tolist(), strict=True)
