@@ -46,6 +46,8 @@ def fold_parts(assessment: Assessment, operating: Operating) -> list[Part]:
             figures += _own_averages(table.counts(np.array([entry])), operating.beta)
             name = label.format(repeat=repeat + 1, fold=fold + 1)
             parts.append(Part(name, int(counts.rows), table.events, figures))
+    if len(parts) == 1:  # a hold-out or a test file has nothing to average
+        return parts
     return parts + _average_parts(Counts(*np.array(cells).T), operating.beta)
 
 

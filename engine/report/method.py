@@ -48,7 +48,6 @@ def method_text(subject: Subject) -> str:
         run is not None and _shrinkage(run),
         method.resample and tr("Each round drew rows by their weights instead of reweighting."),
         weighted and tr("Rows counted in training by their case weights."),
-        _rounds(subject),
         _imbalance(subject),
         _calibration(subject),
         len(model.start) > 1
@@ -56,6 +55,7 @@ def method_text(subject: Subject) -> str:
             "One booster was fitted for each class against the rest, and their risks were scaled "
             "to sum to 1."
         ),
+        _rounds(subject),
         run is not None and _held_back(run),
     ]
     return " ".join(sentence for sentence in sentences if sentence)

@@ -80,9 +80,8 @@ def _smoothing(moment: Moment, each: WeighedLeaf) -> float:
     """The weight of the made-up undecided rows in a leaf."""
     training, method = moment.lesson.training, moment.lesson.study.method
     recipe = make_recipe(method, training, judged=True)
-    return (recipe.missing_prior_rows if each.leaf.is_missing else recipe.prior_rows) / len(
-        training
-    )
+    rows = recipe.missing_prior_rows if each.leaf.is_missing else recipe.prior_rows
+    return rows / len(training)
 
 
 def _at_rate(moment: Moment, formula: str, numbers: str) -> tuple[str, str]:

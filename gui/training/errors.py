@@ -64,6 +64,8 @@ class ErrorsPanel(ByRoundPanel):
         if len(run.test_errors):
             errors = _errors(float(run.test_errors[number - 1]), len(run.plan.judged))
             text += tr(", {errors} held out").format(errors=errors)
+            if run.folds and run.inner_losses:  # under Auto the headline differs a little
+                text += tr(" with every fold at this round")
         return round_title(number, text)
 
     def _draw(self, curves: ErrorCurves) -> None:
