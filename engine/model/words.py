@@ -137,7 +137,7 @@ def _threshold_text(feature: Feature, threshold: float) -> str:
         threshold = math.floor(threshold)  # a cut at noon says no more about whole days
     # Enough digits to show every whole number, and to tell values in a narrow range apart.
     unit = min((high - low) / 100 or 1, 0.1)
-    needed = math.ceil(math.log10(abs(threshold) / unit)) if threshold else 0
+    needed = math.ceil(math.log10(abs(threshold)) - math.log10(unit)) if threshold else 0
     return value_text(feature.kind, threshold, digits=min(max(_DIGITS, needed), 17))
 
 

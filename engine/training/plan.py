@@ -67,6 +67,8 @@ def make_plan(dataset: Dataset, test: Dataset | None, study: Study) -> Plan:
     if validation.scheme == "cv" or (validation.scheme == "auto" and _is_small(dataset)):
         return _cross_validation(dataset, allowed, validation, possible, rng)
     held = hold_out(dataset.labels, dataset.groups, validation.share, rng)
+    if not held.any():
+        raise InputError(tr("There are too few patients for a hold-out. Try cross-validation."))
     description = tr("a hold-out of {rows:,} rows").format(rows=np.count_nonzero(held))
     return Plan("holdout", description, allowed & ~held, dataset, np.flatnonzero(held))
 

@@ -94,7 +94,8 @@ def _interpolated(rows: Rows, rng: np.random.Generator) -> Rows:
     columns = []
     for values, levels in zip(rows.columns, rows.level_counts, strict=True):
         nearer = np.where(way < 0.5, values[origin], values[target])
-        between = values[origin] + way * (values[target] - values[origin])
+        start, end = values[origin] / 2, values[target] / 2  # halved, so that the gap is finite
+        between = 2 * (start + way * (end - start))
         made = nearer if levels else np.where(np.isnan(between), nearer, between)
         columns.append(np.concatenate([values, made]))
     # A fold never learns from a case made of a row that it holds out.
@@ -120,12 +121,13 @@ def _neighbours(
 
 def _points(rows: Rows) -> Floats:
     """[row, axis]: numbers standardised, with missing ones at the mean, and levels as flags."""
-    axes = []
+    axes: list[Floats | Bools] = []
     for values, levels in zip(rows.columns, rows.level_counts, strict=True):
         recorded = values[~np.isnan(values)]
         if levels:
             commonest = np.argsort(-np.bincount(recorded.astype(int)))[:_MOST_LEVELS]
             axes += [values == level for level in commonest]
-        elif len(recorded):
-            axes.append(np.nan_to_num((values - recorded.mean()) / (recorded.std() or 1)))
-    return np.stack(axes, axis=1, dtype=np.float32)
+        elif recorded.any():
+            scaled = values / np.abs(recorded).max()  # or its square could overflow
+            axes.append(np.nan_to_num((scaled - np.nanmean(scaled)) / (np.nanstd(scaled) or 1)))
+    return np.stack(axes or [np.zeros(len(rows.labels))], axis=1, dtype=np.float32)
