@@ -73,8 +73,8 @@ def _edges(values: Floats, scheme: Thresholds, sample: Ints | None) -> Floats:
             return np.empty(0)
         # Scaling by a power of two is exact, and keeps the widest range finite.
         low, high, largest = low / 32, high / 32, np.finfo(float).max / 32
-        grid: Floats = low + np.arange(-1, 11) * (high - low) / 10
-        return grid.clip(-largest, largest) * 32
+        grid = low + np.arange(-1, 11) * (high - low) / 10
+        return np.asarray(grid.clip(-largest, largest) * 32)
     if scheme == "exact":
         return _midpoints(values, len(values))
     if sample is not None:
