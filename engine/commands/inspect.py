@@ -53,10 +53,8 @@ def _facts(column: Column, role: ColumnRole) -> dict[str, Any]:
     if column.kind == "category":
         facts["levels"] = list(column.levels)
     elif not column.has_levels:
-        for key, extreme in (("min", np.fmin), ("max", np.fmax)):
-            value = float(extreme.reduce(column.values))
-            shown = value if column.kind == "number" else value_text("date", value)
-            facts[key] = None if np.isnan(value) else shown
+        for key, end in (("min", column.low), ("max", column.high)):
+            facts[key] = end if end is None or column.kind == "number" else value_text("date", end)
     remarks = {"reason": role.reason, "suspicion": role.suspicion}
     return facts | {key: text for key, text in remarks.items() if text}
 

@@ -25,6 +25,7 @@ class RawColumn:
     codes: Ints | None = None  # positions in `texts`; -1 where the cell is no text
     texts: tuple[str, ...] = ()
     decimal: Mark | None = None  # the mark that the plain numbers were seen to be written with
+    padded: bool = False  # long numbers were seen with leading zeros, as no measurement has
     # What the file itself says about the column.
     kind: Kind | None = None
     role: Role | None = None

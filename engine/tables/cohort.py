@@ -172,6 +172,9 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     predictors = with_role(roles, "predictor")
     if not predictors:
         return replace(cohort, problem=_no_predictor(cohort))
+    for one in table.columns:
+        if one.doubt and roles[one.name].role in ("predictor", "weight"):
+            return replace(cohort, problem=one.doubt)
     group, weight = _only(cohort, "group"), _only(cohort, "weight")
     dataset = make_dataset(table, predictors, outcome, included=rows, group=group, weight=weight)
     return replace(cohort, dataset=dataset)

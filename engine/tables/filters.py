@@ -56,7 +56,7 @@ def _wanted(column: Column, condition: RowFilter) -> float:
 def _meets(column: Column, condition: RowFilter) -> Bools:
     if condition.comparison == "is known":
         return ~np.isnan(column.values)
-    wanted = _wanted(column, condition)
+    wanted = _wanted(column.settled(), condition)
     # A date without a time stands for its whole day.
     whole_day = column.kind == "date" and wanted.is_integer()
     values = np.floor(column.values) if whole_day else column.values

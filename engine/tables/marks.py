@@ -26,6 +26,15 @@ NO_VALUE = (
     | {"none", "nil", "x", "*", "**", "/", "_", "nd", "n.d", "n/d", "nr", "nv", "#"}
     | {f".{letter}" for letter in ascii_lowercase}
 )
+# The words for each of a question's two answers.
+_ANSWERS = tuple(
+    {word: words.split()[0] for words in question for word in words.split()}
+    for question in (
+        ("yes y true 1 ja oui si sí sì sim wahr vrai", "no n false 0 nein non não nee falsch faux"),
+        ("positive pos", "negative neg"),
+        ("female f woman", "male m man"),
+    )
+)
 _ERROR = re.compile(r"#(?:[^\W\d][\w/¡¿]*[!?]|¡\S+!|¿\S+\?|n/[ad]|nv|#+)|err:\d{3}")
 _REGIONS = frozenset({"eu", "emea", "apac", "latam", "asia", "europe"})
 
@@ -33,6 +42,13 @@ _REGIONS = frozenset({"eu", "emea", "apac", "latam", "asia", "europe"})
 def cell_key(text: str) -> str:
     """What all spellings of one value have in common."""
     return level_key(canonical(clean(text)))
+
+
+def two_answers(keys: Collection[str]) -> dict[str, str]:
+    """Each key's answer, if all are words for the same two, such as Y, yes and no. Else nothing."""
+    given = set(keys) - MISSING - UNKNOWN
+    words = next((words for words in _ANSWERS if given <= words.keys()), {})
+    return {key: words[key] for key in given & words.keys()}
 
 
 def is_error(key: str) -> bool:

@@ -40,13 +40,13 @@ def match_table(
     table, typed = typist.table({}, found, progress, only=None if others else sorted(found))
     needed = {column.name for column in expected}
     for one in typed:
-        if one.unreadable and one.column.name in needed:
-            _check_readable(one.column, one.unreadable)
+        if one.column.name in needed:
+            _check_readable(one.column.settled(), one.unreadable)
     return table
 
 
 def _check_readable(column: Column, unreadable: int) -> None:
-    if unreadable > np.count_nonzero(~np.isnan(column.values)):
+    if unreadable and unreadable > np.count_nonzero(~np.isnan(column.values)):
         message = (
             tr('"{name}" held dates in training, but most of its cells here are not dates.')
             if column.kind == "date"
@@ -72,7 +72,7 @@ def make_dataset(
     if not len(rows):
         raise InputError(tr('No row has a value for "{name}".').format(name=outcome.name))
     index = NameIndex(table.names)
-    columns = tuple(table.columns[index.require(name)] for name in predictors)
+    columns = tuple(table.columns[index.require(name)].settled() for name in predictors)
     if len(rows) < len(table):
         columns = tuple(column.take(rows) for column in columns)
     groups = None if group is None else _groups(table.column(group).values[rows])
@@ -86,7 +86,7 @@ def _groups(values: Floats) -> Ints:
 
 
 def _weights(column: Column, rows: Ints) -> Floats:
-    weights = column.values[rows]
+    weights = column.settled().values[rows]
     if column.kind != "number":
         raise InputError(tr('The weights in "{name}" must be numbers.').format(name=column.name))
     if not np.all(weights >= 0):

@@ -15,8 +15,11 @@ _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 _THOUSAND = re.compile(r"[1-9]\d{0,2},\d{3}")
 _LOOKALIKES = str.maketrans("−–‐‑－＋’＜＞％，．０１２３４５６７８９", "-----+'<>%,.0123456789")
 _CURRENCY = r"[$€£¥₹]|R\$|US\$|USD|EUR|GBP|CHF"
-# Such as kg, mg/dL, x10^9/L and mL/min/1.73m2.
-_MEASURE = r"(?:°? ?[^\W\d_]{1,8}|[x×] ?10[\^*]?\w\w?(?=/))(?:/(?:1[.,]73 ?)?[^\W_]{1,5}){0,2}"
+# Such as kg, mm Hg, /min, mg/dL, x10^9/L and mL/min/1.73m2.
+_MEASURE = (
+    r"(?:mm Hg|y\.o\.?|°? ?[^\W\d_]{1,8}|[x×] ?10[\^*]?\w\w?(?=/)|(?=/(?:min|[uµμ]?[lL]|mm)))"
+    r"(?:/(?:1[.,]73 ?)?[^\W_]{1,5}){0,2}"
+)
 _DRESSED = re.compile(
     rf"(?P<limit>[<>]=?|=[<>]|[≤≥])? ?(?P<sign>[+-]?) ?(?P<currency>{_CURRENCY})? ?(?P<late>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]{0,40}[0-9])?\.?)(?P<power>[eE][+-]?[0-9]{1,3})?"

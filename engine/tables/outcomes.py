@@ -37,8 +37,12 @@ _EVENT_NAMES = frozenset(
 _TELLING_WORDS = (_OUTCOME_NAMES | _EVENT_NAMES) - {"y"}
 # These are as often a predictor, so they yield to a last column of two values.
 _DOUBTFUL_NAMES = frozenset({"diagnosis", "status", "result", "disease", "case", "class"})
-
-
+# Wherever it stands in a name, such a word outranks a last column that is not named as an outcome.
+_GRAVE = re.compile(
+    r"\b(?:death|died|deceased|mort|mortality|expired?|exitus|décès|verstorben|overleden"
+    r"|readmit|readmitted|readmission)\b"
+)
+_HISTORY = frozenset({"family", "history", "hx", "prior", "previous", "past", "father", "mother"})
 _NEVER = re.compile(  # REDCap ends each form with a column that says whether it is complete
     r"sex|gender|site|cent(?:re|er)|hospital|split|fold|notes?|comments?|remarks?|.*_complete|complete\?",
     re.IGNORECASE,
@@ -85,7 +89,12 @@ def _is_called_outcome(name: str, last: bool) -> bool:
 
 
 def _is_named(name: str) -> bool:
-    return any(word in _TELLING_WORDS for word in name_words(name))
+    words = name_words(name)
+    return not _TELLING_WORDS.isdisjoint(words) or _is_grave(words)
+
+
+def _is_grave(words: Sequence[str]) -> bool:
+    return bool(_GRAVE.search(" ".join(words))) and _HISTORY.isdisjoint(words)
 
 
 def _name_score(name: str, count: int, last: bool) -> float:
@@ -102,6 +111,8 @@ def _name_score(name: str, count: int, last: bool) -> float:
         if count > 2:
             return 1.5
         return 2.5 if whole in _DOUBTFUL_NAMES else 4
+    if count == 2 and _is_grave(words):
+        return 3.5
     return 1 if named and count == 2 and words[-1] != "status" else 0
 
 

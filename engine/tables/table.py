@@ -50,10 +50,25 @@ class Column:
     values: Floats
     levels: tuple[str, ...] = ()
     rules: CellRules = field(default_factory=CellRules)
+    doubt: str = ""  # why some values may be misread. It quotes a cell, so it is never a note
 
     @property
     def has_levels(self) -> bool:
         return self.kind in ("category", "text")
+
+    @property
+    def low(self) -> float | None:
+        return None if np.isnan(low := np.fmin.reduce(self.values, initial=np.nan)) else float(low)
+
+    @property
+    def high(self) -> float | None:
+        return None if np.isnan(top := np.fmax.reduce(self.values, initial=np.nan)) else float(top)
+
+    def settled(self) -> "Column":
+        """The column, for any use that a misread value could change."""
+        if self.doubt:
+            raise InputError(self.doubt)
+        return self
 
     def take(self, rows: Ints) -> "Column":
         return replace(self, values=self.values[rows])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
-from .marks import cell_key
+from .marks import cell_key, two_answers
 from .table import CellRules, Column
 
 
@@ -21,6 +21,8 @@ def find_level(levels: Sequence[str], rules: CellRules, text: str) -> int | None
     key = cell_key(text)
     keys = [key, *(cell_key(label) for code, label in rules.labels if cell_key(code) == key)]
     positions = {cell_key(level): position for position, level in enumerate(levels)}
+    answers = two_answers([key, *positions])
+    keys += [other for other in positions if key in answers and answers.get(other) == answers[key]]
     return next((positions[key] for key in keys if key in positions), None)
 
 

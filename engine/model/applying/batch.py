@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,10 @@ from ...evaluation.assessment import calls, shift_risks
 from ...language import tr
 from ...progress import Progress, silent
 from ...study import Operating, Reading
-from ...tables.cells import Request
+from ...tables.cells import RawColumn, Request
 from ...tables.export import write_table
 from ...tables.matching import match_table, sought_names
+from ...tables.numbers import parse_number
 from ...tables.outcomes import outcome_labels
 from ...tables.readers import read_cells
 from ...tables.table import Table, level_key
@@ -67,7 +68,8 @@ def whole_table(cases: Cases, model: Model, progress: Progress = silent) -> Tabl
 
 
 def _outcome_column(model: Model) -> Feature:
-    return Feature(model.outcome.name, "category", model.outcome.rules)
+    outcome = model.outcome
+    return Feature(outcome.name, "category", outcome.rules, tuple(chain(*outcome.values)))
 
 
 def _check_places(table: Table, model: Model) -> None:
@@ -143,13 +145,20 @@ def write_predictions(predictions: Predictions, path: Path) -> None:
     own = cases.written
     if path.suffix.lower() == ".xlsx":
         measured = sought_names([one for one in cases.features if one.kind == "number"])
-        own = pl.DataFrame([_for_a_sheet(one, level_key(one.name) in measured) for one in own])
+        pairs = zip(own, cases.typist.cells.columns, strict=True)
+        own = pl.DataFrame(
+            [_for_a_sheet(one, raw, level_key(one.name) in measured) for one, raw in pairs]
+        )
     write_table(own.hstack(predictions.added), path)
 
 
-def _for_a_sheet(cells: pl.Series, measured: bool) -> pl.Series:
+def _for_a_sheet(cells: pl.Series, raw: RawColumn, measured: bool) -> pl.Series:
     """A sheet cannot calculate with text, so text becomes numbers where that loses nothing."""
     texts = cells.replace("", None)
     plain = texts.str.contains(_NUMBER) & (texts.str.count_matches(r"\d") <= _EXCEL_DIGITS)
     lossless = plain.all() and (measured or not texts.str.contains(_PADDED).any())
-    return texts.cast(pl.Float64) if lossless else cells
+    if not lossless:
+        return cells
+    # The reader keeps 1.234 as text where it may be a thousand and more.
+    unclear = any((number := parse_number(text)) and number.ambiguous for text in raw.texts)
+    return cells if unclear else texts.cast(pl.Float64)

@@ -13,14 +13,18 @@ _AFTERWARDS = re.compile(
     r"\b(?:follow ?up|fu|futime|fup|survival|surv|survtime|os|pfs|dfs|rfs|tte|censor\w*"
     r"|(?:time|days|months|years) (?:to|until|till)|length of stay|los|discharge\w*|death|died|dead"
     r"|deceased|alive|vital(?! (?:signs?|capacity))|mortality|autopsy|outcome|relapse|recurrence"
-    r"|readmi\w+|expired?|lengthofstay|(?:hospital|icu) stay|(?:time|days) in (?:hospital|icu))\b"
+    r"|readmi\w+|expire(?:d(?! (?:air|co|tidal|volume|minute)))?|lengthofstay|disposition"
+    r"|(?:hospital|icu) stay|(?:time|days) in (?:hospital|icu)|(?:icu|vent|ventilator) days"
+    r"|last contact|time 2 event)\b"
     r"|^(?:status|event)$"
 )
 # The past, and what only sounds like the future: a symptom, a drug, the left eye, a delay in care.
 _BEFORE = re.compile(
-    r"\b(?:family|history|hx|prior|previous|past|baseline|father|mother|dead space|5 fu"
+    r"\b(?:family|history|hx|previous|past|father|mother|dead space|5 fu"
+    r"|(?:prior|baseline)(?! to (?:death|discharge|relapse|recurrence|event|last))"
     r"|(?:vaginal|nipple|nasal|urethral|ear|eye|wound|purulent) discharge|(?:iop|va|bcva) os"
-    r"|to (?:presentation|arrival|admission|diagnosis|treatment|surgery|antibiotics?|peak))\b"
+    r"|to (?:presentation|arrival|admission|diagnosis|treatment(?! failure)|surgery|antibiotics?"
+    r"|peak))\b"
 )
 _SPANS = ("time", "days", "months")  # of follow-up, or of anything else
 _TELLING_AUC = 0.6

@@ -1,5 +1,6 @@
 """Each column's role: the user's choice, or else the guards'."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,7 @@ from .identifiers import Identifier, find_identifier
 from .leaks import find_leaks
 
 TINY = 30  # a table of fewer rows is an example, in which no statistic can tell a leak
+_FORM_STATUS = re.compile(r".*_complete|Complete\?(?: \(\d+\))?")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def assign_roles(
         progress(tr("Checking the columns"), position / len(table.columns))
         # The first of two columns is the only predictor, even if it counts 0, 1, 2.
         by_values = len(table) >= TINY and len(table.columns) > 2
-        identifier = find_identifier(column, position, raw.description, by_values)
+        identifier = find_identifier(column, raw, position, by_values)
         choice = choices.get(position, ColumnChoice())
         role = _guarded_role(column, raw, identifier)
         if choice.role:
@@ -83,11 +85,22 @@ def _guarded_role(column: Column, raw: RawColumn, identifier: Identifier | None)
         return ColumnRole("ignored", tr("The file marks it as no predictor."))
     if reason := _emptiness(column):
         return ColumnRole("ignored", reason)
+    if _is_form_status(column):
+        return ColumnRole("ignored", tr("REDCap's record of whether a form was filled in."))
     if column.kind == "text":
         return ColumnRole("ignored", tr("Free text, or a label that few rows share."))
     if column.kind == "date":
         return ColumnRole("ignored", tr("A date, which new patients will not share."))
     return ColumnRole("predictor")
+
+
+def _is_form_status(column: Column) -> bool:
+    """REDCap codes it 0 to 2. A column of 0 and 1 may say whether a treatment was completed."""
+    if not _FORM_STATUS.fullmatch(column.name):
+        return False
+    if column.has_levels:
+        return set(column.levels) <= {"Incomplete", "Unverified", "Complete"}
+    return column.high == 2
 
 
 def _emptiness(column: Column) -> str:

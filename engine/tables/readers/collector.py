@@ -26,6 +26,8 @@ _PROOFS: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(r"\.(?!\d{3}(?![\deE]))|^0?\.|\d{4}\.|,\d+\.", re.M),
     ",": re.compile(r",(?!\d{3}(?![\deE]))|^0?,|\d{4},|\.\d+,", re.M),
 }
+_WHOLE = re.compile(r"^\d{2,3}$", re.M)  # beside 987, 1.234 may be a thousand and more
+_PADDED = re.compile(r"^0\d{4,}$", re.M)
 _TOO_LONG = re.compile(rf"^\d{{{EXACT_DIGITS + 1},}}$", re.M)
 
 
@@ -36,19 +38,23 @@ class Collector:
     """
 
     def __init__(
-        self, sample: Sequence[Row], width: int, request: Request, wary: bool = False
+        self, sample: Sequence[Row], width: int, request: Request, separator: str | None = None
     ) -> None:
-        """`wary` says that 1.234 may be a thousand and more."""
+        """Without a `separator`, the cells are a sheet's or a program's, and 1.234 is a number."""
         self._progress, decimal = request.progress, request.reading.decimal
         columns = list(zip_longest(*sample, fillvalue=""))[:width]
         numbers = [_numeric_cells(cells) for cells in columns] + [""] * (width - len(columns))
         self._proven = [_proven(text or "") for text in numbers]
-        wary = wary or "," in self._proven
+        unproven = separator is not None and "." not in self._proven
+        # In a second file even a lone 1.234 may be a thousand and more: training can tell.
+        wary = separator == ";" or "," in self._proven or (unproven and bool(request.names))
         usual = decimal or proven_mark(self._proven) or "."
-        self.marks = [
-            None if text is None else decimal or proven or _unproven_mark(text, usual, wary)
-            for text, proven in zip(numbers, self._proven, strict=True)
-        ]
+        self.marks: list[Mark | None] = []
+        for text, proven in zip(numbers, self._proven, strict=True):
+            unclear = text is None or (unproven and "." in text and _WHOLE.search(text))
+            guess = None if unclear else _unproven_mark(text or "", usual, wary)
+            self.marks.append(None if text is None else decimal or proven or guess)
+        self._padded = [bool(text and _PADDED.search(text)) for text in numbers]
         self.rows = 0
         self.expected_rows = 0  # a good guess saves the columns from being copied as they grow
         self.written: list[pl.DataFrame] | None = [] if request.keep_written else None
@@ -150,7 +156,9 @@ class Collector:
             name = names[position] if position < len(names) else ""
             self._numbers[position].resize(self.rows if mark else 0, refcheck=False)
             numbers = self._numbers[position] if mark else None
-            column = RawColumn(name, numbers, decimal=self._proven[position])
+            column = RawColumn(
+                name, numbers, decimal=self._proven[position], padded=self._padded[position]
+            )
             if self._codes[position] or numbers is None:
                 codes = np.full(self.rows, -1, np.int32)
                 for start, piece in self._codes[position]:

@@ -111,7 +111,7 @@ class _Table:
         self.width, self._names, self._notes = _columns(self._header.names, body)
         self._mender = Mender(self.width, self._profile, strict=request.keep_written)
         sample = [row for row in body if len(row) >= self.width]
-        self._collector = Collector(sample or body, self.width, request, wary=separator == ";")
+        self._collector = Collector(sample or body, self.width, request, separator)
         self._held = list(head[self._header.data_start :])
 
     def expect(self, rows: int) -> None:

@@ -10,7 +10,7 @@ from ...arrays import Floats, Ints
 from ...language import tr
 from ...study import Kind
 from ..cells import RawColumn
-from ..marks import MISSING, cell_key, literal_marks
+from ..marks import MISSING, cell_key, literal_marks, two_answers
 from ..numbers import canonical, clean, number_text
 from ..table import CellRules, Column, level_key, value_text
 from ..values import distinct
@@ -45,9 +45,10 @@ def as_levels(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habit
     texts = _labelled_texts(raw, labels, rules, habits)
     remarks = texts.remarks()
     texts.remark_coded(remarks, np.zeros(len(raw), bool))
+    _unify_answers(texts, habits, remarks)
     levels, by_text = _merged(texts, remarks)
     filled = int(texts.counts[~texts.missing].sum())
-    kind = kind or ("text" if _is_free_text(levels, filled) else "category")
+    kind = kind or ("text" if _is_free_text(levels, filled, len(raw)) else "category")
     if kind == "category":
         order = _order(levels, [*raw.levels, *labels.values()])
         levels = [levels[position] for position in order]
@@ -89,6 +90,23 @@ def _labelled_texts(
     return Texts(raw, rules, MISSING.difference(rules.literal_marks), habits.progress)
 
 
+def _unify_answers(texts: Texts, habits: Habits, remarks: Remarks) -> None:
+    """Give Y and yes one word: training's, or else the commonest."""
+    if max(len(texts.keys), len(habits.levels)) > MAX_LEVELS:
+        return
+    kept = [at for at in np.argsort(-texts.counts, kind="stable").tolist() if not texts.missing[at]]
+    known = habits.levels if habits.training else [texts.clean[at] for at in kept]
+    answers = two_answers([*map(level_key, known), *(texts.keys[at] for at in kept)])
+    words = {answers[key]: one for one in reversed(known) if (key := level_key(one)) in answers}
+    trained = set(map(level_key, habits.levels))
+    reworded = np.zeros(len(texts.keys), bool)
+    for at in kept:
+        word = words.get(answers.get(texts.keys[at], ""))
+        if word and texts.keys[at] not in (level_key(word), *trained):
+            texts.clean[at], texts.keys[at], reworded[at] = word, level_key(word), True
+    remarks.texts(tr("Words for one answer, such as Y and yes, were merged"), texts.raw, reworded)
+
+
 def _merged(texts: Texts, remarks: Remarks) -> tuple[list[str], Floats]:
     """The levels, each named by its commonest spelling, and each text's position among them."""
     kept = np.flatnonzero(~texts.missing)
@@ -108,8 +126,10 @@ def _merged(texts: Texts, remarks: Remarks) -> tuple[list[str], Floats]:
     return levels, by_text
 
 
-def _is_free_text(levels: Sequence[str], filled: int) -> bool:
+def _is_free_text(levels: Sequence[str], filled: int, rows: int) -> bool:
     count = len(levels)
+    if 2 <= count == filled <= rows / 10:  # a legend or a few remarks beside the table
+        return True
     if count > MAX_LEVELS or count >= max(8, 0.9 * filled) or count > max(30, filled / 2):
         return True
     words = sum(level.count(" ") + 1 for level in levels) / max(count, 1)

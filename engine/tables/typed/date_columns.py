@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 from msgspec import structs
 
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...language import tr
 from ..cells import RawColumn
 from ..marks import NO_VALUE
@@ -20,13 +20,16 @@ from .texts import Texts, seldom_parses
 
 _SPREADSHEET_EPOCH = 25_569  # the number that a spreadsheet holds for 1 January 1970
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # of the years 1 and 9999
-_DATE_WORDS = frozenset({"date", "dob", "birthdate", "datum", "fecha", "日期"})
+_DATE_NAME = re.compile(
+    r"\b(?:dob|dod|doa|dt|fecha)\b|(?<!candi)(?:date|datum|日期)\b|^(?:admitted|admission"
+    r"|discharged?|born|enrolled|randomi[sz]ed|diagnosed|onset|visit|seen)(?: on| at)?$"
+)
 _ISO_LINES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?\n)*+", re.ASCII)
 
 
 def holds_numbered_dates(raw: RawColumn) -> bool:
     """Whether a column that is named as a date holds 20240331, or a spreadsheet's 45382."""
-    if raw.numbers is None or not _DATE_WORDS.intersection(name_words(raw.name)):
+    if raw.numbers is None or not _DATE_NAME.search(" ".join(name_words(raw.name))):
         return False
     numbers = raw.numbers[~np.isnan(raw.numbers)]
     return bool(len(numbers) and np.mean(np.isnan(_numbered_dates(numbers))) < 0.05)
@@ -43,7 +46,9 @@ def as_dates(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -> 
     if not insist and texts.counts[dated].sum() <= 2 * others:
         return None
     remarks = texts.remarks()
-    order = _order(texts, day_first, month_first, habits, rules, remarks)
+    order, doubt = _order(day_first, month_first, habits), ""
+    if order is None:
+        order, doubt = rules.day_first, _doubt(texts, np.abs(day_first - month_first) > 0, remarks)
     wanted, other = (day_first, month_first) if order else (month_first, day_first)
     numbers = raw.numbers
     if numbers is not None and raw.kind != "date":
@@ -57,7 +62,8 @@ def as_dates(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -> 
     coded = np.isin(values, codes)
     texts.remark_coded(remarks, coded)
     values[coded] = np.nan
-    column = Column(raw.name, "date", values, rules=structs.replace(rules, day_first=order))
+    rules = structs.replace(rules, day_first=order)
+    column = Column(raw.name, "date", values, rules=rules, doubt=doubt)
     return Typed(column, remarks, int(unreadable.sum()))
 
 
@@ -76,25 +82,24 @@ def _both_readings(texts: Texts) -> tuple[Floats, Floats]:
     return readings[0], readings[1]
 
 
-def _order(
-    texts: Texts,
-    day_first: Floats,
-    month_first: Floats,
-    habits: Habits,
-    rules: CellRules,
-    remarks: Remarks,
-) -> bool:
+def _order(day_first: Floats, month_first: Floats, habits: Habits) -> bool | None:
     """Whether the day comes first. The column's cells decide, else the rest of the file's."""
     only_day = bool(np.any(np.isnan(month_first) & ~np.isnan(day_first)))
     only_month = bool(np.any(np.isnan(day_first) & ~np.isnan(month_first)))
     if only_day != only_month:
         return only_day
-    if not only_day and habits.day_first is not None:
-        return habits.day_first
-    sentence = tr("Dates such as 01/02/2024 are ambiguous here, and were read as {date}")
-    example = tr("1 February") if rules.day_first else tr("2 January")
-    remarks.texts(sentence.format(date=example), texts.raw, np.abs(day_first - month_first) > 0)
-    return rules.day_first
+    return None if only_day else habits.day_first
+
+
+def _doubt(texts: Texts, unclear: Bools, remarks: Remarks) -> str:
+    if not unclear.any():
+        return ""
+    remarks.texts(tr("Dates such as 01/02/2024 could be read in two ways"), texts.raw, unclear)
+    doubt = tr(
+        'In "{name}", {text} could have the day or the month first, and nothing settles which. '
+        "Write dates with the year first, as in 2024-03-31."
+    )
+    return doubt.format(name=texts.raw.name, text=texts.clean[unclear.argmax()])
 
 
 def _numbered_dates(numbers: Floats) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...errors import InputError
+from ...arrays import Floats
 from ...language import tr
 from ..numbers import Number, proven_mark
 from ..table import Mark
@@ -12,46 +12,82 @@ from .habits import Habits
 from .remarks import Remarks
 from .texts import Texts
 
+_OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
+# Spreadsheets part cells with semicolons where the decimal mark is a comma.
+_BY_SEPARATOR: dict[str | None, Mark] = {",": ".", ";": ","}
+_CODES = (0, 9, 99, 999, 9999)  # these stand beside numbers of any size
+_HALFWAY = np.sqrt(1000)  # between the two readings
+_NEAR, _FAR = 2, 10  # times outside the training range: a likely value, and a possible one
+
 
 def settle_decimal_mark(
     texts: Texts, parsed: Sequence[Number | None], habits: Habits, remarks: Remarks
-) -> Mark:
-    """Ask the user's choice, the column's other cells, the rest of the file, and last custom."""
+) -> tuple[Mark, str]:
+    """The mark and, if nothing settles it, the column's doubt."""
     own = [texts.raw.decimal, *(one.proves for one in parsed if one)]
     proven = proven_mark(own) if any(own) and not habits.chosen else habits.decimal
     unclear = [bool(one and one.ambiguous) for one in parsed]
     if proven or not any(unclear):
-        return proven or "."
+        return proven or ".", ""
     example = texts.clean[unclear.index(True)]
     mark: Mark = "," if "," in example else "."
-    if habits.typed_in and mark == "," and habits.training and habits.training.decimal != ",":
-        message = tr('In "{name}", {text} could be read in two ways. Leave out thousands marks.')
-        raise InputError(message.format(name=texts.raw.name, text=example))
-    decimal = _by_size(texts, parsed, mark) or _by_custom(mark, habits)
-    if (mark, decimal) != (".", ".") or habits.separator == ";":
-        sentence = tr(
-            "Numbers such as 1{mark}234 are ambiguous here, and were read as {value}. "
-            "If that is wrong, set the decimal mark"
-        ).format(mark=mark, value="1.234" if decimal == mark else "1234")
+    decimal = _by_evidence(texts, parsed, mark, habits)
+    if decimal is None:
+        sentence = tr("Numbers such as 1{mark}234 could be read in two ways").format(mark=mark)
         remarks.texts(sentence, texts.raw, unclear)
-    return decimal
+        doubt = (
+            tr('In "{name}", {text} could be read in two ways. Leave out thousands marks.')
+            if habits.typed_in
+            else tr(
+                'In "{name}", {text} could have a decimal mark or a thousands mark, and nothing '
+                "in the file settles which. Choose the decimal mark (--decimal on the command "
+                "line), or save the file without thousands marks and with decimal points."
+            )
+        )
+        return ".", doubt.format(name=texts.raw.name, text=example)
+    return decimal, ""
 
 
-def _by_size(texts: Texts, parsed: Sequence[Number | None], mark: Mark) -> Mark | None:
-    """Beside 987, 1,234 is a thousand and more. Beside 2 it is not."""
+def _by_evidence(
+    texts: Texts, parsed: Sequence[Number | None], mark: Mark, habits: Habits
+) -> Mark | None:
+    fractions = np.abs([one.value(mark) for one in parsed if one and one.ambiguous])
+    by_range = _by_range(fractions, mark, habits.span)
+    if habits.typed_in:  # the form asks for no thousands marks, so it never reads one
+        usual = mark == "." or (habits.training and habits.training.decimal == mark)
+        return mark if (by_range == mark or (usual and not by_range)) else None
+    if by_range:
+        return by_range
     sure = [one.value(mark) for one in parsed if one and not one.ambiguous]
     sizes = np.abs(sure if texts.raw.numbers is None else np.append(texts.raw.numbers, sure))
-    sizes = sizes[sizes > 0]
+    by_size = _by_size(fractions, sizes[(sizes > 0) & ~np.isin(sizes, _CODES)], mark)
+    by_separator = _BY_SEPARATOR.get(habits.separator)
+    if (habits.separator, mark) == (";", "."):  # programs write decimal points there too
+        return by_size
+    if by_size or by_separator:
+        return proven_mark([by_size, by_separator])
+    trained_with_commas = habits.training and habits.training.decimal == ","
+    return "." if mark == "." and not trained_with_commas else None
+
+
+def _by_range(fractions: Floats, mark: Mark, span: tuple[float, float] | None) -> Mark | None:
+    """The reading that is of the size that training met, if the other is far from it."""
+    if span is None:
+        return None
+    low, high = max(span[0], -span[1], 0), max(map(abs, span))
+    typical = np.median(fractions)
+    readings = {mark: typical, _OTHER[mark]: 1000 * typical}
+    found = proven_mark(one for one, size in readings.items() if low / _FAR <= size <= high * _FAR)
+    return found if found and low / _NEAR <= readings[found] <= high * _NEAR else None
+
+
+def _by_size(fractions: Floats, sizes: Floats, mark: Mark) -> Mark | None:
+    """Beside 987, 1,234 is a thousand and more. Beside 2 it is not."""
     if not len(sizes):
         return None
-    as_fractions = np.median([abs(one.value(mark)) for one in parsed if one and one.ambiguous])
-    if np.median(sizes) < np.sqrt(1000) * as_fractions:
-        return mark
-    return "." if mark == "," else ","
-
-
-def _by_custom(mark: Mark, habits: Habits) -> Mark:
-    trained = habits.training.decimal if habits.training else None
-    if mark == ",":
-        return "," if trained == "," or habits.separator == ";" else "."
-    return "," if trained == "," and habits.separator == ";" else "."
+    halfway = _HALFWAY * np.median(fractions)
+    # Among many whole numbers, a few with a mark are high results rather than fractions.
+    mostly_whole = len(sizes) > len(fractions)
+    if (sizes.max() if mostly_whole else np.median(sizes)) >= halfway:
+        return _OTHER[mark]
+    return None if mostly_whole else mark

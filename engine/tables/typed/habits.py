@@ -20,6 +20,8 @@ class Habits:
     day_first: bool | None = None
     separator: str | None = None
     training: CellRules | None = None  # how the column was read when the model learnt from it
+    span: tuple[float, float] | None = None  # the column's range in training
+    levels: tuple[str, ...] = ()  # its categories in training
     typed_in: bool = False  # the cell comes from a form
     progress: Progress = silent
 

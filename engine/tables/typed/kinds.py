@@ -30,6 +30,12 @@ class Expected(Protocol):
     def kind(self) -> Kind: ...
     @property
     def rules(self) -> CellRules: ...
+    @property
+    def levels(self) -> tuple[str, ...]: ...
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
 
 
 class Typist:
@@ -70,15 +76,22 @@ class Typist:
         rules = CellRules(missing_codes=choice.missing_codes + raw.missing_codes)
         if like:
             raw, kind, rules = replace(raw, name=like.name), like.kind, like.rules
-        asked = raw.name, kind, rules
+        habits = _as_trained(self._habits, like) if like else self._habits
+        asked = raw.name, kind, rules, habits
         latest = self._latest.get(position)
         if latest is None or latest[0] != asked:
-            habits = replace(self._habits, training=rules if like else None, progress=progress)
-            latest = self._latest[position] = asked, type_column(raw, kind, rules, habits)
+            habits = replace(habits, progress=progress)
+            latest = self._latest[position] = asked, _type_column(raw, kind, rules, habits)
         return latest[1]
 
 
-def type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
+def _as_trained(habits: Habits, like: Expected) -> Habits:
+    low, high = like.low, like.high
+    span = None if low is None or high is None else (low, high)
+    return replace(habits, training=like.rules, span=span, levels=like.levels)
+
+
+def _type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
     """Give a column the kind that is asked for, or else the one that fits all of its cells."""
     chosen = kind or raw.kind
     if chosen is None:
@@ -97,7 +110,8 @@ def type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Hab
 def typed_value(like: Expected, text: str) -> Column:
     """One value entered in a form, as a column of one row. An empty text is missing."""
     raw = RawColumn(like.name, codes=np.zeros(1, np.int32), texts=(text,))
-    typed = type_column(raw, like.kind, like.rules, Habits(training=like.rules, typed_in=True))
+    habits = _as_trained(Habits(typed_in=True), like)
+    typed = _type_column(raw, like.kind, like.rules, habits)
     if typed.unreadable:
         message = (
             tr('"{name}" needs a date such as 2024-03-31, and "{text}" is not one.')
@@ -105,4 +119,4 @@ def typed_value(like: Expected, text: str) -> Column:
             else tr('"{name}" needs a number, and "{text}" is not one.')
         )
         raise InputError(message.format(name=like.name, text=text))
-    return typed.column
+    return typed.column.settled()

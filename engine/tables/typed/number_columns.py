@@ -1,13 +1,11 @@
 """Columns of numbers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...errors import InputError
 from ...language import tr
 from ..cells import RawColumn
 from ..marks import MISSING, NO_VALUE, UNKNOWN
@@ -19,11 +17,15 @@ from .habits import Habits
 from .lab_flags import without_flags
 from .remarks import Remarks, Typed
 from .texts import Texts, seldom_parses
+from .units import (
+    MEASURED,
+    STRAY_SHARE,
+    Parsed,
+    check_unit,
+    column_unit,
+    fractions_among_percentages,
+)
 
-Parsed = Sequence[Number | None]  # one for each distinct text
-
-_MEASURED = 10  # distinct values from which numbers are a measurement rather than codes
-_STRAY_SHARE = 0.05
 _CODE = re.compile(r"[^\W\d_]+[-_ ]?\d[\w.-]*|\d+[^\W\d_]\w*|\d{16,}|\d+(?:,\d\d?){2,}")
 _INFINITE = dict.fromkeys(
     (sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")),
@@ -51,7 +53,7 @@ def as_numbers(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -
     if not insist and raw.texts and not _holds_numbers(texts, parsed, strays):
         return None
     remarks = texts.remarks()
-    decimal = settle_decimal_mark(texts, parsed, habits, remarks)
+    decimal, doubt = settle_decimal_mark(texts, parsed, habits, remarks)
     values = raw.spread(
         np.array([one.value(decimal) if one else np.nan for one in parsed]), raw.numbers
     )
@@ -60,10 +62,11 @@ def as_numbers(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -
     remarks.texts(tr("Flags such as H, L or * after a result were left off"), raw, flagged)
     remarks.texts(tr("Text among numbers was read as missing"), raw, strays)
     values = _without_codes(texts, values, rules.missing_codes, decimal, remarks)
+    doubt = doubt or (fractions_among_percentages(texts, parsed, values) if unit == "%" else "")
     if habits.training:
-        _check_unit(raw.name, values, unit, habits.training.unit, habits.typed_in)
+        check_unit(raw.name, values, unit, habits.training.unit, habits.typed_in)
     rules = habits.training or CellRules(decimal, rules.missing_codes, unit=unit)
-    column = Column(raw.name, "number", values, rules=rules)
+    column = Column(raw.name, "number", values, rules=rules, doubt=doubt)
     return Typed(column, remarks, unreadable=int(texts.counts[strays].sum()))
 
 
@@ -85,27 +88,12 @@ def _parse(texts: Texts, bare: Sequence[str], habits: Habits, insist: bool) -> t
         None if missing else number or words.get(key)
         for number, key, missing in zip(numbers, texts.keys, texts.missing.tolist(), strict=True)
     ]
-    unit = _unit(texts, parsed, habits, insist)
+    unit = column_unit(texts, parsed, habits, insist)
     marks = (None, habits.decimal) if habits.chosen else (None, ".", ",")
     fitting = [
         one if one and one.unit in ("", unit) and one.proves in marks else None for one in parsed
     ]
     return fitting, unit
-
-
-def _unit(texts: Texts, parsed: Parsed, habits: Habits, insist: bool) -> str:
-    units = Counter(one.unit for one in parsed if one and one.unit)
-    if habits.training and habits.training.unit in units:
-        return habits.training.unit
-    if not units:
-        return ""
-    unit, spellings = units.most_common(1)[0]
-    if units.total() - spellings > _STRAY_SHARE * spellings:
-        return ""
-    bare = sum(1 for one in parsed if one and not one.unit) + texts.raw.number_count()
-    usual = spellings >= max(bare, _MEASURED / 2) or (insist and not bare and not habits.typed_in)
-    spaced = any(" " in text for text, one in zip(texts.clean, parsed, strict=True) if one)
-    return unit if not unit.isalpha() or usual or (spaced and bare >= _MEASURED) else ""
 
 
 def _holds_numbers(texts: Texts, parsed: Parsed, strays: Bools) -> bool:
@@ -124,12 +112,12 @@ def _holds_numbers(texts: Texts, parsed: Parsed, strays: Bools) -> bool:
     words = [text for text, stray in zip(texts.clean, strays, strict=True) if stray]
     stray_count = int(texts.counts[strays].sum())
     codes = sum(bool(_CODE.fullmatch(word)) for word in words)
-    if variety < _MEASURED and variety < 0.8 * count:
-        return not codes and stray_count <= _STRAY_SHARE * count  # 4a is a stage, like 4
+    if variety < MEASURED and variety < 0.8 * count:
+        return not codes and stray_count <= STRAY_SHARE * count  # 4a is a stage, like 4
     if (codes >= 3 and 2 * codes > len(words)) or (words and count <= 2):
         return False  # diagnoses such as 250.1 and V45
     # "Haemolysed" may fill many cells of a lab column, but many different words may not.
-    return stray_count <= (count if len(words) <= 5 else 4 * _STRAY_SHARE * count)
+    return stray_count <= (count if len(words) <= 5 else 4 * STRAY_SHARE * count)
 
 
 def _remark_spellings(
@@ -163,22 +151,3 @@ def _without_codes(
         texts.remark_coded(remarks, coded)
         blanked |= coded
     return np.where(blanked, np.nan, values) if blanked.any() else values
-
-
-def _check_unit(name: str, values: Floats, unit: str, trained: str, typed_in: bool) -> None:
-    """Refuse numbers that may be on another scale than the one that the model learnt."""
-    if unit == trained:
-        return
-    # A spreadsheet shows 45% and holds 0.45.
-    known = values[~np.isnan(values)]
-    fractions = trained == "%" and not typed_in and np.all(np.abs(known) <= 1) and np.any(known % 1)
-    if unit == "%" or (unit and trained) or fractions:
-        message = tr(
-            '"{name}" is written {now} here, but was {then} in training, so the scale may differ. '
-            "Write it as in training."
-        )
-        now, then = (
-            tr("with {unit}").format(unit=one) if one else tr("as plain numbers")
-            for one in (unit, trained)
-        )
-        raise InputError(message.format(name=name, now=now, then=then))

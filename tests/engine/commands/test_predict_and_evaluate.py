@@ -1,14 +1,11 @@
 import csv
 import io
-import json
 from zipfile import ZipFile
 
 import numpy as np
 import polars as pl
 import pytest
 from sklearn.metrics import roc_auc_score
-
-from engine.commands.cli import run_command
 
 NAMES = ["patient_id", "name", "temperature", "<b>x</b>", "ward", "outcome"]
 
@@ -33,16 +30,6 @@ def write(path, rows, names=None, **dialect):
         writer.writeheader()
         writer.writerows(rows)
     return path
-
-
-@pytest.fixture
-def stumpwise(capsys):
-    def run(*arguments, status=0):
-        assert run_command([str(each) for each in arguments]) == status
-        printed = capsys.readouterr()
-        return json.loads(printed.out) if "--json" in arguments else printed[bool(status)]
-
-    return run
 
 
 @pytest.fixture
@@ -168,6 +155,33 @@ def test_a_formula_never_runs_and_numbers_stay_numbers(train, predict, stumpwise
     assert b"<f>" not in ZipFile(tmp_path / "out.xlsx").read("xl/worksheets/sheet1.xml")
     again = stumpwise("predict", model, tmp_path / "out.xlsx", "--json")["predictions"]
     assert [row["risk (2)"] for row in again] == pytest.approx(sheet["risk"].to_list())
+
+
+def test_a_thousands_point_never_becomes_a_fraction_in_a_sheet(train, stumpwise, tmp_path):
+    rows = [{name: cell.replace(".", ",") for name, cell in row.items()} for row in patients(1)]
+    path = write(tmp_path / "new.csv", [row | {"ck": "1.153"} for row in rows], delimiter=";")
+    stumpwise("predict", train(), path, "--out", tmp_path / "out.xlsx")
+    assert pl.read_excel(tmp_path / "out.xlsx")["ck"].unique().to_list() == ["1.153"]
+
+
+def test_an_outcome_in_mixed_words_is_judged_as_in_training(train, stumpwise, tmp_path):
+    rows = patients(0, classes=("no", "yes"))
+    for row in rows[::3]:
+        row["outcome"] = row["outcome"][0].upper()
+    command = "evaluate", tmp_path / "train.csv", "--model", train(rows=rows), "--json"
+    (found,) = stumpwise(*command)["scores"]
+    assert (found["rows"], found["tp"] + found["fn"]) == (150, 60)
+    assert stumpwise(*command, "--positive", "Y")["scores"] == [found]
+
+
+@pytest.mark.parametrize("cell", [{"temperature": "45%"}, {"name": "x" * 40_000}])
+def test_a_failure_leaves_the_earlier_results_whole(cell, train, stumpwise, tmp_path):
+    model, out = train(), tmp_path / "out.xlsx"
+    path = write(tmp_path / "new.csv", [*patients(1)[:3], patients(1)[3] | cell])
+    out.write_bytes(b"earlier")
+    before = set(tmp_path.iterdir())
+    stumpwise("predict", model, path, "--out", out, status=2)
+    assert (out.read_bytes(), set(tmp_path.iterdir())) == (b"earlier", before)
 
 
 @pytest.mark.parametrize("name", ["new.csv", "train.csv", "model.json", "link.csv", "out.sav"])

@@ -31,7 +31,7 @@ WARD = {
         ("TRUE|TRUE|FALSE", ("FALSE", "TRUE")),
         ("sick|well|well", ("well", "sick")),
         ("ckd|ckd|notckd", ("notckd", "ckd")),
-        ("Y|yes|N|no", ("N or no", "Y or yes")),
+        ("Y|yes|N|no", ("N", "Y")),
         ("dead|alive|alive|unknown", ("alive", "dead")),
         ("a|b|c|a", ("a", "b", "c")),
         ("-1|0|1|1", ("-1", "0", "1")),

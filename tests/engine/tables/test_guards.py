@@ -24,6 +24,17 @@ def role(opened):
     [
         ("PatientID", SHUFFLED * 37, "identifier"),
         ("Pat. No.", SHUFFLED * 37, "identifier"),
+        ("UR", SHUFFLED * 37, "identifier"),
+        ("Acct #", SHUFFLED * 37, "identifier"),
+        ("CSN", SHUFFLED * 37, "identifier"),
+        ("N° IPP", SHUFFLED * 37, "identifier"),
+        ("Lab No", SHUFFLED * 37, "identifier"),
+        ("ref", [f"{n * 37:06}" for n in SHUFFLED], "leading zeros"),
+        ("EMPI", 2_000_003 + SHUFFLED * 7919, "one length"),
+        ("Admitted", 45000 + SHUFFLED, "date"),
+        ("Aufnahmedatum", 45000 + SHUFFLED, "date"),
+        ("baseline_complete", COUNT % 3, "REDCap"),
+        ("Key", ["I = early", "II = late", *[""] * (ROWS - 2)], "text"),
         ("lfd", SHUFFLED + 1001, "identifier"),
         ("ref", 4_000_000_000 + SHUFFLED * 7919, "identifier"),
         ("ref", [f"AB-{n:04}" for n in SHUFFLED], "identifier"),
@@ -61,6 +72,13 @@ def test_starts_as_ignored_and_can_be_kept(role, name, cells, reason):
         ("number of visits", COUNT % 9),
         ("NO", SHUFFLED * 3 % 47),
         ("mobile", COUNT % 2),
+        ("red cells", 3_000_000 + SHUFFLED * 10_000),
+        ("admission cost", 30_000 + SHUFFLED * 37),
+        ("treatment_complete", COUNT % 2),
+        ("Expired CO2", SHUFFLED % 9),
+        ("vaginal discharge", COUNT % 2),
+        ("IOP OS", SHUFFLED % 9),
+        ("time to antibiotics", SHUFFLED % 9),
         ("ticked", np.where(COUNT % 3, "", "x")),
         ("Time", SHUFFLED % 5 * 12),
         ("family history of death", COUNT % 2),
@@ -124,3 +142,33 @@ def test_a_tiny_example_keeps_everything(opened):
 def test_noise_is_not_taken_for_a_leak_when_events_are_few(opened):
     noise = {f"g{n}": RANDOM.normal(size=40).round(2) for n in range(1500)}
     assert len(opened({**noise, "y": [1, 1] + [0] * 38}).dataset.predictors) == 1500
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "hospital_expire_flag",
+        "ICU days",
+        "time to treatment failure",
+        "Days from baseline to death",
+    ],
+)
+def test_a_name_that_tells_of_afterwards_is_a_suspect(role, name):
+    assert "follow-up" in role(name, SHUFFLED % 9).suspicion
+
+
+def test_pt_is_a_patient_only_where_it_looks_like_one(opened):
+    def pt(cells):
+        return opened({"z": NOISE, "PT": cells, "y": Y}).roles["PT"].role
+
+    assert (pt(11 + SHUFFLED % 20), pt(1001 + COUNT // 4)) == ("predictor", "group")
+    assert opened({"PT": 11 + SHUFFLED % 20, "z": NOISE, "y": Y}).roles["PT"].role == "group"
+
+
+@pytest.mark.parametrize(
+    ("name", "proposed"),
+    [("In-hospital mortality", True), ("Exitus", True), ("family history of death", False)],
+)
+def test_a_death_is_proposed_before_a_last_column_of_two_values(opened, name, proposed):
+    cohort = opened({"z": NOISE, name: Y, "diabetes": COUNT % 2})
+    assert cohort.choices.outcome == (name if proposed else "diabetes")

@@ -33,7 +33,7 @@ def typed(opened, shown):
         ("1,234.5 987 12,000", "1234.5|987|12000", "Thousands"),
         ("1,234 987 2,345,678", "1234|987|2345678", "Thousands"),
         ("1,234 987 2,500", "1234|987|2500", "Thousands"),
-        ("1,234 2 2,500", "1.234|2|2.5", "ambiguous"),
+        ("1,234 2 2,500", "1.234|2|2.5", "decimal mark"),
         ("1,234 0,500", "1.234|0.5", "decimal mark"),
         ("1.234 2.500", "1.234|2.5", ""),
         ("1\u00a0234,5|2\u202f000|7", "1234.5|2000|7", "Thousands"),
@@ -68,6 +68,9 @@ def test_numbers_as_people_write_them(typed, cells, expected, note):
         ("Yes|yes |YES|no|Yes", "no Yes"),
         ("TRUE FALSE True TRUE", "FALSE TRUE"),
         ("male male male. ｍａｌｅ café café cafe\u0301", "café male"),
+        ("Yes Y no N Yes no unknown", "no unknown Yes"),
+        ("F Female M male F M", "F M"),
+        ("no negative positive pos", "negative no pos positive"),
         ("+ - ++ -", "+ ++ -"),
         ("none mild none unknown", "mild none unknown"),
         ("Ant Inf Lat Inf", "Ant Inf Lat"),
@@ -82,6 +85,37 @@ def test_numbers_as_people_write_them(typed, cells, expected, note):
 def test_categories(typed, cells, levels):
     column, _, _ = typed(cells)
     assert (column.kind, column.levels) == ("category", tuple(levels.split()))
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        *[(cell, "31") for cell in ("31 H", "31H", "31 (HH)", "31*", "31↑")],
+        *[("9 L", "9"), ("15 kg", "15"), ("0.2 L", ""), ("176 lb", ""), ("15 months", "")],
+    ],
+)
+def test_a_flag_or_a_unit_on_one_of_many_numbers(typed, cell, value):
+    assert typed("|".join([cell, *TEN.split()]))[1] == [value, *TEN.split()]
+
+
+@pytest.mark.parametrize(
+    "unit", ["x10^9/L", "×10*3/µL", "mL/min/1.73m2", "kg/m²", "mm Hg", "/min", "g/L", "y.o."]
+)
+def test_compound_units_with_and_without_a_flag(typed, unit):
+    cells = [f"{number} {unit}" for number in TEN.split()]
+    _, values, notes = typed("|".join([*cells, f"31 {unit} H"]))
+    assert values == [*TEN.split(), "31"]
+    assert "Flags" in notes
+
+
+def test_litres_and_codes_are_not_flags(typed):
+    assert typed("|".join(f"{n}0 mL" for n in range(10, 40)) + "|9 L")[1][-1] == ""
+    assert typed("1L 2L 1R 2R 1L 2R")[0].kind == "category"
+
+
+def test_plain_numbers_read_the_same_by_the_short_way_and_the_long(typed):
+    short, long = (typed(f"1.5 -2 1e3 0 {last}")[0] for last in ("7", "NA"))
+    assert (short.values[:4].tolist(), short.rules) == (long.values[:4].tolist(), long.rules)
 
 
 def test_diagnosis_codes_and_long_ids_are_not_numbers(typed):
@@ -110,7 +144,7 @@ def test_dates(typed, spelling):
 def test_one_late_date_settles_the_order_of_the_column(typed):
     assert typed("01/02/2024 " * 300 + "01/13/2024")[1][0] == "2024-01-02"
     assert typed("01/02/2024 " * 300 + "13/01/2024")[1][0] == "2024-02-01"
-    assert "ambiguous" in typed("01/02/2024 03/04/2024")[2]
+    assert "two ways" in typed("01/02/2024 03/04/2024")[2]
 
 
 def test_other_columns_settle_what_one_cannot(opened, shown):
@@ -136,6 +170,8 @@ def test_a_value_typed_into_a_form():
     assert [typed_value(number, text).text(0) for text in ("36,6", "", "0", "<5", "1.250")] == (
         ["36.6", "", "", "5", "1.25"]
     )
+    potassium = Column("potassium", "number", np.array([2.5, 6.5]))
+    assert [typed_value(potassium, text).text(0) for text in ("5.9 H", "6*")] == ["5.9", "6"]
     region = Column("region", "category", np.zeros(0), rules=CellRules(literal_marks=("na",)))
     assert typed_value(region, "NA").text(0) == "NA"
     for text in ("high", "1,250", "150 lb", "inf"):

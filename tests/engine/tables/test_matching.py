@@ -25,7 +25,7 @@ def trained(opened):
 @pytest.mark.parametrize(
     "text",
     [
-        "SEEN ,extra,Stage,region,temp\n03/04/2024,7,2.0,NA,38.125\n",
+        "SEEN ,extra,Stage,region,temp\n4-Mar-24,7,2.0,NA,38.125\n",
         "Ward 7\ntemp;region;stage;seen\n38,125;NA;02;2024-03-04\n",
         'temp,region,stage,seen\n"38,125",NA,2,4 March 2024\n',
     ],
@@ -56,6 +56,15 @@ def test_the_files_own_cells_line_up_with_the_rows(trained, saved, matched, smal
 def test_a_file_that_cannot_be_scored_is_refused(trained, saved, matched, text, cause):
     with pytest.raises(InputError, match=cause):
         matched(saved(text, "new.csv"), trained.predictors[:1])
+
+
+@pytest.mark.parametrize("cells", ["yes no", "1 0", "TRUE False", "Ja nein"])
+def test_another_word_for_the_same_answer(opened, saved, matched, shown, cells):
+    smoker = opened("smoker,y\nY,1\nN,0\n").dataset.predictors
+    new = saved({"smoker": cells.split(), "x": [5, 6]}, "new.csv")
+    assert shown(matched(new, smoker)[0])["smoker"] == ["Y", "N"]
+    codes = saved({"smoker": [1, 2], "x": [5, 6]}, "new.csv")  # either could be the yes
+    assert shown(matched(codes, smoker)[0])["smoker"] == ["1", "2"]
 
 
 def test_labels_are_matched_by_value(trained, saved, matched):
