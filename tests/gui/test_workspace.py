@@ -129,3 +129,12 @@ def test_the_saved_cutoff_is_the_one_on_show_when_no_rows_judge(trained, workspa
     trained.do("save", tmp_path / "m.stumpwise")
     trained.open(tmp_path / "m.stumpwise")
     assert workspace.model_file.opened.cutoff == shown == workspace.viewer.cutoff
+
+
+def test_a_view_arrives_with_its_curves_worked_out(user, workspace, make_table):
+    user.open(make_table())
+    workspace.edit(method=replace(workspace.study.method, rounds=3))
+    workspace.training.start()
+    workspace.page_wanted.emit("home")  # where no panel asks for them
+    user.wait()
+    assert {"hull", "drawn", "auc"} <= vars(workspace.view.assessment.table).keys()
