@@ -11,7 +11,7 @@ from engine.language import tr
 from engine.study import Role as ColumnUse
 from gui.theme import GAP, Colour, theme
 from gui.widgets.table import Index, Role
-from gui.widgets.text import tooltip
+from gui.widgets.text import tooltip, with_description
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
@@ -53,8 +53,7 @@ class Answers(QAbstractTableModel):
         self.changed.emit()
 
     def title(self, name: str) -> str:
-        description = self._descriptions.get(name)
-        return f"{name}  ({description})" if description else name
+        return with_description(name, self._descriptions)
 
     def is_ticked(self, name: str) -> bool:
         role = self._roles[name]

@@ -30,6 +30,7 @@ class SummaryHeader(QHeaderView):
         widest = f"{tr('Predictor')} · {KINDS['category']}"
         self.setMinimumSectionSize(self.fontMetrics().horizontalAdvance(widest) + GAP)
         self.setDefaultSectionSize(self.minimumSectionSize())
+        self.setFont(self._bold)  # by which the table measures the names
         profiles.arrived.connect(self.repaint_all)
 
     def mark(self, position: int) -> None:

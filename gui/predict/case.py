@@ -23,7 +23,7 @@ from gui.theme import MARGIN, TIGHT
 from gui.widgets.layout import column, holder, split
 from gui.widgets.notes import Notes
 from gui.widgets.panel import Panel
-from gui.widgets.text import ElidedLabel, label
+from gui.widgets.text import ElidedLabel, label, with_description
 
 _MOST_FLAGS = 50
 
@@ -38,14 +38,15 @@ class CasePanel(Panel):
         self.form = CaseForm()
         self.form.fill(workspace.case)
         self.form.edited.connect(self._predict)
+        self.outcome = ElidedLabel(look="title")
         self.risk, self.call = ElidedLabel(look="figure"), label(wrap=True)
         self.basis, self.flags = label(look="muted", wrap=True), Notes("warning")
         self.waterfall = Waterfall(workspace)
-        result = column(self.risk, self.call, self.basis, self.flags, gap=TIGHT)
+        result = column(self.outcome, self.risk, self.call, self.basis, self.flags, gap=TIGHT)
         result.addWidget(self.waterfall, 100)
         result.addStretch(1)
         result.setContentsMargins(MARGIN, 0, 0, 0)
-        self.body.addWidget(split("predict-case", (self.form, 1), (holder(result), 2)))
+        self.body.addWidget(split("predict-case", (self.form, 2), (holder(result), 3)))
         workspace.changed.connect(self._follow_case)
 
     def _follow_case(self, changes: Change) -> None:
@@ -57,7 +58,10 @@ class CasePanel(Panel):
         view = self.workspace.view
         assert view is not None
         if Change.VIEW in changes:
-            self.form.offer(view.run.model if view.run else view.model)
+            cohort = view.run.cohort if view.run else self.workspace.cohort
+            descriptions = cohort.descriptions if cohort else {}
+            self.form.offer(view.run.model if view.run else view.model, descriptions)
+            self.outcome.setText(with_description(view.model.outcome.name, descriptions))
         self._predict()
 
     def _predict(self) -> None:
@@ -98,7 +102,7 @@ class CasePanel(Panel):
         self.waterfall.show()
 
     def _withhold(self, advice: str, *problems: str) -> None:
-        self.risk.setText(tr("No risk yet"))
+        self.risk.setText(tr("Risk not worked out"))
         self.call.setText(advice)
         self.flags.show_notes(problems)
         self.form.mark(set())

@@ -47,6 +47,7 @@ class CaseForm(QWidget):
         self.fields: dict[str, QWidget] = {}
         self._captions: dict[str, ElidedLabel] = {}
         self._features: list[Feature] = []
+        self._descriptions: dict[str, str] = {}
         self._marked: set[str] = set()
         self._room = FIELDS_AT_ONCE
 
@@ -62,12 +63,12 @@ class CaseForm(QWidget):
         self._grid.setHorizontalSpacing(MARGIN)
         self._grid.setVerticalSpacing(TIGHT)
         self._grid.setContentsMargins(0, 0, GAP, 0)
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setColumnStretch(1, 1)
+        for position, share in enumerate((5, 3, 2)):
+            self._grid.setColumnStretch(position, share)
         self._area = scrolled(column(self._grid, self._count, row(self.more, None), None))
         self.setLayout(column(row(self.origin, None, self.clear), self.search, self._area))
 
-    def offer(self, model: Model) -> None:
+    def offer(self, model: Model, descriptions: dict[str, str]) -> None:
         """In the file's order or, where they are too many to fill in, the weightiest first."""
         features = list(model.features)
         if len(features) > FIELDS_AT_ONCE:
@@ -75,8 +76,8 @@ class CaseForm(QWidget):
             features = [
                 features[at] for at in sorted(range(len(features)), key=lambda at: -weights[at])
             ]
-        if features != self._features:
-            self._features = features
+        if (features, descriptions) != (self._features, self._descriptions):
+            self._features, self._descriptions = features, descriptions
             self.search.setVisible(len(features) > FIELDS_AT_ONCE // 2)
             self.search.clear()
             self._build()
@@ -109,10 +110,7 @@ class CaseForm(QWidget):
         for line, feature in enumerate(found[first : self._room], start=first):
             name = feature.name
             in_row = held[name].text(self.case.row) if self.case and name in held else ""
-            self._captions[name] = ElidedLabel(name)
-            self.fields[name] = self._field(feature, self.typed.get(name, in_row))
-            self._grid.addWidget(self._captions[name], line, 0)
-            self._grid.addWidget(self.fields[name], line, 1)
+            self._add_line(2 * line, feature, self.typed.get(name, in_row))
         chain = [self.clear, self.search, *self.fields.values(), self.more]
         for before, after in pairwise(chain):
             QWidget.setTabOrder(before, after)
@@ -124,17 +122,29 @@ class CaseForm(QWidget):
         self.mark(self._marked)
         self._say_origin()
 
+    def _add_line(self, at: int, feature: Feature, text: str) -> None:
+        """The range and the file's own label stay in view: they tell which unit is meant."""
+        name, known = feature.name, range_text(feature)
+        known = known and f"{known} {feature.rules.unit}".strip()
+        caption = self._captions[name] = ElidedLabel(name)
+        field = self.fields[name] = self._field(feature, text)
+        describe(field, name, known and tr("In training: {range}").format(range=known))
+        self._grid.addWidget(caption, at, 0)
+        self._grid.addWidget(field, at, 1, 1, 1 if known else 2)
+        if known:
+            self._grid.addWidget(ElidedLabel(known, "muted"), at, 2)
+        if description := self._descriptions.get(name):
+            below = ElidedLabel(description, "muted")
+            below.setContentsMargins(0, 0, 0, GAP)
+            self._grid.addWidget(below, at + 1, 0, 1, 3)
+
     def _field(self, feature: Feature, text: str) -> QWidget:
         if feature.kind == "category":
             levels = _Levels(feature, text)
             levels.currentIndexChanged.connect(lambda at: self._enter(feature, levels.texts[at]))
-            describe(levels, feature.name)
             return levels
         line = QLineEdit(text, placeholderText=tr("(unknown)"), maxLength=60)
         line.textEdited.connect(partial(self._enter, feature))
-        trained = tr("In training: {range} {unit}")
-        known = range_text(feature)
-        describe(line, feature.name, known and trained.format(range=known, unit=feature.rules.unit))
         return line
 
     def _enter(self, feature: Feature, text: str) -> None:

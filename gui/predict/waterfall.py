@@ -65,7 +65,7 @@ class Waterfall(Plot):
         self.set_labels(tr("Risk of “{event}”, on the scale of log-odds").format(event=event), "")
         self._name_rows(verdict, ends)
         lines = max(len(rows), MOST_BARS // 2)  # so that a few bars do not grow fat
-        self.setRange(xRange=(shown.min() - 0.4, shown.max() + 0.4), yRange=(-0.6, lines + 0.6))
+        self.setRange(xRange=(shown.min() - 0.4, shown.max() + 0.4), yRange=(-1, lines + 0.6))
         self._tick_risks()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -87,12 +87,13 @@ class Waterfall(Plot):
         self.amounts = [f"{start:z.2f}", *(f"{step:+z.2f}" for step in steps)]
         self.amounts.append(f"= {ends.round(2)[-1]:z.2f}")
         metrics = self.fontMetrics()
-        for side, texts in ("left", self.names), ("right", self.amounts):
+        # Without its heading, a total of 0.63 would pass for a risk.
+        for side, texts in ("left", ["", *self.names]), ("right", [tr("log-odds"), *self.amounts]):
             fitted = [
                 metrics.elidedText(t, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for t in texts
             ]
             axis = self.plotItem.getAxis(side)
-            axis.setTicks([list(enumerate(fitted))])
+            axis.setTicks([list(enumerate(fitted, start=-1))])
             axis.setWidth(max(map(metrics.horizontalAdvance, fitted)) + 2 * GAP)
 
     def _tick_risks(self) -> None:

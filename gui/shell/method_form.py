@@ -20,7 +20,9 @@ from gui.widgets.text import describe, label
 
 PRESET_TITLES: dict[Preset, str] = {"recommended": tr("Recommended"), "textbook": tr("Textbook")}
 PRESET_ADVICE: dict[Preset, str] = {
-    "recommended": tr("For real work: many small steps of LogitBoost, and calibrated risks."),
+    "recommended": tr(
+        "For real work: many small steps of LogitBoost with random cuts, and calibrated risks."
+    ),
     "textbook": tr("For learning: AdaBoost exactly as in the books. Its risks are uncalibrated."),
 }
 _THRESHOLDS: dict[Thresholds, tuple[str, str]] = {

@@ -51,6 +51,7 @@ class Pages(QStackedWidget):
         return _NAMES[self.list.currentRow()]
 
     def turn_to(self, name: str) -> None:
+        self.list.setFocus()  # wherever the focus was, one Tab now leads into the page
         self.list.setCurrentRow(_NAMES.index(name))
 
     @property

@@ -17,7 +17,7 @@ from gui.widgets.text import button, label
 if TYPE_CHECKING:
     from gui.shell.window import MainWindow
 
-CARD_WIDTH = 58  # in average letters
+CARD_WIDTH = 68  # in average letters; no less than the row of buttons
 
 
 class SettingsDialog(QDialog):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 from gui.theme import MARGIN, TIGHT, Colour, theme
 
 SWATCH = 16  # pixels
-LONGEST_TEXT = 220
+LONGEST_TEXT = 320
 
 
 class Key(NamedTuple):
@@ -40,8 +40,9 @@ class Legend(QGraphicsWidget):
     def _places(self) -> Iterator[tuple[Key, str, QRectF]]:
         metrics = QFontMetricsF(self.font())
         x, y = 0.0, float(TIGHT)
+        room = min(LONGEST_TEXT, self.size().width() - SWATCH - TIGHT)
         for key in self.keys:
-            text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, LONGEST_TEXT)
+            text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, room)
             width = SWATCH + TIGHT + metrics.horizontalAdvance(text)
             if x and x + width > self.size().width():
                 x, y = 0, y + metrics.height()

@@ -68,6 +68,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             # Only here: on an axis that has a label and a range, this call turns 0.5 into 500.
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, tickLength=4)
+        # The last label, such as a rate's 1.0, may reach into the margin.
+        self.plotItem.getAxis("bottom").setStyle(hideOverlappingLabels=MARGIN)
         self._stylists: list[Callable[[], object]] = []
         self.themed(self._style_frame)
         self.set_labels(x_label, y_label)

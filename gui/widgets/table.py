@@ -157,10 +157,11 @@ class LazyTable(QTableView):
         fields = self.cells.fields[:MEASURED_COLUMNS]
         measured = max(MEASURED_ROWS, MEASURED_CELLS // max(1, len(fields)))
         rows = {*range(0, count, max(1, count // measured)), *range(count)[-1:]}
+        title_width = self.horizontalHeader().fontMetrics().horizontalAdvance
+        needs = [max([title_width(f.title), *map(width, map(f.text, rows))]) for f in fields]
         widths = [
-            min(WIDEST_COLUMN, max(map(width, [field.title, *map(field.text, rows)])) + 2 * GAP)
-            + width(self.cells.indent(position))
-            for position, field in enumerate(fields)
+            min(WIDEST_COLUMN, need + 2 * GAP) + width(self.cells.indent(position))
+            for position, need in enumerate(needs)
         ]
         widths = list(map(max, widths, self._widths or widths))
         if widths != self._widths:

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from engine.evaluation.figure import percent_text
 from engine.model.scoring import risks
@@ -151,3 +152,12 @@ def test_rows_that_the_model_learnt_from_are_owned_up_to(trained, answers, tmp_p
     pl.read_csv(own).head(50).write_csv(tmp_path / "some.csv")
     trained.click(score(trained, answers, tmp_path / "some.csv").judge)
     assert "50 of them identical" in trained.workspace.view.judged.description
+
+
+def test_the_form_shows_what_tells_the_unit(user, shared):
+    user.open(shared / "files" / "electric.sav")
+    user.train(rounds=5)
+    panel = open_panel(user, CasePanel)
+    shown = [each.text() for each in panel.findChildren(QLabel) if each.isVisible()]
+    assert {"BODY WEIGHT, 1958 -- LBS", "123 to 278"} <= set(shown)
+    assert "CORONARY HEART DISEASE" in panel.outcome.text()

@@ -43,6 +43,14 @@ def test_an_empty_page_keeps_the_focus_from_the_round(user, window, workspace, m
     assert not window.round_bar.isAncestorOf(window.focusWidget())
 
 
+def test_one_tab_leads_into_a_page_that_was_turned_to(trained, window, qtbot):
+    for entry in PAGES:
+        window.round_bar.slider.setFocus()
+        page = trained.page(entry.name)
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        assert page.isAncestorOf(window.focusWidget())
+
+
 def test_the_round_bar_steps_plays_and_returns_to_auto(trained, window, workspace, qtbot):
     bar = window.round_bar
     assert "cross-validation" in bar.standing.judged.text()
