@@ -42,6 +42,7 @@ class Words:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont) if code else QFont()
         font.setPixelSize(size)
         font.setBold(bold)
+        font.setFeature(QFont.Tag("liga"), 0)  # a copied "fi" must be two letters
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         option = QTextOption(Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

@@ -24,7 +24,7 @@ MAX_SUBGROUPS = 20  # the largest levels; the rest are pooled
 class Part:
     name: str
     rows: int | None  # None for an average
-    events: int | None
+    events: int | None  # None for a class too
     figures: list[Figure]
 
     def figure(self, key: str) -> Figure | None:
@@ -61,7 +61,7 @@ def class_parts(assessment: Assessment, operating: Operating) -> list[Part]:
         table = CutoffTable.of(judged.risks[..., place], labels == place)
         own = Counts(*(cell[place : place + 1] for cell in astuple(counts)))
         figures = [named("auc", table.auc), *_own_averages(own, operating.beta)]
-        parts.append(Part(name, len(labels), int(np.count_nonzero(labels == place)), figures))
+        parts.append(Part(name, int(np.count_nonzero(labels == place)), None, figures))
     return parts + _average_parts(counts, operating.beta)
 
 
@@ -78,14 +78,18 @@ def _average_parts(counts: Counts[Floats], beta: float) -> list[Part]:
 
 
 def subgroup_columns(judged: Judged) -> list[str]:
-    """Every category but the outcome, ignored ones included, and numbers with only two values."""
+    """Every category but the outcome, ignored ones included, and numbers with only two values.
+
+    Those with too many levels to list, such as a patient's ID, come last.
+    """
     dataset = judged.dataset
-    return [
-        column.name
+    columns = [
+        column
         for column in dataset.table.columns
         if column.name != dataset.outcome.name
         and (column.kind == "category" or (column.kind == "number" and _two_valued(column.values)))
     ]
+    return [one.name for one in sorted(columns, key=lambda one: len(one.levels) > MAX_SUBGROUPS)]
 
 
 def _two_valued(values: Floats) -> bool:

@@ -33,7 +33,8 @@ class Figure(Struct, frozen=True):
     def _text(self, value: float) -> str:
         if self.percent:
             return percent_text(value, decimals=1)
-        return f"{value:z.3f}" if abs(value) < 10 else f"{value:,.1f}"
+        size = abs(value)
+        return f"{value:z,.{3 if size < 2 else 2 if size < 10 else 1}f}"
 
 
 PERCENT = " %"

@@ -74,7 +74,7 @@ def for_focus(assessment: Assessment, of_class: list[Figure]) -> list[Figure]:
     """Where there are many classes, say which one these figures are about."""
     if len(assessment.classes) == 2:
         return of_class
-    name, label = assessment.classes[assessment.focus], tr("{figure}, {name} against the rest")
+    name, label = assessment.classes[assessment.focus], tr("{figure}, “{name}” against the rest")
     return [
         replace(each, key=f"class_{each.key}", name=label.format(figure=each.name, name=name))
         for each in of_class

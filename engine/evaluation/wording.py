@@ -85,6 +85,8 @@ def evidence_cautions(assessment: Assessment) -> list[Caution]:
     found = auc_cautions(assessment.auc)
     if patients[rarer] < FEW_EVENTS:
         text = tr("Too few to trust the figures: “{name}” has only {count} of the judged cases.")
+        if assessment.judged.groups is not None:
+            text = tr("Too few to trust the figures: only {count} judged patients have “{name}”.")
         name = class_names(assessment)[rarer]
         found.append(Caution("few_events", text.format(name=name, count=patients[rarer])))
     return found

@@ -38,9 +38,13 @@ def data_blocks(subject: Subject) -> list[Block]:
 def _facts(subject: Subject) -> list[tuple[str, str]]:
     saved, run = subject.saved, subject.run
     data, outcome = saved.study.data, saved.model.outcome
-    conditions = [_condition(each) for each in data.filters]
+    conditions = [tr("the outcome is known"), *map(_condition, data.filters)]
     if data.dropped_rows:
-        conditions.append(tr("{count:,} rows left out singly").format(count=len(data.dropped_rows)))
+        conditions.append(
+            tr("the row is not one of {count:,} that the analyst left out").format(
+                count=len(data.dropped_rows)
+            )
+        )
     classes = [
         name if values == (name,) else f"{name} ({listed(values)})"
         for name, values in zip(outcome.classes, outcome.values, strict=True)
@@ -54,7 +58,7 @@ def _facts(subject: Subject) -> list[tuple[str, str]]:
         tr("Sheet"): data.reading.sheet,
         tr("Its SHA-256"): saved.data_sha256,
         tr("Test file"): data.test_path and file_name(data.test_path),
-        tr("Included if"): "; ".join(conditions) or tr("the outcome is known; there is no filter"),
+        tr("Included if"): "; ".join(conditions),
         **(_flow(run) if run else {}),
         tr("Rows that trained the model"): f"{saved.training_rows:,}",
         tr("Outcome"): meaning.format(
@@ -80,7 +84,7 @@ def _flow(run: Run) -> dict[str, str]:
     dataset = run.cohort.dataset or run.training
     counts = np.bincount(dataset.labels, minlength=len(dataset.outcome.classes))
     classes = zip(dataset.outcome.classes, counts.tolist(), strict=True)
-    shares = [f"{name}: {_count(count, len(dataset))}" for name, count in classes]
+    shares = [f"“{name}” {_count(count, len(dataset))}" for name, count in classes]
     per_predictor = counts.min() / len(dataset.predictors)
     return {
         tr("Rows in the file"): f"{len(dataset.table):,}",
@@ -88,7 +92,9 @@ def _flow(run: Run) -> dict[str, str]:
         tr("Rows analysed"): f"{len(dataset):,}",
         tr("Patients"): "" if dataset.groups is None else f"{len(np.unique(dataset.groups)):,}",
         tr("Rows by outcome"): listed(shares, 20),
-        tr("Rarest class, per predictor"): tr("{count:,.1f} rows").format(count=per_predictor),
+        tr("Rows per predictor"): tr("{count:,.1f} of the rarest class").format(
+            count=per_predictor
+        ),
     }
 
 
@@ -108,8 +114,9 @@ def predictor_blocks(subject: Subject, progress: Progress) -> list[Block]:
     handling = tr(
         "{gappy:,} of {count:,} predictors had missing values in training. No row was dropped for "
         "a missing predictor and nothing was imputed: at each split, missing values take a branch "
-        "of their own. A value that is missing in a predictor that was complete in training, or a "
-        "category that training never met, gets that predictor's mean contribution."
+        "of their own. A value that is missing in a predictor that was complete in training gets "
+        "that predictor's mean contribution. So does a category that training never met, unless "
+        "the predictor has a pool of rare categories, which it then joins."
     )
     blocks: list[Block] = [Paragraph(handling.format(gappy=gappy, count=len(features)))]
     if subject.run:
@@ -173,14 +180,14 @@ def _described(feature: Feature, values: Floats, groups: list[Bools]) -> list[li
     two_valued = ((values == feature.low) | (values == feature.high) | ~recorded).all()
     if two_valued and feature.kind == "number" and (feature.high or 0) - (feature.low or 0) == 1:
         return [[f"{feature.high:g}", *_counts(values == feature.high, groups)]]
-    return [[tr("median"), *(_quartiles(feature, values[among & recorded]) for among in groups)]]
+    return [[tr("median"), *(_quartiles(values[among & recorded]) for among in groups)]]
 
 
-def _quartiles(feature: Feature, values: Floats) -> str:
+def _quartiles(values: Floats) -> str:
     if len(values) < RARE:
         return _WITHHELD
     low, middle, high = (
-        value_text(feature.kind, float(f"{value:.4g}") if feature.kind == "number" else value // 1)
+        value_text("number", float(f"{value:.4g}"))
         for value in np.quantile(values, [0.25, 0.5, 0.75])
     )
     return tr("{middle} ({low} to {high})").format(middle=middle, low=low, high=high)

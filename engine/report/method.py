@@ -200,16 +200,25 @@ def validation_text(subject: Subject) -> str:
     if subject.external:
         sentences.append(tr("The model was frozen before it was applied to that file."))
     elif subject.run and subject.run.plan.scheme in ("cv", "holdout"):
-        sentences.append(tr("Rows were split at random, stratified by outcome."))
-        if judged.groups is not None:
-            sentences.append(tr("No patient had rows on both sides of a split."))
+        sentences.append(
+            tr("Rows were split at random, stratified by outcome.")
+            if judged.groups is None
+            else tr("Patients were split at random, stratified by outcome, with all their rows.")
+        )
     if judged.refitted:
         sentences += _refitting(subject)
+    if subject.run and not subject.external and subject.run.plan.scheme != "test":
+        sentences.append(
+            tr(
+                "Columns were screened once, on all rows, for identifiers and for those that give "
+                "the outcome away."
+            )
+        )
     sentences.append(
         tr(
             "Intervals are at 95 %. That of the AUC rests on DeLong's variance (as a score "
-            "interval in cross-validation and small hold-outs), those of proportions are Wilson's, "
-            "and the rest come from a seeded bootstrap."
+            "interval in cross-validation and small hold-outs), those of simple proportions are "
+            "Wilson's, and the rest come from a seeded bootstrap."
         )
     )
     if judged.refitted:

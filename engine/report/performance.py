@@ -19,6 +19,7 @@ from .document import Block, Grid, Paragraph, Plate, Plates
 from .subject import Subject
 
 _MOST_CLASSES_IN_A_MATRIX = 10
+_SCOPES = ("class", "macro", "micro")
 
 
 def figures_of(subject: Subject) -> list[Figure]:
@@ -26,30 +27,42 @@ def figures_of(subject: Subject) -> list[Figure]:
         return headline(subject.assessment, subject.point.pinned)
     summary, operating = subject.saved.validation, subject.saved.study.operating
     fields = {"beta": f"{operating.beta:g}", "prevalence": percent_text(operating.prevalence or 0)}
-    scopes = {
-        "class": tr("{figure}, {name} against the rest"),
-        "macro": tr("{figure}, macro average"),
-        "micro": tr("{figure}, micro average"),
-    }
     found = []
     for key, stored in summary.figures.items() if summary else ():
         scope, _, rest = key.partition("_")
         low, high = stored.low, stored.high
         interval = None if low is None or high is None else (low, high)
         with suppress(KeyError):  # a figure of a later release
-            figure = named(rest if scope in scopes else key, stored.value, interval, **fields)
-            name = scopes.get(scope, "{figure}").format(figure=figure.name, name=subject.event)
-            found.append(replace(figure, key=key, name=name))
+            figure = named(rest if scope in _SCOPES else key, stored.value, interval, **fields)
+            found.append(replace(figure, key=key, name=_scoped(scope, figure.name, subject)))
     return found
+
+
+def _scoped(scope: str, figure: str, subject: Subject) -> str:
+    names = {
+        "class": tr("{figure}, “{name}” against the rest"),
+        "macro": tr("{figure}, macro average"),
+        "micro": tr("{figure}, micro average"),
+    }
+    return names.get(scope, "{figure}").format(figure=figure, name=subject.event)
 
 
 def performance_blocks(subject: Subject, figures: list[Figure]) -> list[Block]:
     if not figures:
         return []
     header = tr("Figure"), tr("Value"), tr("95 % interval"), tr("Meaning")
-    rows = [(one.name, one.value_text, one.interval_text, one.explanation) for one in figures]
+    overall, of_class = [], []
+    for one in figures:
+        cells = one.value_text, one.interval_text, one.explanation
+        if one.key.startswith("class_"):  # the caption names the class, once for all
+            of_class.append((one.name.removesuffix(_scoped("class", "", subject)), *cells))
+        else:
+            overall.append((one.name, *cells))
     caption = tr("Judged on {rows}").format(rows=subject.judged_on)
-    blocks: list[Block] = [Grid(header, rows, (1, 2), caption)]
+    blocks: list[Block] = [Grid(header, overall, (1, 2), caption)]
+    if of_class:
+        caption = tr("“{name}” against the rest, at the cut-off").format(name=subject.event)
+        blocks.append(Grid(header, of_class, (1, 2), caption))
     assessment, point = subject.assessment, subject.point
     if assessment and point and len(subject.classes) > 2:
         blocks += _all_classes(assessment, point)
@@ -82,8 +95,10 @@ def _all_classes(assessment: Assessment, point: Point) -> list[Block]:
     classes, judged = assessment.classes, assessment.judged
     parts = class_parts(assessment, point.pinned)[: len(classes)]
     header = [tr("Class"), tr("Rows"), *(figure.name for figure in parts[0].figures)]
-    rows = [[one.name, f"{one.events:,}", *(f.value_text for f in one.figures)] for one in parts]
-    blocks: list[Block] = [Grid(header, rows, range(1, len(header)), tr("Each class"))]
+    rows = [[one.name, f"{one.rows:,}", *(f.value_text for f in one.figures)] for one in parts]
+    blocks: list[Block] = [
+        Grid(header, rows, range(1, len(header)), tr("Each class, when the likeliest is called"))
+    ]
     if len(classes) <= _MOST_CLASSES_IN_A_MATRIX:
         called = judged_calls(judged, point.operating, point.cutoff)
         matrix = class_matrix(judged.labels, called, len(classes)).tolist()

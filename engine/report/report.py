@@ -3,6 +3,7 @@
 from datetime import date
 from pathlib import Path
 
+from ..boosting.rules import RULES
 from ..evaluation.figure import Figure
 from ..evaluation.wording import choice_cautions, evidence_cautions
 from ..language import tr
@@ -43,7 +44,7 @@ def make_report(subject: Subject, progress: Progress = silent) -> Document:
     method: list[Block] = [Paragraph(method_text(subject)), Paragraph(validation_text(subject))]
     contents = [
         (tr("Summary"), "2", _summary(subject, figures)),
-        (tr("Data and exclusions"), "5a, 6b, 7, 8a, 9a, 21", data_blocks(subject)),
+        (tr("Data and exclusions"), "5a, 6b, 7, 8a, 9a, 20a, 21", data_blocks(subject)),
         (tr("Predictors and missing values"), "11, 20b", predictor_blocks(subject, progress)),
         (tr("Method and validation"), "12, 13", method),
         (tr("Performance"), "23a", performance_blocks(subject, figures)),
@@ -74,7 +75,9 @@ def _summary(subject: Subject, figures: list[Figure]) -> list[Block]:
     predicts = tr("{name}: the risk of “{event}”")
     if many:
         predicts = tr("{name}: {count} classes. Curves, effects and the card are for “{event}”.")
-    standing = tr("{round:,} (Auto)") if saved.picked_round is None else tr("{round:,} (by hand)")
+    standing = tr("{rule}, {round:,} rounds")
+    if saved.picked_round is not None:
+        standing = tr("{rule}, at round {round:,} (picked by hand)")
     learnt = tr("{rows:,} rows and {count:,} candidate predictors")
     keys = _SUMMARY_FIGURES_OF_MANY if many else _SUMMARY_FIGURES
     with_interval = tr("{value} (95 % interval {interval})")
@@ -86,7 +89,7 @@ def _summary(subject: Subject, figures: list[Figure]) -> list[Block]:
             ),
         ),
         (tr("Learnt from"), learnt.format(rows=saved.training_rows, count=len(model.features))),
-        (tr("Round"), standing.format(round=len(model.rounds))),
+        (tr("Model"), standing.format(rule=RULES[model.rule].title, round=len(model.rounds))),
         (tr("Operating point"), reason_text(subject)),
         (tr("Judged on"), subject.judged_on or tr("no held-out rows")),
     ]
@@ -142,15 +145,21 @@ def _effects(subject: Subject) -> list[Block]:
         for rank, feature in enumerate(ranked, start=1)
     ]
     caption = tr("The {count} most important predictors").format(count=len(ranked))
+    whole = tr("The saved model file specifies the model in full: share it with this report.")
     blocks: list[Block] = [
-        Paragraph(f"{unused_text(effects)} {effects.obstacle or effect_notes(effects)}"),
+        Paragraph(f"{unused_text(effects)} {effects.obstacle or effect_notes(effects)} {whole}"),
         Grid((tr("Rank"), tr("Predictor"), name), rows, (2,), caption),
         Paragraph(f"{name}: {meaning}", "note"),
     ]
     if effects.obstacle is None:
         named = [each for each in ranked if features[each].name not in subject.identifiers]
         if withheld := [features[each].name for each in ranked if each not in named]:
-            blocks.append(Paragraph(identifier_text(withheld), "warning"))
+            unknown = tr(
+                "The values of {names} are withheld. The analyst brought them in by hand, and "
+                "without the data they cannot be told from identifiers."
+            ).format(names=listed(withheld))
+            text = identifier_text(withheld) if subject.run else unknown
+            blocks.append(Paragraph(text, "warning"))
         drawn = map(effects.of, named[:MOST_DRAWN])
         plates = [Plate(effect_chart(e, subject.event), effect_sentence(effects, e)) for e in drawn]
         blocks.append(Plates(plates))

@@ -55,12 +55,11 @@ class Subject:
 
     @cached_property
     def identifiers(self) -> set[str]:
-        """Without the data, any category that the analyst forced in could be one."""
+        """Without the data, any column that the analyst forced in could be one."""
         if self.run:
             return identifiers(self.run.cohort)
         choices = self.saved.study.data.columns
-        forced = {name for name, choice in choices.items() if choice.role == "predictor"}
-        return forced & {each.name for each in self.saved.model.features if each.levels}
+        return {name for name, choice in choices.items() if choice.role == "predictor"}
 
     @property
     def judged_on(self) -> str | None:

@@ -49,10 +49,11 @@ class _PartsPanel(DecisionPanel):
         self.compute_when_settled(lambda _progress: parts(assessment, point.pinned), self._show)
 
     def _show(self, parts: list[Part]) -> None:
+        events = [part.events for part in parts]
         fields = [
             Field(self.title.text(), lambda place: parts[place].name),
             _count_field(tr("Rows"), [part.rows for part in parts]),
-            _count_field(tr("Events"), [part.events for part in parts]),
+            *[_count_field(tr("Events"), events)] * (events[0] is not None),
             *(_figure_field(parts, figure) for figure in parts[0].figures),
         ]
         self.table.set_rows(len(parts), fields)

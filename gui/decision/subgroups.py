@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QComboBox
 
 from engine.evaluation.breakdown import Part, subgroup_columns, subgroup_parts
+from engine.evaluation.figure import Figure
 from engine.language import tr
 from engine.tables.table import Table
 from gui.decision.base import PENDING, DecisionPanel, on_show
-from gui.decision.figure_table import FigureTable
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.widgets.layout import row
-from gui.widgets.table import Field
+from gui.widgets.table import Field, LazyTable
 from gui.widgets.text import ElidedLabel, describe, label
 
 
@@ -24,14 +24,14 @@ class SubgroupsPanel(DecisionPanel):
         self.column.activated.connect(lambda: self.redraw())
         describe(self.column, tr("Subgroup column"), tr("Any category, ignored ones included."))
         self.note = ElidedLabel(look="muted")
-        self.table = FigureTable(workspace, tr("Subgroups"))
+        self.table = LazyTable(workspace, tr("Subgroups"))
         self.body.setSpacing(0)
         self.body.addLayout(row(label(tr("By")), self.column, self.note, None))
         self.body.addWidget(self.table, 1)
 
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)
-        self.table.show_figures((), (), ())
+        self.table.set_rows(0, self.table.cells.fields)
         self.note.setText(PENDING)
         table, name = assessment.judged.dataset.table, self.column.currentText()
         if table is not self._offered_for:
@@ -55,14 +55,19 @@ class SubgroupsPanel(DecisionPanel):
         self.redraw()
 
     def _show(self, parts: list[Part]) -> None:
-        def field(part: Part) -> Field:
-            size = tr("{events:,} of {rows:,}").format(events=part.events, rows=part.rows)
-            return Field(part.name, [size, *(each.text for each in part.figures)].__getitem__, True)
+        def field(sample: Figure) -> Field:
+            figures = [part.figure(sample.key) for part in parts]
+            texts = [figure.text if figure else "" for figure in figures]
+            return Field(sample.name, texts.__getitem__, True, sample.explanation)
 
-        figures = parts[0].figures
+        sizes = [
+            tr("{events:,} of {rows:,}").format(events=part.events, rows=part.rows)
+            for part in parts
+        ]
         self.note.setText(tr("with 95 % intervals"))
-        self.table.show_figures(
-            [tr("Events"), *(figure.name for figure in figures)],
-            [tr("Few events make wide intervals."), *(figure.explanation for figure in figures)],
-            [field(part) for part in parts],
-        )
+        fields = [
+            Field(self.column.currentText(), lambda place: parts[place].name),
+            Field(tr("Events"), sizes.__getitem__, True, tr("Few events make wide intervals.")),
+            *map(field, parts[0].figures),
+        ]
+        self.table.set_rows(len(parts), fields)

@@ -19,7 +19,7 @@ def test_the_report_stands_at_the_round_and_the_costs_on_show(trained, tmp_path)
     trained.workspace.set_operating(miss_cost=4)
     trained.do("report", tmp_path / "report.html")
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "5 (by hand)" in html and "20 %" in html and "Exploratory" in html
+    assert "round 5 (picked by hand)" in html and "20 %" in html and "Exploratory" in html
     assert f"{trained.workspace.view.assessment.auc.value:.3f}" in html
     assert "Save the model as" in html
     trained.do("report", tmp_path / "report.pdf")

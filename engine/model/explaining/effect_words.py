@@ -13,14 +13,21 @@ if TYPE_CHECKING:
 
 
 def identifiers(cohort: "Cohort") -> set[str]:
-    """The columns whose values no plot, card or report shows, even as predictors."""
-    return {name for name, role in cohort.roles.items() if role.identifies}
+    """The columns whose values no effect, card or report shows, even as predictors.
+
+    A median or a cut of a date can be one patient's birthday.
+    """
+    return {
+        column.name
+        for column in cohort.table.columns
+        if column.kind in ("date", "text") or cohort.roles[column.name].identifies
+    }
 
 
 def identifier_text(names: Sequence[str]) -> str:
     return tr(
-        "The values of {names} are withheld, because they could name a patient. An identifier "
-        "says nothing about a new patient: leave it out, and train again."
+        "The values of {names} are withheld, because they could identify a patient. An identifier "
+        "or a date says nothing about a new patient: leave it out, and train again."
     ).format(names=listed(names))
 
 
@@ -66,7 +73,7 @@ def effect_sentence(effects: Effects, effect: Effect) -> str:
         ends = tr("Every recorded value of {name} gives the same odds of “{event}” ({high}).")
     missing = tr("A missing value gives {missing}.")
     if not effect.feature.has_missing:
-        missing = tr("It was never missing in training, so a missing value counts as average.")
+        missing = tr("A missing value counts as average.")
     return f"{ends} {missing}".format(
         event=effects.booster.event,
         name=effect.feature.name,

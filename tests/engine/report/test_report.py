@@ -46,7 +46,7 @@ def test_the_report_holds_all_that_a_reviewer_looks_for(run):
     auc = subject.assessment.auc
     for expected in (
         f"AUC {auc.value:.3f} (95 % interval {auc.interval[0]:.3f} to {auc.interval[1]:.3f})",
-        *("Round 30 (Auto)", "20 %", "5-fold cross-validation", "Rows analysed 150"),
+        *("LogitBoost, 30 rounds", "20 %", "5-fold cross-validation", "Rows analysed 150"),
         *("Predictors by outcome", "LogitBoost", "missing values", "AUC of the card"),
         *("ROC curve", "Calibration", "Decision curve", "Cost curve", "From total to risk"),
         "figures are too good: followup_days",
@@ -87,6 +87,21 @@ def test_an_identifier_that_is_forced_in_and_repeats_is_withheld(tmp_path, with_
     assert "Quillon" not in text and "The values of patient_name are withheld" in text
 
 
+@pytest.mark.parametrize("with_run", [True, False])
+@pytest.mark.parametrize(
+    ("name", "cell", "secret"),
+    [("MRN", "77319{:02}", "7,?731,?9"), ("date_of_birth", "19{:02}-03-17", r"19\d\d-\d\d")],
+)
+def test_a_number_or_a_birthday_that_is_forced_in_is_withheld(
+    tmp_path, with_run, name, cell, secret
+):
+    lines = [f"{cell.format(30 + row // 4)},{row % 7},{row < 70}" for row in range(160)]
+    (path := tmp_path / "visits.csv").write_text("\n".join([f"{name},dose,died", *lines]))
+    run = run_of(path, data={"columns": {name: ColumnChoice(role="predictor")}})
+    text = text_of(Subject(as_saved(run, None, run.study), run if with_run else None))
+    assert not re.search(secret, text) and f"The values of {name} are withheld" in text
+
+
 def test_the_table_of_predictors_agrees_with_the_data(run):
     section = make_report(subject_of(run)).sections[2]
     grid = next(block for block in section.blocks if isinstance(block, Grid))
@@ -103,7 +118,7 @@ def test_the_marks_follow_the_model(table, run, with_run):
     def text(subject):
         return text_of(subject if with_run else replace(subject, run=None))
 
-    assert "Round 7 (by hand)" in text(subject_of(run, 7))
+    assert "round 7 (picked by hand)" in text(subject_of(run, 7))
     assert "Exploratory" in text(subject_of(run, 7))
     assert "Exploratory" in text(subject_of(run, source="youden"))
     assert "Youden" in text(subject_of(run, source="youden"))

@@ -57,8 +57,8 @@ def test_folds_their_export_and_subgroups(trained, answers, tmp_path):
 
     subgroups = trained.panel(SubgroupsPanel)
     assert subgroups.column.currentText() == "ward"
-    assert {each.title for each in subgroups.table.cells.fields[1:]} == {"east", "west", "<b>x</b>"}
-    assert sum(int(subgroups.table.text(0, at).split()[-1]) for at in (1, 2, 3)) == 160
+    assert set(column_texts(subgroups.table, 0)) == {"east", "west", "<b>x</b>"}
+    assert sum(int(size.split()[-1]) for size in column_texts(subgroups.table, 1)) == 160
 
 
 def test_textbook_risks_are_marked_and_recalibrated_with_one_click(user, make_table):
