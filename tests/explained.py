@@ -5,15 +5,15 @@ import csv
 import numpy as np
 
 from engine.study import DataChoices, Method, Study
-from engine.tables.cohort import Cohort, open_cohort
+from engine.tables.cohort import open_cohort
 from engine.training.trainer import train_to_the_end
+from tests import tables
 
 QUICK = Method(rounds=30)
 
 
 def run_on(dataset, method=QUICK, **fields):
-    study = Study(method=method, **fields)
-    return train_to_the_end(Cohort(study.data, dataset.table, {}, dataset=dataset), study)
+    return tables.run_on(dataset, method=method, **fields)
 
 
 def write_patients(path, rows=150, classes=("lived", "died")):

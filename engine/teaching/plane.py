@@ -114,7 +114,7 @@ def _typical(feature: Feature, values: Floats) -> float:
 
 
 def _held_text(feature: Feature, value: float) -> str:
-    return f"{feature.name} {value_text(feature.kind, value, level_names(feature), 6)}"
+    return f"{feature.name} = {value_text(feature.kind, value, level_names(feature), 6)}"
 
 
 def _column(feature: Feature, values: Floats) -> Column:

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
 from engine.comparing.rivals import Rival, rival_names
@@ -11,24 +9,12 @@ from engine.language import tr
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN
+from gui.widgets.deliberate import on_deliberate_choice
 from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import row
 from gui.widgets.text import button, describe, label
 
 LIST_WIDTH = 170
-
-
-class _Picker(QComboBox):
-    """Picks only from its open list, so that no key or turn of the wheel adds a score unasked."""
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up) or event.text().isalnum():
-            self.showPopup()
-        else:
-            super().keyPressEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class AddingBar(QFrame):
@@ -48,10 +34,12 @@ class AddingBar(QFrame):
                 "Fit it on the same rows and folds as this run. Click again to remove."
             )
             describe(each, names[rival], explanation)
-        self.scores = _Picker(placeholderText=tr("An existing score"))
+        self.scores = QComboBox(placeholderText=tr("An existing score"))
         explanation = tr("Any column in which a higher value means a higher risk.")
         describe(self.scores, self.scores.placeholderText(), explanation)
-        self.scores.textActivated.connect(workspace.contest.add_score)
+        on_deliberate_choice(
+            self.scores, lambda: workspace.contest.add_score(self.scores.currentText())
+        )
         self.scores.setFixedWidth(LIST_WIDTH)
         self.focus_choice = FocusChoice(workspace)
 

@@ -128,7 +128,7 @@ class Contest:
         view = self._workspace.view
         assert view is not None
         origin = (*_source(view), view.chosen_round)
-        name = tr("{name} (not kept)").format(name=self._run_name())
+        name = tr("This run, round {number:,}").format(number=view.round)
         kept = (each for each in self.members if each.kind == "kept" and each.origin == origin)
         return next(kept, Member("current", name, view.judged, origin))
 

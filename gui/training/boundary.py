@@ -16,6 +16,7 @@ from gui.training.base import MomentPanel, round_title
 from gui.training.flat import FlatPlot
 from gui.training.shading import QUANTITIES
 from gui.training.surface import SurfacePlot
+from gui.training.terrain import Camera
 from gui.widgets.fields import Choice, Form
 from gui.widgets.layout import column, row, scrolled
 from gui.widgets.legend import Key
@@ -91,6 +92,7 @@ class BoundaryPanel(MomentPanel):
             for box, items in (self.across, names), (self.up, [tr("(none)"), *names]):
                 box.clear()
                 box.addItems(items)
+            self.surface.camera = Camera()
             self.quantity.set_value("score" if len(names) == 1 else "risk")
 
     def _pick(self) -> None:
@@ -111,7 +113,7 @@ class BoundaryPanel(MomentPanel):
         self.solid.setEnabled(len(chosen) == 2)
         plot = self.surface if self.solid.isChecked() and len(chosen) == 2 else self.flat
         plot.show_boundary(found)
-        plot.set_legend(_keys(found))
+        plot.set_legend(_keys(found, outlined=plot is self.flat and len(chosen) == 2))
         self._plots.setCurrentWidget(plot)
         self.headline.setText(_headline(found))
         self.notes.setText(f"{_notes(found)} {plot.accessibleDescription()}".strip())
@@ -136,10 +138,11 @@ def _headline(found: Boundary) -> str:
     return round_title(moment.number, text)
 
 
-def _keys(found: Boundary) -> list[Key]:
+def _keys(found: Boundary, outlined: bool) -> list[Key]:
     classes = found.moment.model.outcome.classes
     keys = [Key(name, series_colour(position), "dot") for position, name in enumerate(classes)]
     keys.append(Key(tr("Mistake"), Colour.TEXT, "ring"))
+    keys += [Key(tr("Where the call changes"), Colour.TEXT)] * outlined
     return keys + [Key(tr("Newest rule"), Colour.OPERATING, "dashes")] * bool(found.cuts)
 
 
@@ -161,7 +164,7 @@ def _notes(found: Boundary) -> str:
     if reading.quantity == "risk":
         called = tr("The risk is of “{name}”. The likeliest class is called.")
         if len(model.start) == 1:
-            called = tr("A case is called “{name}” from a risk of {cutoff}.")
+            called = tr("From a risk of {cutoff}, a case is called “{name}”.")
         called = called.format(name=name, cutoff=percent_text(reading.cutoff))
         if not model.calibrated:
             called += " " + tr("The risks are uncalibrated.")

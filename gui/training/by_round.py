@@ -16,7 +16,7 @@ from gui.widgets.plot import Plot
 T = TypeVar("T")
 
 _VEIL = 0.55  # over the rounds that are no part of the model on show
-_AXIS_WIDTH = 54  # pixels: the same in every plot, so that their rounds line up
+_AXIS_WIDTH = 60  # pixels: the same in every plot, so that their rounds line up
 
 
 class ByRoundPanel(TrainingPanel):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 
 from engine.boosting.rules import RULES
 from engine.evaluation.figure import count_text, percent_text
@@ -30,7 +31,6 @@ class RoundsPanel(TrainingPanel):
         self.method = ElidedLabel(look="muted")
         self.header.addWidget(self.method)
         self.table = LazyTable(workspace, tr("Rounds"))
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a rule ends with its class
         self.table.row_reached.connect(lambda row: workspace.viewer.set_round(row + 1))
         self.stop = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)
@@ -45,11 +45,20 @@ class RoundsPanel(TrainingPanel):
         if not (shown and shown[0] is model and shown[1] is run and shown[2] == booster):
             self._shown = model, run, booster
             self.table.set_rows(len(model.rounds), _fields(model, run, booster, self._shade))
+            # A stump ends with its class; the middle of a tree's rule cannot be spared.
+            stumps = all(one.steps[booster].tree.is_stump for one in model.rounds)
+            elide = Qt.TextElideMode
+            self.table.setTextElideMode(elide.ElideMiddle if stumps else elide.ElideRight)
             self.method.setText(_method_text(model))
             self.stop.setText((run.stop_text or tr("Training…")) if run else "")
         if self.table.currentIndex().row() != self._round - 1:
             self.table.select(self._round - 1)
         self.table.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The round can be marked before the page has its size."""
+        super().resizeEvent(event)
+        self.table.scrollTo(self.table.currentIndex())
 
     def _shade(self, row: int) -> Colour | None:
         """Later rounds are no part of the model on show."""

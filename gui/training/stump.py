@@ -81,7 +81,9 @@ class StumpPanel(MomentPanel):
         self.plot.setYRange(-below, above + _HEADROOM * (above + below), padding=0.03)
         ticks = [(at, f"{abs(at):.3g}") for at in round_ticks(-below, above, 7)]
         self.plot.plotItem.getAxis("left").setTicks([ticks])
-        self.plot.set_labels(picture.axis.feature.name, tr("Share of all the weight (%)"))
+        self.plot.set_labels(
+            picture.axis.feature.name, tr("Share of the weight before this round (%)")
+        )
         (own, rest), colours = class_names(moment.model, moment.booster), side_colours(moment)
         self.plot.set_legend(
             [

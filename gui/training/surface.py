@@ -34,7 +34,10 @@ class SurfacePlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Decision boundary in 3-D"))
         self.setAccessibleDescription(
-            tr("Drag, or use the arrow keys, to turn the surface. Its finest steps are merged.")
+            tr(
+                "Drag, or use the arrow keys, to turn the surface; Home turns it back. Its finest "
+                "steps are merged."
+            )
         )
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         for side in "bottom", "left":

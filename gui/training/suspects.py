@@ -65,7 +65,10 @@ class SuspectsPanel(TrainingPanel):
         describe(
             self.leave_out,
             self.leave_out.text(),
-            tr("The kept model leaves out the ticked rows. The judged rows stay as they are."),
+            tr(
+                "Only the kept model leaves out the ticked rows. The judged rows stay as they are, "
+                "and under cross-validation the folds still learn from the ticked ones."
+            ),
         )
         self.header.addWidget(self.tick_all)
         self.body.addWidget(self.summary)
@@ -111,7 +114,7 @@ class SuspectsPanel(TrainingPanel):
                 tr("Margin"),
                 tr("The lower, the more rules are against it."),
                 found.margins,
-                "{:.2f}".format,
+                "{:z.3f}".format,
             ),
             number_column(
                 tr("Missed"),

@@ -88,7 +88,7 @@ def _fixed(value: float) -> str:
 def _fields(moment: Moment) -> list[Field]:
     wrong: Bools = moment.rule_is_wrong
     verdict = Field(
-        tr("Rule"),
+        tr("Rule is"),
         lambda row: tr("wrong") if wrong[row] else tr("right"),
         explanation=tr("Whether this round's rule alone gets the row right."),
         colour=lambda row: Colour.ERROR if wrong[row] else Colour.MUTED,

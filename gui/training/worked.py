@@ -46,5 +46,6 @@ def _line(line: Line) -> str:
     remark = f'<span style="color: {muted}">{escape(line.remark)}:</span><br>' * bool(line.remark)
     return (
         f'<p style="margin: 2px 0 2px {MARGIN + GAP}px">{remark}'
-        f'<span style="color: {accent}; font-size: large">{working} = <b>{value}</b></span></p>'
+        f'<span style="color: {accent}; font-size: large">'
+        f"{working} =&nbsp;<b>{value}</b></span></p>"
     )

@@ -13,14 +13,11 @@ from engine.comparing.rivals import judge_rival, rival_names
 from engine.evaluation.figures import figures
 from engine.progress import Stopped
 from engine.study import DataChoices, Method, Operating, Study, Validation
-from engine.tables.cohort import Cohort, open_cohort
+from engine.tables.cohort import open_cohort
 from engine.training.trainer import train_to_the_end
-from tests.tables import column_of, dataset_of, mixed_dataset
+from tests.tables import column_of, dataset_of, mixed_dataset, run_on
 
-
-def run_on(dataset, **validation):
-    study = Study(method=Method(rounds=2, calibrate=False), validation=Validation(**validation))
-    return train_to_the_end(Cohort(study.data, dataset.table, {}, dataset=dataset), study)
+QUICK = Method(rounds=2, calibrate=False)
 
 
 def rival_of(rival, run):
@@ -36,7 +33,7 @@ def test_logistic_regression_is_scikit_learns_on_the_runs_own_folds():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(150, 3)) * [1, 50, 0.01] + 1000
     labels = (x[:, 0] + rng.normal(size=150) > 1000).astype(int)
-    run = run_on(dataset_of(x, labels), folds=3, repeats=2)
+    run = run_on(dataset_of(x, labels), method=QUICK, validation=Validation(folds=3, repeats=2))
     judged = rival_of("logistic", run)
     assert len(run.plan.parts) == 6
     for part in run.plan.parts:
@@ -49,7 +46,7 @@ def test_logistic_regression_is_scikit_learns_on_the_runs_own_folds():
 
 @pytest.mark.parametrize("rival", rival_names())
 def test_held_out_rows_have_no_say_in_the_fit_or_its_preparation(rival, few_trees):
-    run = run_on(mixed_dataset(0), folds=3)
+    run = run_on(mixed_dataset(0), method=QUICK, validation=Validation(folds=3))
     like, (kept, *spoilt) = run.judged_at(None), run.plan.parts[0].judged
     labels, marker = like.dataset.labels.copy(), like.dataset.predictors[1].values.copy()
     labels[spoilt], marker[spoilt] = 1 - labels[spoilt], 1e6
@@ -63,7 +60,8 @@ def test_held_out_rows_have_no_say_in_the_fit_or_its_preparation(rival, few_tree
 
 @pytest.mark.parametrize("rival", rival_names())
 def test_many_classes_on_a_hold_out(rival, few_trees):
-    judged = rival_of(rival, run_on(mixed_dataset(1, rows=400, classes=3), scheme="holdout"))
+    dataset = mixed_dataset(1, rows=400, classes=3)
+    judged = rival_of(rival, run_on(dataset, method=QUICK, validation=Validation("holdout")))
     assert judged.risks.sum(axis=-1) == pytest.approx(1, abs=1e-5)
     assert figures(judged, Operating())["error"] < 0.62
 
@@ -80,7 +78,7 @@ def test_stop_is_heard():
         if share > 0:
             raise Stopped
 
-    run = run_on(mixed_dataset(0))
+    run = run_on(mixed_dataset(0), method=QUICK)
     with pytest.raises(Stopped):
         judge_rival("stump", run, run.judged_at(None), stop)
 

@@ -12,7 +12,9 @@ def cells(table, title):
 
 
 def add_score(user, name):
-    user.page("compare").adding.scores.textActivated.emit(name)
+    scores = user.page("compare").adding.scores
+    scores.setCurrentText(name)
+    scores.activated.emit(scores.currentIndex())
     user.wait()
 
 
@@ -28,7 +30,7 @@ def test_a_kept_and_named_run_stands_beside_the_next(trained, qtbot):
     assert not page.adding.keep.isEnabled()
 
     trained.train("Textbook", rounds=5)
-    assert cells(panel.table, "Entry") == ["Textbook, round 5 (not kept)", "<b>first</b>"]
+    assert cells(panel.table, "Entry") == ["This run, round 5", "<b>first</b>"]
     assert cells(panel.table, "AUC")[1:] == before
     assert cells(trained.panel(DifferencesPanel).table, "Second") == ["<b>first</b>"]
     assert "yours is 1" in " ".join(

@@ -53,6 +53,8 @@ def test_pressing_train_gives_a_calm_page_that_says_where_it_stopped(user, train
     assert shown == {RoundsPanel, ErrorsPanel, AlphasPanel, StoppingPanel}
     assert not page.focus_choice.list.isVisible()
     assert user.panel(RoundsPanel).stop.text() == run.stop_text
+    table = user.panel(RoundsPanel).table
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())
     assert user.panel(ErrorsPanel).kept.value() == run.auto_round
     rounds, losses = user.panel(StoppingPanel).losses.getData()
     assert rounds[losses.argmin()] == run.auto_round

@@ -110,6 +110,7 @@ def test_suspects_are_left_out_of_training_and_put_back(trained, click_at, qtbot
     assert (workspace.view.judged.rows == judged.rows).all()
     assert (workspace.view.judged.folds == judged.folds).all()
     assert (workspace.view.judged.risks == judged.risks).all()
+    assert "the folds still learn from them" in panel.left_out.text()
     assert "the figures are those without this step" in panel.left_out.text()
 
     trained.click(panel.put_back)
