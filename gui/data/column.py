@@ -100,7 +100,7 @@ class ColumnPanel(Panel):
 
     def _show_spread(self) -> None:
         cohort = self.workspace.cohort
-        if cohort is None or not self.isVisible():
+        if cohort is None:
             return
         profile = self._profiles.get(self._profiles.current)
         self.spread.set_rows(0, [])  # or the widths that another column needed would stay

@@ -14,6 +14,8 @@ from gui.theme import GAP, TIGHT, Colour, theme
 Side = Qt.AlignmentFlag
 
 SPREAD_HEIGHT = 24  # pixels
+# Centred, because Chinese comes from a taller font, and would sink into the line below.
+_ON_ONE_LINE = Side.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 class SummaryHeader(QHeaderView):
@@ -25,6 +27,7 @@ class SummaryHeader(QHeaderView):
         self._current = 0
         self._bold, self._small = self.font(), self.font()
         self._bold.setWeight(QFont.Weight.DemiBold)
+        self._small.setWeight(QFont.Weight.Normal)
         self._small.setPointSizeF(0.92 * self._small.pointSizeF())
         self.setSectionsClickable(True)
         widest = f"{tr('Predictor')} · {KINDS['category']}"
@@ -59,8 +62,9 @@ class SummaryHeader(QHeaderView):
             painter.setFont(font)
             painter.setPen(theme.colour(colour))
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-            painter.drawText(box, side | Qt.TextFlag.TextSingleLine, text)
-            box.setTop(box.top() + self.fontMetrics().height())
+            line = QRect(box.left(), box.top(), box.width(), self.fontMetrics().height())
+            painter.drawText(line, side | _ON_ONE_LINE, text)
+            box.setTop(line.bottom() + 1)
 
         ignored = role.role == "ignored"
         write(column.name, Colour.MUTED if ignored else Colour.TEXT, self._bold)

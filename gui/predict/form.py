@@ -63,8 +63,8 @@ class CaseForm(QWidget):
         self._grid.setHorizontalSpacing(MARGIN)
         self._grid.setVerticalSpacing(TIGHT)
         self._grid.setContentsMargins(0, 0, GAP, 0)
-        for position, share in enumerate((5, 3, 2)):
-            self._grid.setColumnStretch(position, share)
+        self._grid.setColumnStretch(0, 3)
+        self._grid.setColumnStretch(1, 2)
         self._area = scrolled(column(self._grid, self._count, row(self.more, None), None))
         self.setLayout(column(row(self.origin, None, self.clear), self.search, self._area))
 

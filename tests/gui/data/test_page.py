@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
@@ -165,3 +166,19 @@ def test_only_the_columns_on_screen_are_profiled(user, tmp_path, monkeypatch, qt
     bar.setValue(bar.maximum())
     qtbot.waitUntil(lambda: "g598" in asked)
     assert len(asked) == len(set(asked)) < 30
+
+
+def test_values_that_arrive_while_the_page_is_hidden_are_shown(user, workspace, make_table):
+    user.open(make_table())
+    panel = user.panel(ColumnPanel)
+    user.panel(HeldOutPanel)  # in front of the tables, which would ask for values again
+    user.page("predict")
+    user.page("data")
+    workspace.data.change(
+        replace(workspace.study.data, dropped_rows=(0,)),
+        then=lambda: workspace.page_wanted.emit("predict"),
+    )
+    user.wait()
+    user.wait()  # for the job that the first one's end has asked for
+    user.page("data")
+    assert panel.spread.cells.count == 2
