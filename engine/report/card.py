@@ -89,6 +89,9 @@ class CardSheet:
             and tr("Uncalibrated: the totals rank the cases, but the risks are not probabilities."),
             run.is_exploratory(self.round_number)
             and tr("Exploratory: the round was picked by hand, so the AUC may be optimistic."),
+            self.makes_calls
+            and self.operating.source != "costs"
+            and tr("Exploratory: the cut-off was picked with the full model's results in view."),
             suspects
             and tr("Perhaps known only after the outcome: {names}.").format(names=suspects),
         )
@@ -114,9 +117,7 @@ class CardSheet:
     def document(self) -> Document:
         model = self.run.model_at(self.round_number)
         title = tr("Points card: risk of “{event}”").format(event=self.card.event)
-        subtitle = tr(
-            "Outcome: {name}. From the model at round {round:,}, learnt from {rows:,} rows."
-        )
+        subtitle = tr("From a model of “{name}” at round {round:,}, learnt from {rows:,} rows.")
         subtitle = subtitle.format(
             name=model.outcome.name, round=len(model.rounds), rows=len(self.run.training)
         )
@@ -148,4 +149,7 @@ class CardSheet:
             if total.called:
                 marked |= {(row, 2 * pair), (row, 2 * pair + 1)}
         header = (tr("Total"), tr("Risk")) * (width // 2)
-        return Grid(header, rows, range(0, width, 2), tr("From total to risk"), frozenset(marked))
+        caption = tr("From total to risk")
+        if marked:
+            caption = tr("From total to risk (shaded: at or above the cut-off)")
+        return Grid(header, rows, range(0, width, 2), caption, frozenset(marked))

@@ -63,6 +63,14 @@ def performance_blocks(subject: Subject, figures: list[Figure]) -> list[Block]:
     if of_class:
         caption = tr("“{name}” against the rest, at the cut-off").format(name=subject.event)
         blocks.append(Grid(header, of_class, (1, 2), caption))
+    if (prevalence := subject.saved.study.operating.prevalence) is not None:
+        text = tr(
+            "Risks were shifted to a prevalence of {prevalence} before the cut-off was applied. "
+            "The cost per case, the net benefit and the figures marked “at {prevalence}” are "
+            "reweighted to it; the others describe the judged rows as they are. Log-loss, Brier "
+            "score and calibration judge the risks before the shift."
+        )
+        blocks.append(Paragraph(text.format(prevalence=percent_text(prevalence)), "note"))
     assessment, point = subject.assessment, subject.point
     if assessment and point and len(subject.classes) > 2:
         blocks += _all_classes(assessment, point)
@@ -138,7 +146,10 @@ def cutoff_blocks(subject: Subject) -> list[Block]:
         (other, alarms.format(count=count_text(counts.fp)), count_text(counts.tn)),
     ]
     header = tr("Truly"), called.format(name=event), called.format(name=other)
+    caption = tr("The judged rows at this cut-off")
+    if len(assessment.risks) > 1:
+        caption = tr("The judged rows at this cut-off, as the mean of the repeats")
     return [
         Paragraph(" ".join([*sentences, sentence(assessment, point)])),
-        Grid(header, rows, (1, 2), tr("The judged rows at this cut-off")),
+        Grid(header, rows, (1, 2), caption),
     ]

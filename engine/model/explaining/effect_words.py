@@ -17,11 +17,8 @@ def identifiers(cohort: "Cohort") -> set[str]:
 
     A median or a cut of a date can be one patient's birthday.
     """
-    return {
-        column.name
-        for column in cohort.table.columns
-        if column.kind in ("date", "text") or cohort.roles[column.name].identifies
-    }
+    private = {column.name for column in cohort.table.columns if column.kind in ("date", "text")}
+    return private | {name for name, role in cohort.roles.items() if role.identifies}
 
 
 def identifier_text(names: Sequence[str]) -> str:

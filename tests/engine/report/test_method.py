@@ -5,7 +5,7 @@ import pytest
 
 from engine.report.method import method_text, validation_text
 from engine.report.subject import Subject
-from engine.study import PRESETS, Method, Validation
+from engine.study import PRESETS, ColumnChoice, Method, Validation
 from engine.training.saving import as_saved
 from tests.explained import run_of, write_patients
 
@@ -44,6 +44,13 @@ def test_the_textbook_holds_nothing_back_and_shrinks_nothing(table):
 def test_a_run_that_reaches_its_target_did_not_choose_its_rounds_by_log_loss(table):
     text = method_text(subject_of(run_of(table, Method(target_error=0.4))))
     assert "reached its target" in text and "log-loss" not in text and "held-back" not in text
+
+
+def test_patients_and_not_rows_are_said_to_be_split(table):
+    grouped = run_of(table, data={"columns": {"followup_days": ColumnChoice(role="group")}})
+    assert "Patients were split" in validation_text(subject_of(grouped))
+    text = validation_text(subject_of(run_of(table)))
+    assert "Rows were split" in text and "screened once, on all rows" in text
 
 
 def test_suspect_rows_are_said_to_stay_in_the_folds(table):

@@ -122,6 +122,10 @@ def test_the_marks_follow_the_model(table, run, with_run):
     assert "Exploratory" in text(subject_of(run, 7))
     assert "Exploratory" in text(subject_of(run, source="youden"))
     assert "Youden" in text(subject_of(run, source="youden"))
+    assert (
+        "the full model's results in view" in text(subject_of(run, source="youden"))
+    ) == with_run
+    assert "marked “at 10 %” are reweighted" in text(subject_of(run, prevalence=0.1))
     assert "uncalibrated" in text(subject_of(run_of(table, PRESETS["textbook"])))
     assert "afterwards: followup_days" in text(subject_of(run))
 
