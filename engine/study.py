@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 Kind = Literal["number", "category", "date", "text"]
 Role = Literal["predictor", "outcome", "group", "weight", "ignored"]
+DateOrder = Literal["day", "month"]
 Comparison = Literal["is", "is not", "at least", "at most", "is known"]
 Preset = Literal["recommended", "textbook"]
 RuleName = Literal["discrete", "real", "gentle", "logit", "gradient"]
@@ -35,6 +36,7 @@ class Reading(Struct, frozen=True):
     encoding: str | None = None
     header_row: RowNumber | None = None  # counted from 1; 0 says that there is none
     sheet: str | None = None
+    date_order: DateOrder | None = None  # what comes first in 01/02/2024
 
 
 class ColumnChoice(Struct, frozen=True):

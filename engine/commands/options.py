@@ -1,13 +1,13 @@
 """Options that several subcommands share, and the part of a study that they describe."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 from msgspec import Struct
 
 from ..errors import InputError
-from ..study import ColumnChoice, DataChoices, Reading, Role
+from ..study import ColumnChoice, DataChoices, DateOrder, Reading, Role
 
 Record = TypeVar("Record", bound=Struct)
 
@@ -17,6 +17,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
     group.add_argument("--sheet", metavar="NAME")
     group.add_argument("--separator", metavar="CHARACTER")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK")
+    group.add_argument("--date-order", choices=get_args(DateOrder), help="first in 01/02/2024")
     group.add_argument("--encoding", metavar="NAME")
     group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
 

@@ -16,7 +16,9 @@ from ..model.words import rule_text
 from ..study import (
     PRESETS,
     Criterion,
+    DateOrder,
     Operating,
+    Reading,
     Rebalance,
     RuleName,
     Scheme,
@@ -70,6 +72,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("judging")
     group.add_argument("--test", metavar="FILE", help="a second table to judge on")
     group.add_argument("--test-sheet", metavar="NAME")
+    group.add_argument("--test-decimal", choices=[".", ","], metavar="MARK")
+    group.add_argument("--test-date-order", choices=get_args(DateOrder))
     group.add_argument("--validation", choices=get_args(Scheme))
     group.add_argument("--folds", type=int, metavar="N")
     group.add_argument("--repeats", type=int, metavar="N")
@@ -127,7 +131,9 @@ def _study(given: Namespace) -> Study:
         data=replace(
             data,
             test_path=given.test,
-            test_reading=replace(data.test_reading, sheet=given.test_sheet),
+            test_reading=Reading(
+                decimal=given.test_decimal, sheet=given.test_sheet, date_order=given.test_date_order
+            ),
         ),
         method=method,
         validation=overridden(

@@ -80,7 +80,7 @@ def _read_score(column: Column, ranking: bool) -> tuple[Floats, Scale, str]:
     """The scale is told from the whole column, so that it is the same on any of its rows."""
     if column.has_levels:
         return _read_levels(column)
-    values = column.values / (100 if column.rules.unit == "%" else 1)
+    values = column.settled().values / (100 if column.rules.unit == "%" else 1)
     known = values[~np.isnan(values)]
     if ranking or column.kind == "date" or np.any((known < 0) | (known > 1)):
         note = tr("It is not a risk, so it has no cut-off, log-loss or decision curve.")

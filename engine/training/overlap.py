@@ -3,14 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import InputError
 from ..evaluation.judged import Judged
 from ..language import tr
 from ..model.file import SavedModel
+from ..progress import silent
 from ..study import DataChoices
-from ..tables.guards.duplicates import count_shared
+from ..tables.dataset import Dataset
+from ..tables.guards.duplicates import count_duplicates, count_shared
 from .run import Run
 from .saving import check_data_unchanged
+
+_MOSTLY = 0.5  # a file with this share of training rows is not held out
 
 
 def with_overlap(judged: Judged, path: Path, source: Run | SavedModel) -> Judged:
@@ -24,7 +30,9 @@ def with_overlap(judged: Judged, path: Path, source: Run | SavedModel) -> Judged
         return replace(judged, held_out=False, description=text.format(rows=judged.description))
     if isinstance(source, Run) and (shared := _rows_in_both(judged, source)):
         text = tr("{rows}, {shared:,} of them identical to training rows")
-        return replace(judged, description=text.format(rows=judged.description, shared=shared))
+        description = text.format(rows=judged.description, shared=shared)
+        copied = shared / len(judged.rows) - _alike_by_chance(source.training)
+        return replace(judged, held_out=copied < _MOSTLY, description=description)
     return judged
 
 
@@ -34,6 +42,11 @@ def _holds_the_data(path: Path, saved: SavedModel) -> bool:
     except InputError:
         return False
     return True
+
+
+def _alike_by_chance(training: Dataset) -> float:
+    """Where a table has only a few tick columns, different patients have the same row."""
+    return count_duplicates(training.predictors, np.arange(len(training)), silent) / len(training)
 
 
 def _rows_in_both(judged: Judged, run: Run) -> int:

@@ -158,7 +158,7 @@ def _splitting_column(dataset: Dataset, validation: Validation) -> Column:
         raise InputError(tr("Splitting by date or by site needs the column that holds it."))
     for column in dataset.table.columns:
         if column.name == validation.column:
-            return column.take(dataset.rows)
+            return column.settled().take(dataset.rows)
     raise InputError(tr('There is no column "{name}" to split on.').format(name=validation.column))
 
 

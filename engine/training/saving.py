@@ -24,14 +24,12 @@ def save_run(path: Path, run: Run, round_number: int | None, current: Study) -> 
     for source in (data.path, data.test_path):
         if source and Path(source).resolve() == path.resolve():
             raise InputError(tr("{name} holds the data. Choose another name.").format(name=path))
-    data_hash, test_hash = (_hash_as_read(run, source) for source in (data.path, data.test_path))
-    saved = replace(saved, data_sha256=data_hash, test_sha256=test_hash)
     write_relative(path, saved)
     return saved
 
 
 def as_saved(run: Run, round_number: int | None, current: Study) -> SavedModel:
-    """What a model file holds of a run, less the data's hashes. It resamples, so it is slow."""
+    """What a model file holds of a run. It resamples, so it is slow."""
     operating, method = current.operating, run.study.method
     if method.rebalance == "cost":
         # The costs may have moved since they weighted the training.
@@ -55,8 +53,8 @@ def as_saved(run: Run, round_number: int | None, current: Study) -> SavedModel:
             operating=operating,
             card_size=current.card_size,
         ),
-        data_sha256=None,
-        test_sha256=None,
+        data_sha256=_hash_as_read(run, run.study.data.path),
+        test_sha256=_hash_as_read(run, run.study.data.test_path),
         training_rows=len(run.training),
         picked_round=round_number,
         cutoff=cutoff,

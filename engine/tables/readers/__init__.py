@@ -1,6 +1,9 @@
 """One reader a format, each a module with `read(request) -> Cells`, imported when it is needed."""
 
+from dataclasses import replace
 from importlib import import_module
+
+from msgspec import structs
 
 from ...errors import InputError
 from ...language import tr
@@ -48,7 +51,8 @@ def read_cells(request: Request) -> Cells:
     if not cells.columns or not len(cells.columns[0]):
         raise InputError(tr("{name} has no rows of data.").format(name=request.path.name))
     check_shape(len(cells.columns[0]), len(cells.columns))
-    return cells
+    date_order = request.reading.date_order
+    return replace(cells, reading=structs.replace(cells.reading, date_order=date_order))
 
 
 def _format(request: Request) -> str:

@@ -48,7 +48,8 @@ def as_dates(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -> 
     remarks = texts.remarks()
     order, doubt = _order(day_first, month_first, habits), ""
     if order is None:
-        order, doubt = rules.day_first, _doubt(texts, np.abs(day_first - month_first) > 0, remarks)
+        unclear = np.abs(day_first - month_first) > 0
+        order, doubt = rules.day_first, _doubt(texts, unclear, habits, remarks)
     wanted, other = (day_first, month_first) if order else (month_first, day_first)
     numbers = raw.numbers
     if numbers is not None and raw.kind != "date":
@@ -91,7 +92,7 @@ def _order(day_first: Floats, month_first: Floats, habits: Habits) -> bool | Non
     return None if only_day else habits.day_first
 
 
-def _doubt(texts: Texts, unclear: Bools, remarks: Remarks) -> str:
+def _doubt(texts: Texts, unclear: Bools, habits: Habits, remarks: Remarks) -> str:
     if not unclear.any():
         return ""
     remarks.texts(tr("Dates such as 01/02/2024 could be read in two ways"), texts.raw, unclear)
@@ -99,6 +100,8 @@ def _doubt(texts: Texts, unclear: Bools, remarks: Remarks) -> str:
         'In "{name}", {text} could have the day or the month first, and nothing settles which. '
         "Write dates with the year first, as in 2024-03-31."
     )
+    if not habits.typed_in:
+        doubt += " " + tr("Or choose the order (--date-order on the command line).")
     return doubt.format(name=texts.raw.name, text=texts.clean[unclear.argmax()])
 
 

@@ -36,6 +36,8 @@ def file_habits(cells: Cells) -> Habits:
         else:
             orders |= {date.proves for text in texts if (date := parse_date(text))}
     orders.discard(None)
+    if cells.reading.date_order:
+        orders = {cells.reading.date_order == "day"}
     return Habits(
         decimal=cells.reading.decimal or proven_mark(marks),
         chosen=cells.reading.decimal is not None,

@@ -31,6 +31,7 @@ _INFINITE = dict.fromkeys(
     (sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")),
     Number(np.inf, np.inf),
 )
+_ENDLESS = 1e307  # past it lie the numbers that SPSS and Stata hold for a missing value
 _TRUTH = {"true": Number(1, 1), "false": Number(0, 0)}
 _THOUSANDS = {".": re.compile(r"\d[,'’ ]\d{3}"), ",": re.compile(r"\d[.'’ ]\d{3}")}
 
@@ -75,7 +76,7 @@ def _needs_no_change(raw: RawColumn, rules: CellRules, habits: Habits) -> bool:
     special = (
         raw.texts or raw.labels or rules.missing_codes or habits.training or raw.decimal == ","
     )
-    return not (special or raw.numbers is None or np.isinf(raw.numbers).any())
+    return not (special or raw.numbers is None or _is_endless(raw.numbers).any())
 
 
 def _parse(texts: Texts, bare: Sequence[str], habits: Habits, insist: bool) -> tuple[Parsed, str]:
@@ -139,12 +140,16 @@ def _remark_spellings(
         remarks.rows(tr("A comma was read as the decimal mark"), rows)
 
 
+def _is_endless(values: Floats) -> Bools:
+    return (values >= _ENDLESS) | (values <= -_ENDLESS)
+
+
 def _without_codes(
     texts: Texts, values: Floats, codes: Sequence[str], decimal: Mark, remarks: Remarks
 ) -> Floats:
     """Blank what is no measurement. The file's own array is shared when nothing changes."""
-    blanked = np.isinf(values)
-    remarks.rows(tr("Infinite values were read as missing"), blanked)
+    blanked = _is_endless(values)
+    remarks.rows(tr("Infinite or impossibly large values were read as missing"), blanked)
     if codes:
         numbers = [number.value(decimal) for code in codes if (number := parse_number(clean(code)))]
         coded = np.isin(values, numbers)

@@ -155,3 +155,18 @@ def test_training_loads_no_slow_library_and_bears_a_closed_pipe():
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
+
+
+def test_cells_that_read_two_ways_neither_split_nor_judge(stumpwise, tmp_path):
+    data, test = tmp_path / "data.csv", tmp_path / "test.txt"
+    rows = (f"0{n % 9 + 1}/0{n % 7 + 1}/2024,{n**2 * 7 % 4001},{n % 2}\n" for n in range(60))
+    data.write_text("seen,x,y\n" + "".join(rows))
+    split = "--validation", "date", "--split-by", "seen"
+    assert "--date-order" in stumpwise("train", data, *split, status=2)
+    for order, since in (("day", "2024-06"), ("month", "2024-07")):
+        found = stumpwise("train", data, *split, "--date-order", order, "--json")
+        assert since in found["validation"]
+    test.write_text("x\ty\n3,250\t1\n2,500\t0\n")
+    assert "3,250" in stumpwise("train", data, "--test", test, status=2)
+    found = stumpwise("train", data, "--test", test, "--test-decimal", ",", "--json")
+    assert found["test"]["rows"] == 2

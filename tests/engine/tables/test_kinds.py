@@ -47,6 +47,7 @@ def typed(opened, shown):
         ("1 #DIV/0! 3", "1||3", "Spreadsheet errors"),
         ("1 #WERT! #N/A #NAME? 3", "1||||3", "3 cells"),
         ("1.5 inf -Inf 2", "1.5|||2", "Infinite"),
+        ("1.5 -1.7976931348623157e308 8.98846567431158e307 2", "1.5|||2", "impossibly large"),
         ("0.7|<0.5|3|> 1000|≤2|8.1|90+|4", "0.7|0.5|3|1000|2|8.1|90|4", "Limits"),
         ("1.2 <0.5 <0.5 <0.5 >9 3", "1.2|0.5|0.5|0.5|9|3", "Limits"),
         (f"{TEN} hemolysed", f"{TEN.replace(' ', '|')}|", "Text among numbers"),
