@@ -24,6 +24,10 @@ def class_names(assessment: Assessment) -> tuple[str, str]:
     return event, tr("not {name}").format(name=event) if many else assessment.classes[0]
 
 
+def event_title(assessment: Assessment) -> str:
+    return assessment.judged.dataset.outcome.title(assessment.focus)
+
+
 def cell_name(truth: int, called: int) -> str:
     """Of the 2 x 2 matrix, where 1 is the event."""
     names = (tr("cleared (TN)"), tr("false alarm (FP)")), (tr("missed (FN)"), tr("found (TP)"))
@@ -32,7 +36,7 @@ def cell_name(truth: int, called: int) -> str:
 
 def sentence(assessment: Assessment, point: Point) -> str:
     """What the operating point means for 100 cases, or for more where the event is rare."""
-    counts, event = point.expected, class_names(assessment)[0]
+    counts, event = point.expected, event_title(assessment)
     if not assessment.table.has_both_classes:
         return tr("These rows do not hold cases both with and without “{event}”.").format(
             event=event
@@ -44,7 +48,7 @@ def sentence(assessment: Assessment, point: Point) -> str:
     events = round(cases * point.prevalence)
     found = round(events * counts.sensitivity)
     alarms = round((cases - events) * (1 - counts.specificity))
-    return tr(
+    text = tr(
         "Of {cases:,} like these, {events:,} are “{event}”: this cut-off finds {found:,} and "
         "misses {missed:,}, and raises a false alarm for {alarms:,} of the other {others:,}."
     ).format(
@@ -56,6 +60,11 @@ def sentence(assessment: Assessment, point: Point) -> str:
         alarms=alarms,
         others=cases - events,
     )
+    if (counts.sensitivity, counts.specificity) == (1, 0):
+        text += " " + tr("That is the same as treating everyone.")
+    elif (counts.sensitivity, counts.specificity) == (0, 1):
+        text += " " + tr("That is the same as treating no one.")
+    return text
 
 
 def cutoff_reason(point: Point) -> str:

@@ -1,11 +1,14 @@
 """The rows and columns that a model learns from or is judged on."""
 
+import re
 from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
 from ..arrays import Floats, Ints
 from .table import CellRules, Column, Table
+
+_BARE = re.compile(r"[-+\d.]+|yes|no|true|false|.", re.IGNORECASE)
 
 
 class Outcome(Struct, frozen=True):
@@ -15,6 +18,11 @@ class Outcome(Struct, frozen=True):
     classes: tuple[str, ...]  # as shown to the user
     values: tuple[tuple[str, ...], ...]  # the file's values that make up each class
     rules: CellRules = CellRules()
+
+    def title(self, label: int) -> str:
+        """A class, for a sentence: "died" speaks for itself, while "1" needs the column's name."""
+        name = self.classes[label]
+        return f"{self.name} = {name}" if _BARE.fullmatch(name) else name
 
 
 @dataclass(frozen=True, eq=False)

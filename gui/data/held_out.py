@@ -6,13 +6,13 @@ from pathlib import Path
 from engine.language import tr
 from engine.study import Reading
 from gui.data.held_out_file import choose_test_file, open_test_file
-from gui.data.reading import ReadingDialog
 from gui.data.rows import CellsTable, table_fields
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.widgets.layout import column, holder, row
 from gui.widgets.panel import Panel
+from gui.widgets.reading import ReadingDialog
 from gui.widgets.table import Field
 from gui.widgets.text import ElidedLabel, button, label
 

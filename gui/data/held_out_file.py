@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from engine.language import tr
 from engine.study import Reading
-from gui.data.reading import reread
 from gui.state.workspace import Workspace
 from gui.widgets.dialogs import ask_open_path, table_kinds
+from gui.widgets.reading import reread
 
 
 def choose_test_file(parent: QWidget, workspace: Workspace) -> None:

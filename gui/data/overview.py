@@ -7,7 +7,6 @@ from engine.study import Reading
 from gui.data.edits import with_reading
 from gui.data.names import NameChoice
 from gui.data.outcome import OutcomePicker
-from gui.data.reading import ReadingDialog, reread
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
@@ -15,6 +14,7 @@ from gui.theme import MARGIN
 from gui.widgets.deliberate import on_deliberate_choice
 from gui.widgets.layout import holder, row
 from gui.widgets.panel import Panel
+from gui.widgets.reading import ReadingDialog, reread
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QSlider
 
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.costs import GREATEST_RATIO, LEAST_RATIO
-from engine.evaluation.wording import class_names
+from engine.evaluation.wording import event_title
 from engine.language import tr
 from engine.study import CutoffSource
 from gui.decision import steering
@@ -159,7 +159,7 @@ class ControlsPanel(DecisionPanel):
         show_quietly(self.false_alarm, false_alarm)
 
     def _show_classes(self, assessment: Assessment) -> None:
-        event, many = class_names(assessment)[0], len(assessment.classes) > 2
+        event, many = event_title(assessment), len(assessment.classes) > 2
         event = self.fontMetrics().elidedText(event, Qt.TextElideMode.ElideRight, LONGEST_NAME)
         calling = (
             tr("Flag “{event}” from a risk of") if many else tr("Call it “{event}” from a risk of")

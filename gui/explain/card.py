@@ -75,8 +75,7 @@ class CardPanel(Panel):
         self.focus_choice.follow()
         with QSignalBlocker(self.size_field):
             self.size_field.setValue(size)
-        stopped = self.sheet is None and not self.workspace.worker.is_busy(id(self))
-        if stopped or Change.VIEW in changes or self._asked != (view, size):
+        if Change.VIEW in changes or self._asked != (view, size):
             self._make(view, size)
         elif self.sheet:
             self._show(view, self.sheet.card, self.sheet.verdict)

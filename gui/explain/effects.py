@@ -21,7 +21,7 @@ from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import column, holder, split
 from gui.widgets.panel import Panel
 from gui.widgets.table import Field, LazyTable
-from gui.widgets.text import ElidedLabel, label
+from gui.widgets.text import ElidedLabel, label, with_description
 
 
 class EffectsPanel(Panel):
@@ -33,6 +33,7 @@ class EffectsPanel(Panel):
         self._effects: Effects | None = None
         self._withheld: set[str] = set()
         self._picked: str | None = None  # by name, so that it outlasts a change of round
+        self._drawn = ""
         self.focus_choice = FocusChoice(workspace)
         self.ranking = Ranking(workspace)
         self.ranking.row_reached.connect(self._pick)
@@ -72,7 +73,7 @@ class EffectsPanel(Panel):
 
     def _pick(self, row: int) -> None:
         self._draw(row)
-        self._picked = self.name.text()
+        self._picked = self._drawn
 
     def _draw(self, row: int) -> None:
         effects = self._effects
@@ -82,7 +83,8 @@ class EffectsPanel(Panel):
         obstacle = identifier_text([name]) if name in self._withheld else effects.obstacle
         for widget in self.plot, self.steps:
             widget.setVisible(feature is not None and obstacle is None)
-        self.name.setText(name)
+        cohort, self._drawn = self.workspace.cohort, name
+        self.name.setText(with_description(name, cohort.descriptions if cohort else {}))
         if feature is None or obstacle:
             self.sentence.setText(obstacle or "")
             return

@@ -93,7 +93,8 @@ class CasePanel(Panel):
             self._withhold(tr("Enter what is known of the case, or click a row on another page."))
             return
         classes = model.outcome.classes
-        event, risk = classes[verdict.explained], percent_text(verdict.risks[verdict.explained])
+        event = model.outcome.title(verdict.explained)
+        risk = percent_text(verdict.risks[verdict.explained])
         self.risk.setText(tr("{risk} risk of “{event}”").format(risk=risk, event=event))
         self.call.setText(_call_text(verdict, classes, cutoff))
         self.flags.show_notes(_flag_texts(verdict, model))

@@ -27,6 +27,7 @@ from gui.widgets.dialogs import ask_open_path, ask_save_path, export_kinds, tabl
 from gui.widgets.layout import column, holder, row, split
 from gui.widgets.notes import Notes
 from gui.widgets.panel import Panel
+from gui.widgets.reading import reread
 from gui.widgets.table import LazyTable
 from gui.widgets.text import ElidedLabel, button, describe, label
 
@@ -48,6 +49,7 @@ class FilePanel(Panel):
         super().__init__(workspace, tr("A whole file"), explanation)
         self._cases: Cases | None = None
         self._predictions: Predictions | None = None  # never out of date
+        self._reading = Reading()  # as it was asked for
         self._add_controls()
         self.hint = label(explanation, "muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -78,7 +80,7 @@ class FilePanel(Panel):
         assert view is not None
         if cases and cases.features != view.model.features:
             self._cases = None  # another model may read it another way
-            self._read(cases.path, Reading(sheet=cases.table.reading.sheet))
+            self._read(cases.path, self._reading)
         self._predictions = None
         self._show_controls()
         if (cases := self._cases) is None:
@@ -120,9 +122,17 @@ class FilePanel(Panel):
 
             return read_cases(path, reading, view.model, progress)
 
+        def done(cases: "Cases") -> None:
+            self._reading = reading
+            self._take(cases)
+
         workspace.messages.clear("refusal")
         doing = tr("Reading {name}").format(name=path.name)
-        workspace.worker.submit(_READING, work, self._take, doing=doing, ended=self._show_controls)
+        remedy = reread(self, str(path), reading, partial(self._read, path))
+        refused = partial(workspace.messages.refuse, remedy=remedy)
+        workspace.worker.submit(
+            _READING, work, done, doing=doing, refused=refused, ended=self._show_controls
+        )
 
     def _take(self, cases: "Cases | None") -> None:
         self._cases = self._predictions = None

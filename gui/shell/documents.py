@@ -13,10 +13,10 @@ from engine.model.file import SUFFIX, is_model_file
 from engine.samples import Sample
 from engine.study import DataChoices, Reading, Study
 from gui.data.held_out_file import choose_test_file, open_test_file
-from gui.data.reading import reread
 from gui.shell.recent import remember_file
 from gui.state.workspace import Workspace
 from gui.widgets.dialogs import ask_choice, ask_open_path, ask_save_path, table_kinds
+from gui.widgets.reading import reread
 
 _AUTOMATIC = Reading()
 _MODEL_KINDS: dict[str, tuple[str, ...]] = {tr("Stumpwise models"): (SUFFIX.lstrip("."),)}

@@ -15,6 +15,7 @@ def recent_files() -> list[Path]:
 def remember_file(path: Path) -> None:
     newest_first = dict.fromkeys([path.absolute(), *recent_files()])
     QSettings().setValue("recent", [str(each) for each in newest_first][:MOST_RECENT])
+    QSettings().setValue("folder", str(path.absolute().parent))  # where file dialogs start
 
 
 def forget_files() -> None:

@@ -58,7 +58,7 @@ class TrainingPage(Page):
         plots = split("plots", (errors, 5), (below, 3), vertical=True)
         margins = split("margins", (spread, 1), (trend, 1), vertical=True)
         return {
-            tr("Rounds"): split("rounds", (rounds, 7), (plots, 6)),
+            tr("Rounds"): split("rounds", (rounds, 13), (plots, 7)),
             tr("This round's rule"): split("rule", (stump, 4), (heaviest, 3)),
             tr("Decision boundary"): boundary,
             tr("Worked through"): split("worked", (worked, 4), (reweighting, 3)),

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import cache
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.boosting.rules import RULES
@@ -32,8 +31,10 @@ class RoundsPanel(TrainingPanel):
         self.header.addWidget(self.method)
         self.table = LazyTable(workspace, tr("Rounds"))
         self.table.row_reached.connect(lambda row: workspace.viewer.set_round(row + 1))
+        self.rule = ElidedLabel()  # the table has no room for a long one
         self.stop = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.rule)
         self.body.addWidget(self.stop)
         self._shown: tuple[Model, Run | None, int] | None = None
         self._round = 0
@@ -45,12 +46,11 @@ class RoundsPanel(TrainingPanel):
         if not (shown and shown[0] is model and shown[1] is run and shown[2] == booster):
             self._shown = model, run, booster
             self.table.set_rows(len(model.rounds), _fields(model, run, booster, self._shade))
-            # A stump ends with its class; the middle of a tree's rule cannot be spared.
-            stumps = all(one.steps[booster].tree.is_stump for one in model.rounds)
-            elide = Qt.TextElideMode
-            self.table.setTextElideMode(elide.ElideMiddle if stumps else elide.ElideRight)
             self.method.setText(_method_text(model))
             self.stop.setText((run.stop_text or tr("Training…")) if run else "")
+        if model.rounds:
+            row = min(self._round, len(model.rounds)) - 1
+            self.rule.setText(f"{row + 1:,}: {_rule(model, row, booster)}")
         if self.table.currentIndex().row() != self._round - 1:
             self.table.select(self._round - 1)
         self.table.viewport().update()

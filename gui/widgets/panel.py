@@ -32,7 +32,10 @@ class Follower(QFrame):
         self.body = column()
         self.notice = label(look="muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._vacancy = column(None, self.notice, None, gap=MARGIN, margin=MARGIN)
+        self.resume = button(tr("Try again"), self.redraw)
+        self.resume.hide()
+        resume = row(None, self.resume, None)
+        self._vacancy = column(None, self.notice, resume, None, gap=MARGIN, margin=MARGIN)
         self._faces = QStackedWidget(self)
         self._faces.hide()  # until a subclass gives it a place
         self._faces.addWidget(holder(self._vacancy))
@@ -63,7 +66,20 @@ class Follower(QFrame):
         Hiding the panel cancels it, and showing the panel refreshes it. An InputError is shown in
         place of the body. Say what it is `doing` to give it the progress bar and Stop.
         """
-        self.workspace.worker.submit(id(self), work, done, doing=doing, refused=self._vacate)
+        arrived = False
+
+        def take(result: T) -> None:
+            nonlocal arrived
+            arrived = True
+            done(result)
+
+        def ended() -> None:
+            if not arrived and not self.is_empty:  # what is on show is out of date
+                self._vacate(tr("This was stopped before it was ready."))
+                self.resume.show()
+
+        worker = self.workspace.worker
+        worker.submit(id(self), work, take, doing=doing, refused=self._vacate, ended=ended)
 
     @property
     def is_empty(self) -> bool:
@@ -95,6 +111,7 @@ class Follower(QFrame):
 
     def _vacate(self, reason: str) -> None:
         self.notice.setText(reason)
+        self.resume.hide()
         self._faces.setCurrentIndex(0)
 
 

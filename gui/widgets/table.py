@@ -158,7 +158,12 @@ class LazyTable(QTableView):
         measured = max(MEASURED_ROWS, MEASURED_CELLS // max(1, len(fields)))
         rows = {*range(0, count, max(1, count // measured)), *range(count)[-1:]}
         title_width = self.horizontalHeader().fontMetrics().horizontalAdvance
-        needs = [max([title_width(f.title), *map(width, map(f.text, rows))]) for f in fields]
+        # A number must never be cut short, and one that was not measured may be longer.
+        slack = width("00") if len(rows) < count else 0
+        needs = [
+            max([title_width(f.title), *(width(f.text(row)) + slack * f.numeric for row in rows)])
+            for f in fields
+        ]
         widths = [
             min(WIDEST_COLUMN, need + 2 * GAP) + width(self.cells.indent(position))
             for position, need in enumerate(needs)

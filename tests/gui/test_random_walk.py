@@ -45,7 +45,6 @@ class Walker:
         self.window, self.workspace = user.window, user.workspace
         self.model = folder / "walk.stumpwise"
         self.random = random.Random(SEED)
-        self.stopped = False
 
     def step(self):
         shares = {
@@ -68,7 +67,6 @@ class Walker:
     def do(self, command, *answers):
         if self.window.commands[command].isEnabled():
             self.user.do(command, *answers, wait=False)
-            self.stopped |= command == "stop"
 
     def open(self):
         command = self.random.choice(["open", "open", "open", "open_test"])
@@ -151,19 +149,16 @@ class Walker:
         dismiss()
         self.user.wait()
         self.check_against_engine()
-        if self.stopped:  # a panel whose job was stopped rightly lags until it is asked again
-            self.stopped = False
-            self.start_afresh(self.window)
         # A panel that missed a change would say something else once it is made to start afresh.
         page = self.window.pages.currentWidget()
+        for follower in page.findChildren(Follower):
+            if follower.resume.isVisible():
+                self.user.click(follower.resume)
         shown = words_on(page)
-        self.start_afresh(page)
-        assert shown == words_on(page)
-
-    def start_afresh(self, part):
-        for follower in part.findChildren(Follower):
+        for follower in page.findChildren(Follower):
             follower.redraw()
         self.user.wait()
+        assert shown == words_on(page)
 
     def check_against_engine(self):
         workspace = self.workspace

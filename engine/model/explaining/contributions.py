@@ -34,7 +34,7 @@ class Booster:
 
     @property
     def event(self) -> str:
-        return self.whole.outcome.classes[self.focus]
+        return self.whole.outcome.title(self.focus)
 
     @property
     def factor(self) -> float:

@@ -16,6 +16,7 @@ from engine.evaluation.figures import figures, headline
 from engine.evaluation.logistic import expit
 from engine.evaluation.wording import choice_cautions, evidence_cautions, sentence
 from engine.study import Operating
+from engine.tables.dataset import Outcome
 from engine.tables.table import Column
 from tests.judged_cases import judged_of, scored_rows, true_risks
 
@@ -188,6 +189,19 @@ def test_the_sentence_counts_enough_cases_to_show_the_events(prevalence, expecte
     assert sentence(assessment, assessment.point(Operating(prevalence=prevalence))).startswith(
         expected
     )
+
+
+@pytest.mark.parametrize(
+    ("miss_cost", "ending"), [(9, "everyone."), (1, "other 50."), (0.1, "no one.")]
+)
+def test_the_sentence_says_when_the_model_has_no_say(miss_cost, ending):
+    assessment = Assessment(judged_of([0.7, 0.6, 0.3, 0.4], [1, 1, 0, 0]))
+    assert sentence(assessment, assessment.point(Operating(miss_cost))).endswith(ending)
+
+
+def test_a_bare_class_is_named_with_its_column():
+    outcome = Outcome("CHD", ("0", "Yes", "died"), ())
+    assert [outcome.title(label) for label in range(3)] == ["CHD = 0", "CHD = Yes", "died"]
 
 
 def test_a_percentage_is_never_rounded_to_none_or_all():

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QPushButton
 from engine.study import Reading
 from gui.data.held_out import HeldOutPanel
 from gui.data.overview import OverviewPanel
-from gui.data.reading import ReadingDialog
+from gui.widgets.reading import ReadingDialog
 
 
 def remedy(window):
@@ -44,6 +44,18 @@ def test_a_decimal_mark_keeps_the_other_choices(user, hands, workspace, tmp_path
         user.click(dialog.apply)
         assert workspace.cohort.table.column("cells").values[0] == first
     assert workspace.cohort.roles["age"].role == "ignored"
+
+
+def test_the_order_of_dates_is_chosen(user, hands, workspace, tmp_path):
+    path = tmp_path / "visits.csv"
+    path.write_text("seen,age,died\n01/02/1970,50,0\n03/04/1970,61,1\n05/06/1970,47,0\n")
+    user.open(path)
+    for order, days in ("Day first: 1 February", 31), ("Month first: January 2", 1):
+        user.click(user.panel(OverviewPanel).reading)
+        dialog = hands.dialog(ReadingDialog)
+        hands.choose(dialog.date_order, order)
+        user.click(dialog.apply)
+        assert workspace.cohort.table.column("seen").settled().values[0] == days
 
 
 def test_another_sheet_is_chosen(user, hands, workspace, shared):

@@ -77,6 +77,21 @@ def test_the_card_follows_its_size_the_costs_and_the_round(trained, qtbot):
     assert "Exploratory" in panel.warnings.text()
 
 
+def test_a_stopped_card_says_so_and_is_made_again(trained, monkeypatch):
+    def endless(*arguments):
+        while True:
+            arguments[-1]("", 0)
+
+    panel = shown(trained, CardPanel)
+    with monkeypatch.context() as patch:
+        patch.setattr("gui.explain.card.judge_card", endless)
+        trained.workspace.edit(card_size=1)
+        trained.do("stop")
+    assert panel.is_empty and "stopped" in panel.notice.text()
+    trained.click(panel.resume)
+    assert not panel.is_empty and len(panel.sheet.items) == 1
+
+
 def test_the_card_is_one_page_on_paper_and_as_a_pdf(trained, answers, tmp_path, monkeypatch):
     def choose_a_file(dialog):
         dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))

@@ -4,13 +4,14 @@ import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from engine.evaluation.figure import percent_text
 from engine.model.scoring import risks
 from gui.predict.case import CasePanel
 from gui.predict.file import FilePanel
 from gui.predict.form import FIELDS_AT_ONCE
+from gui.widgets.reading import ReadingDialog
 
 
 def open_panel(user, kind):
@@ -126,6 +127,19 @@ def test_a_file_that_lacks_a_predictor_leaves_the_earlier_one(trained, answers, 
     assert '"pulse"' in trained.message() and panel.name.text() == "older.csv"
     pl.read_csv(older).drop("outcome").write_csv(tmp_path / "open.csv")
     assert not score(trained, answers, tmp_path / "open.csv").judge.isEnabled()
+
+
+def test_an_unclear_decimal_mark_can_be_chosen(trained, answers, older, tmp_path):
+    frame = pl.read_csv(older).head(1).with_columns(age=pl.lit("1,500"), pulse=70)
+    frame.write_csv(tmp_path / "unclear.txt", separator="\t")
+    panel = score(trained, answers, tmp_path / "unclear.txt")
+    assert '"age", 1,500' in trained.message()
+    buttons = trained.window.banner.findChildren(QPushButton)
+    trained.click(next(one for one in buttons if one.isVisible() and "read" in one.text()))
+    dialog = trained.window.findChild(ReadingDialog)
+    dialog.decimal.set_value(",")
+    trained.click(dialog.apply)
+    assert (panel.name.text(), trained.message()) == ("unclear.txt", None)
 
 
 def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers, older, tmp_path):

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QWidget
 
 from engine.language import tr
-from engine.study import Reading
+from engine.study import DateOrder, Reading
 from engine.tables.table import Mark, Table
 from gui.state.messages import Remedy
 from gui.theme import MARGIN
@@ -28,6 +28,10 @@ SEPARATORS = {
     " ": tr("Spaces"),
 }
 MARKS: dict[Mark, str] = {".": tr("Point, as in 36.6"), ",": tr("Comma, as in 36,6")}
+DATE_ORDERS: dict[DateOrder, str] = {
+    "day": tr("Day first: 1 February"),
+    "month": tr("Month first: January 2"),
+}
 ENCODINGS = {
     "utf-8": tr("Unicode (UTF-8)"),
     "utf-16": tr("Unicode (UTF-16)"),
@@ -67,6 +71,7 @@ class ReadingDialog(QDialog):
         found = table.reading if table else Reading()
         self.separator = _choice(SEPARATORS, reading.separator, found.separator)
         self.decimal = _choice(MARKS, reading.decimal, found.decimal)
+        self.date_order = _choice(DATE_ORDERS, reading.date_order, None)
         self.encoding = _choice(ENCODINGS, reading.encoding, found.encoding)
         self.header = _choice(HEADERS, _header_key(reading), _header_key(found))
         self.header_row = Number(1, LAST_HEADER_ROW)
@@ -93,6 +98,7 @@ class ReadingDialog(QDialog):
         form.add(tr("Header row"), self.header_row, tr("Counted from the top of the file."))
         form.add(tr("Separator"), self.separator, tr("What stands between the cells of a row."))
         form.add(tr("Decimal mark"), self.decimal, tr("How fractions are written."))
+        form.add(tr("01/02/2024"), self.date_order, tr("For dates that could be either."))
         form.add(tr("Encoding"), self.encoding, tr("Change it if letters look garbled."))
         if table is not None:
             found = table.reading
@@ -115,6 +121,7 @@ class ReadingDialog(QDialog):
             self.encoding.value(),
             rows[self.header.value()],
             self._same_sheet.get(sheet, sheet or None),
+            self.date_order.value(),
         )
 
 
