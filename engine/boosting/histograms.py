@@ -7,34 +7,34 @@ import numpy as np
 from ..arrays import Bools, Floats
 from .binning import Bins
 from .scan import Batch, Scanner
-from .search import Scoring, Slots, best_cuts
+from .search import Cuts, Scoring, Slots, best_cuts
 from .tree import ON_HIGH, ON_LOW, ON_MISSING, Stumps, branches_of
 
 _CLASSES_TO_KINDS = np.array([[1.0, -1.0], [1.0, 1.0]])
 
 
 class AllCuts:
-    """`positive` is [lane, row]. Give it when the first statistic is only the last, signed:
+    """`positive` is [lane, row]. Give it when kind 0 of the statistics is only kind 1, signed:
     one scan of each class's rows then does the work of two scans of all rows.
     """
 
-    def __init__(self, bins: Bins, scoring: Scoring, positive: Bools | None) -> None:
+    def __init__(self, bins: Bins, scoring: Scoring, positive: Bools | None, heavy: bool) -> None:
         self.bins, self.scoring, self.positive = bins, scoring, positive
         self.slots = Slots(bins.widths, bins.unordered, bins.has_missing)
-        self.scanner = Scanner(bins, self.slots)
+        self.scanner = Scanner(bins, self.slots, heavy)
 
     def root(self, statistics: Floats) -> "Histograms":
         return Histograms(self, statistics, None, self.sums(statistics, None))
 
     def sums(self, statistics: Floats, member: Bools | None) -> Floats:
-        """[first or last kind, lane, slot], over the rows that `member` marks, or over all."""
+        """[kind, lane, slot], over the rows that `member` marks, or over all."""
         if self.positive is not None:
-            return from_classes(self.by_class(statistics[-1], member), 1.0)
+            return from_classes(self.by_class(statistics[1], member), 1.0)
         sums = np.zeros((2, statistics.shape[1], self.slots.count))
         batches: list[Batch] = []
         for lane in range(statistics.shape[1]):
             rows = None if member is None else member[lane].nonzero()[0]
-            for kind in (0, -1):
+            for kind in (0, 1):
                 values = statistics[kind, lane]
                 batches.append((rows, values if rows is None else values[rows], sums[kind, lane]))
         self.scanner.scan(batches)
@@ -66,9 +66,10 @@ class Histograms:
     statistics: Floats | None  # [kind, lane, row]; a node that is never divided needs none
     member: Bools | None  # [lane, row]: which rows reach this node; None at the root
     sums: Floats  # [kind, lane, slot]
+    searched: Cuts | None = None  # the best cuts in these sums, if they are known already
 
     def best(self) -> Stumps:
-        cuts = best_cuts(self.sums, self.source.slots, self.source.scoring)
+        cuts = self.searched or best_cuts(self.sums, self.source.slots, self.source.scoring)
         codes = self.source.bins.codes.take(cuts.column, axis=0)
         for lane, place in cuts.places.items():
             codes[lane] = place.take(codes[lane])

@@ -9,7 +9,7 @@ from ..study import Criterion
 from .binning import Bins
 from .histograms import AllCuts
 from .lanes import Lanes
-from .lazy import LazyCuts
+from .lazy import REFRESH_ROUNDS, LazyCuts
 from .random_cuts import RandomCuts
 from .rules.rule import TIE, Rule
 from .search import Scoring
@@ -17,6 +17,7 @@ from .shortcut import Rescaled
 from .tree import Trees, grow
 
 _SHORTCUT_CELLS = 30_000  # below this, scanning everything takes fewer calls
+_HEAVY_CELLS = 800_000_000  # over all lanes and rounds
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class WeakLearner:
         if recipe.random_cuts:
             self._cuts = RandomCuts(bins, scoring, recipe.random_cuts, rng)
             return
-        cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None)
+        scans = len(prior) * recipe.rounds / (REFRESH_ROUNDS if recipe.lazy else 1)
+        heavy = scans * bins.codes.size >= _HEAVY_CELLS
+        cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None, heavy)
         self._cuts = LazyCuts(cuts) if recipe.lazy else cuts
         plain_stumps = recipe.rule.exponential and recipe.depth == 1 and not recipe.resample
         if plain_stumps and not recipe.lazy and bins.codes.size > _SHORTCUT_CELLS:
@@ -64,7 +67,7 @@ class WeakLearner:
         if self._recipe.resample:
             searched = self._resampled(searched)
         trees = grow(self._cuts.root(searched), self._recipe.depth)
-        if searched is statistics and len(trees.totals) == len(statistics):
+        if searched is statistics:
             return trees
         return Trees(trees.nodes, trees.leaves, _leaf_totals(trees, statistics))
 
@@ -75,8 +78,8 @@ class WeakLearner:
 
     def _resampled(self, statistics: Floats) -> Floats:
         """Draw as many rows as there are, each by its weight, and weigh them by their counts."""
-        total = statistics[-1].sum(axis=1, keepdims=True)
-        chance = statistics[-1] / total
+        total = statistics[1].sum(axis=1, keepdims=True)
+        chance = statistics[1] / total
         share = self._lanes.row_share
         drawn = self._rng.multinomial(np.rint(1 / share[:, 0]).astype(int), chance) * share
         factor: Floats = np.divide(drawn, chance, out=np.zeros_like(drawn), where=chance > 0)
@@ -84,10 +87,11 @@ class WeakLearner:
 
 
 def _leaf_totals(trees: Trees, statistics: Floats) -> Floats:
-    """From the rows themselves, where the search did not add up all that the votes need."""
-    totals = np.zeros((len(statistics), *trees.totals.shape[1:]))
+    """From the rows themselves, where the search added up something else than the votes need."""
+    totals = np.zeros_like(trees.totals)
     for leaf in range(totals.shape[2]):
         in_leaf = trees.leaves == leaf
         if in_leaf.any():
-            totals[:, :, leaf] = np.vecdot(statistics, in_leaf.astype(np.float64))
+            # vecdot would wake the threads of BLAS, which then spin on the cores that scans need.
+            totals[:, :, leaf] = np.einsum("klr,lr->kl", statistics, in_leaf.astype(np.float64))
     return totals

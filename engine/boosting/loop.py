@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -11,11 +12,11 @@ from .binning import Bins
 from .lanes import Lanes
 from .learner import Recipe, WeakLearner
 from .rules.rule import TIE, weighted_error
+from .threads import each_part
 from .tree import ON_HIGH, ON_LOW, Trees
 
 Ending = Literal["rounds", "target", "chance", "perfect"]
 
-_CHUNK_ROWS = 2**15  # so that the intermediate arrays stay in the cache
 _UNLUCKY_DRAWS = 100  # one random rule that is no better than chance proves nothing
 
 
@@ -43,6 +44,9 @@ def boost(
     first_leaf = np.arange(len(scores))[:, None] * learner.prior.shape[1]
     attempts = _UNLUCKY_DRAWS if recipe.random_cuts or recipe.resample else 1
 
+    def add_votes(trees: Trees, votes: Floats, rows: slice) -> None:
+        scores[:, rows] += votes.take(trees.leaves[:, rows] + first_leaf)
+
     for _ in range(recipe.rounds):
         for _ in range(attempts):
             trees = learner.fit(scores)
@@ -55,9 +59,7 @@ def boost(
             return "chance"
 
         votes = recipe.learning_rate * recipe.rule.votes(trees.totals, sides, learner.prior)
-        for start in range(0, scores.shape[1], _CHUNK_ROWS):
-            rows = slice(start, start + _CHUNK_ROWS)
-            scores[:, rows] += votes.take(trees.leaves[:, rows] + first_leaf)
+        each_part(partial(add_votes, trees, votes), *scores.shape)
         train_error = error_of(scores[: lanes.kept])
         yield Boosted(trees, votes, errors, train_error, scores)
 
@@ -71,8 +73,8 @@ def boost(
 
 def _sides(totals: Floats, recipe: Recipe) -> Floats:
     """[lane, leaf]: the class that each leaf speaks for. An empty leaf speaks for neither."""
-    signed, weight = totals[:2]
-    sides: Floats = np.where(signed > TIE, 1.0, -1.0) * (weight > TIE)
+    signed, weight = totals
+    sides: Floats = np.where(signed > TIE, 1.0, -1.0) * (weight + np.abs(signed) > TIE)
     if recipe.criterion == "error" and recipe.depth == 1 and not recipe.rule.confident:
         # The textbook's stump: the sides vote apart, and a tie leaves the low side negative.
         sides[:, ON_LOW] = np.where(signed[:, ON_LOW] > signed[:, ON_HIGH] + TIE, 1.0, -1.0)

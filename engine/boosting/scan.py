@@ -1,17 +1,20 @@
 """Adding up rows' weights by slot. Training on a large table spends its time here."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from .binning import Bins, Codes
 from .search import Slots
 from .threads import THREADS, each
 
-_CHUNK_CELLS = 2**16  # so that the intermediate arrays stay in the cache
+_CHUNK_CELLS = 2**18  # so that the intermediate arrays stay in the cache
 _CHUNK_COLUMNS = 256  # and, on a wide table, the sums that they are added to
+_SMALL_CELLS = 2**16
 _MOST_JOINT_CODES = 2**16
 _ALWAYS_BUNDLE_FROM = 300_000  # rows: a second copy of the codes would cost more than it saves
 
@@ -20,66 +23,95 @@ Batch = tuple[Ints | None, Floats, Floats]
 
 
 class Scanner:
-    def __init__(self, bins: Bins, slots: Slots) -> None:
-        self._bins, self._slots = bins, slots
+    def __init__(self, bins: Bins, slots: Slots, heavy: bool) -> None:
+        """Only a `heavy` job, of many long scans, repays the time that SciPy takes to import."""
+        self._bins, self._slots, self._heavy = bins, slots, heavy
         columns, rows = bins.codes.shape
         self._bundles = _bundle(bins.widths, min(_MOST_JOINT_CODES, rows))
-        # A joint histogram pays once a batch has about a third as many rows as it has cells.
+        # A joint histogram pays once a batch has enough rows for each of its cells.
         self._bundle_from = np.inf
         if rows >= _ALWAYS_BUNDLE_FROM:
             self._bundle_from = 0
         elif len(self._bundles) <= 0.6 * columns:
-            self._bundle_from = max(2_000, max(cells for _, cells in self._bundles) / 3)
+            cells = max(cells for _, cells in self._bundles)
+            self._bundle_from = max(2_000, cells if heavy else cells / 3)
 
     def scan(self, batches: Sequence[Batch]) -> None:
-        large = [batch for batch in batches if len(batch[1]) >= self._bundle_from]
-        if large:
-            scanned = sum(len(weights) for _, weights, _ in large)
-            each(lambda part: self._by_bundle(large, part), range(THREADS), scanned // 2)
-        for batch in batches:
-            if len(batch[1]) < self._bundle_from:
-                self._by_row(*batch)
+        """Each task has sums of its own, so the number of threads never changes a result."""
+        long = [batch for batch in batches if len(batch[1]) >= self._bundle_from]
+        short = [batch for batch in batches if len(batch[1]) < self._bundle_from]
+        if long:
+            size = sum(len(batch[1]) for batch in long) // 2
+            each(partial(self._by_bundle, long, self._joint_codes), range(THREADS), size)
+        if short:
+            cells = sum(len(batch[1]) for batch in short) * len(self._bins.codes)
+            size = cells // 8 if self._heavy else 0  # np.add.at gains little from threads
+            each(lambda task: self._by_row(task[1], *task[0]), product(self._by_rows, short), size)
 
-    def _by_row(self, rows: Ints | None, weights: Floats, sums: Floats) -> None:
-        """Many columns of a few rows at a time, in one call."""
-        for table in self._slots_by_row:
-            chunk = _CHUNK_CELLS // table.shape[1]
-            for start in range(0, len(weights), chunk):
-                part = slice(start, start + chunk)
-                slots = table[part] if rows is None else table.take(rows[part], axis=0)
-                np.add.at(sums, slots.ravel(), weights[part].repeat(table.shape[1]))
+    def scan_again(self, columns: Sequence[tuple[int, Floats, Floats]]) -> None:
+        """Each is a column, a weight for every row, and the sums [slot] to replace its own in."""
 
-    def _by_bundle(self, batches: Sequence[Batch], part: int) -> None:
+        def scan_one(task: tuple[int, Floats, Floats]) -> None:
+            column, weights, sums = task
+            own = sums[self._slots.first[column] : self._slots.last[column] + 1]
+            own[:] = self._sums(self._bins.codes[column, :, None], None, weights, len(own))
+
+        each(scan_one, columns, self._bins.codes.shape[1])
+
+    def _by_row(self, batch: Batch, run: slice, slots: Codes) -> None:
+        rows, weights, sums = batch
+        sums[run] += self._sums(slots, rows, weights, run.stop - run.start)
+
+    def _by_bundle(self, batches: Sequence[Batch], joint_codes: list[Codes], part: int) -> None:
         """Neighbouring columns share one code, so that one pass over the rows counts them all."""
         widths, first = self._slots.widths, self._slots.first
-        cells = np.empty(max(size for _, size in self._bundles))
-        for index in range(part, len(self._bundles), THREADS):
-            (columns, size), codes = self._bundles[index], self._joint_codes[index]
-            for rows, weights, sums in batches:
-                joint = cells[:size]
-                joint.fill(0)
-                for start in range(0, len(weights), _CHUNK_CELLS):
-                    chunk = slice(start, start + _CHUNK_CELLS)
-                    taken = codes[chunk] if rows is None else codes.take(rows[chunk])
-                    np.add.at(joint, taken.astype(np.intp), weights[chunk])
-                for column in columns:
-                    table = joint.reshape(widths[column], -1)
-                    own = sums[first[column] : first[column] + len(table)]
-                    if column == columns[-1]:
-                        own += joint
-                    else:
-                        own += table @ np.ones(table.shape[1])
-                        joint = np.ones(len(table)) @ table
+        bundles = list(zip(self._bundles, joint_codes, strict=True))[part::THREADS]
+        for ((columns, size), codes), (rows, weights, sums) in product(bundles, batches):
+            joint = self._sums(codes[:, None], rows, weights, size)
+            for column in columns:
+                table = joint.reshape(widths[column], -1)
+                own = sums[first[column] : first[column] + len(table)]
+                if column == columns[-1]:
+                    own += joint
+                else:
+                    own += table @ np.ones(table.shape[1])
+                    joint = np.ones(len(table)) @ table
+
+    def _sums(self, table: Codes, rows: Ints | None, weights: Floats, count: int) -> Floats:
+        """[place]: the weight of the rows that `table` [row, column] sends there."""
+        cells = len(weights) * table.shape[1]
+        # Each half has sums of its own, which must not be longer than the half itself.
+        if cells > max(_CHUNK_CELLS, 2 * count):
+            halves = slice(len(weights) // 2), slice(len(weights) // 2, None)
+            first, second = (
+                self._sums(table[half], None, weights[half], count)
+                if rows is None
+                else self._sums(table, rows[half], weights[half], count)
+                for half in halves
+            )
+            return first + second
+        # The rows are in range, and "wrap" is the mode that checks them quickest.
+        places = table if rows is None else table.take(rows, axis=0, mode="wrap")
+        if self._heavy and _SMALL_CELLS // 2 <= cells <= _CHUNK_CELLS:
+            return _sparse_sums(places, weights, count)
+        sums = np.zeros(count)
+        spread = weights if table.shape[1] == 1 else weights.repeat(table.shape[1])
+        np.add.at(sums, places.ravel().astype(np.intp, copy=False), spread)
+        return sums
 
     @cached_property
-    def _slots_by_row(self) -> list[Codes]:
-        """[row, column], for each run of columns."""
-        codes, first = self._bins.codes, self._slots.first
-        # np.add.at widens narrow indices as it goes, which a small table can do without.
-        small = codes.size <= _CHUNK_CELLS
-        slot_type = np.intp if small else np.min_scalar_type(self._slots.count)
-        runs = (slice(at, at + _CHUNK_COLUMNS) for at in range(0, len(codes), _CHUNK_COLUMNS))
-        return [np.add(codes[run].T, first[run].astype(slot_type), order="C") for run in runs]
+    def _by_rows(self) -> list[tuple[slice, Codes]]:
+        """For each run of columns: its slots, and [row, column] places among them."""
+        codes, slots, runs = self._bins.codes, self._slots, []
+        step = min(_CHUNK_COLUMNS, -(-len(codes) // 2) if self._heavy else len(codes))
+        for start in range(0, len(codes), step):
+            columns = slice(start, start + step)
+            first, end = slots.first[columns], slots.last[columns][-1] + 1
+            # Narrow indices are widened in every scan, which a small table can do without.
+            kind = np.intp if codes.size <= _SMALL_CELLS else np.min_scalar_type(end - first[0])
+            places = np.add(codes[columns].T, (first - first[0]).astype(kind), order="C")
+            runs.append((slice(first[0], end), places))
+        return runs
 
     @cached_property
     def _joint_codes(self) -> list[Codes]:
@@ -91,6 +123,26 @@ class Scanner:
                 joint += codes[column]
             joined.append(joint)
         return joined
+
+
+def _sparse_sums(places: Codes, weights: Floats, count: int) -> Floats:
+    """The same sums as a sparse product, which is quicker and lets other threads run."""
+    from scipy.sparse import csc_array
+
+    rows, columns = places.shape
+    ones, starts = _pattern(columns)
+    indices = places.ravel().astype(np.int32)
+    if columns == 1:
+        matrix = csc_array((weights, indices, np.array([0, rows], np.int32)), (count, 1))
+        return np.asarray(matrix @ ones[:1])
+    matrix = csc_array((ones[: len(indices)], indices, starts[: rows + 1]), (count, rows))
+    return np.asarray(matrix @ weights)
+
+
+@lru_cache(maxsize=4)
+def _pattern(columns: int) -> tuple[Floats, NDArray[np.int32]]:
+    """A matrix's entries, so many ones for each row, and where each row's start."""
+    return np.ones(_CHUNK_CELLS), np.arange(0, _CHUNK_CELLS + 1, columns, dtype=np.int32)
 
 
 def _bundle(widths: Ints, most_codes: int) -> list[tuple[range, int]]:

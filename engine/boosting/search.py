@@ -59,7 +59,7 @@ class Cuts(NamedTuple):
 def best_cuts(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
     """A tie goes to the first column, then to the lowest cut.
 
-    `sums` is [kind, lane, slot]. The first kind over the last is fitted, weighted by the last.
+    `sums` is [kind, lane, slot]. Kind 0 over kind 1 is fitted, weighted by kind 1.
     """
     if slots.blocks:
         return _best_of_blocks(sums, slots, scoring)
@@ -103,13 +103,13 @@ def _explained(sums: Floats, prior: Floats) -> Floats:
     """
     signed: Floats = sums[0]
     signed *= signed
-    signed /= np.add(sums[-1], prior, out=sums[-1])
+    signed /= np.add(sums[1], prior, out=sums[1])
     return signed
 
 
 def _sort_categories(sums: Floats, slots: Slots, scoring: Scoring) -> tuple[Floats, Ints]:
     """In order of their mean, the best subset of categories is a cut like any other."""
-    signed, *_, weight = sums.take(slots.unordered, axis=2)
+    signed, weight = sums.take(slots.unordered, axis=2)
     mean = signed / (np.abs(signed) + weight + scoring.prior[:, 1:2])
     # The mean is between -1 and 1, so this key never mixes two columns.
     order = slots.unordered[(mean + 2 * slots.column[slots.unordered]).argsort(kind="stable")]

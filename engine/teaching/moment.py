@@ -47,12 +47,12 @@ class Moment:
     @property
     def before(self) -> Floats:
         """The weights that the rule was fitted to. They sum to 1."""
-        return np.asarray(self._statistics_before[1])
+        return np.asarray(np.abs(self._statistics_before[0]))
 
     @cached_property
     def after(self) -> Floats:
         """The weights that the next rule is fitted to."""
-        return np.asarray(self._statistics(self.scores[self.booster])[1])
+        return np.asarray(np.abs(self._statistics(self.scores[self.booster])[0]))
 
     def heaviest(self, most: int) -> Ints:
         """The rows that weigh most after the round. Of equal weights, the earlier row is first."""
@@ -72,7 +72,7 @@ class Moment:
             here = np.all([branches[id(node)] == branch for node, branch in leaf.path], axis=0)
             if rows := int(np.count_nonzero(here)):
                 own, other = (self.before @ (here & side) for side in (self.is_own, ~self.is_own))
-                curvature = statistics[2] @ here if len(statistics) > 2 else 0
+                curvature = statistics[1] @ here
                 weighed.append(WeighedLeaf(leaf, rows, float(own), float(other), float(curvature)))
         return weighed
 

@@ -171,5 +171,9 @@ class Fit:
 
 def vote_errors(scores: Floats, labels: Ints) -> int:
     """How many rows the boosters' plain vote gets wrong. `scores` is [booster, row]."""
-    votes = scores[0] >= 0 if len(scores) == 1 else scores.argmax(axis=0)
+    if len(scores) == 1:
+        return int(np.count_nonzero((scores[0] >= 0) != labels))
+    # The first of the highest scores, as argmax gives it, but argmax is slow across rows.
+    ranks = np.arange(len(scores), 0, -1, dtype=np.uint8)[:, None]
+    votes = len(scores) - ((scores == scores.max(axis=0)) * ranks).max(axis=0)
     return int(np.count_nonzero(votes != labels))

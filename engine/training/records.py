@@ -33,7 +33,7 @@ class Recorder:
 
     def _step(self, boosted: Boosted, lane: int) -> Step:
         rule, votes = self._recipe.rule, boosted.votes[lane].tolist()
-        signed, weight = boosted.trees.totals[:2, lane].tolist()
+        signed, weight = boosted.trees.totals[:, lane].tolist()
         tree = self._split(boosted, lane, 0, None, votes)
         if not rule.confident:
             alpha = self._recipe.learning_rate * float(alpha_of(boosted.errors[lane]))

@@ -13,7 +13,8 @@ TIE = 1e-12  # weights sum to 1, and sums closer than this count as equal
 class Rule(ABC):
     """Statistics are stacked as [kind, lane, row], and their sums as [kind, lane, leaf].
 
-    Kind 0 is a row's weight times its class and kind 1 is the weight. A rule may add more.
+    Kind 0 is a row's weight times its class and kind 1 is what a vote divides it by: in AdaBoost,
+    the weight itself.
     """
 
     title: str
@@ -35,7 +36,7 @@ class Rule(ABC):
         return statistics
 
     def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
-        """The search fits the first kind over the last, weighted by the last."""
+        """The search fits kind 0 over kind 1, weighted by kind 1."""
         return statistics
 
     @abstractmethod

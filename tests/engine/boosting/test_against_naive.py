@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.boosting import learner, scan, search
-from engine.boosting.binning import digitize
+from engine.boosting import learner, scan, search, threads
+from engine.boosting.binning import bin_columns, digitize
 from engine.model.scoring import Scorer
 from engine.study import PRESETS, Study
 from engine.training.fit import Fit
@@ -87,6 +87,39 @@ def test_each_rule_agrees_with_a_naive_one(rule, weighted):
     model = fitted(dataset, rule=rule, rounds=30, learning_rate=0.7)
     expected = naive_scores(dataset, rule, 30, rate=0.7)
     assert scores_of(model, dataset) == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize("rule", ["discrete", "logit", "gradient"])
+@pytest.mark.parametrize("bundled", [False, True])
+def test_sparse_products_in_threads_agree_with_a_naive_rule(monkeypatch, rule, bundled):
+    monkeypatch.setattr(learner, "_HEAVY_CELLS", 0)
+    monkeypatch.setattr(learner, "_SHORTCUT_CELLS", 0)
+    monkeypatch.setattr(scan, "_SMALL_CELLS", 0)
+    monkeypatch.setattr(scan, "_ALWAYS_BUNDLE_FROM", 0 if bundled else np.inf)
+    monkeypatch.setattr(threads, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(threads, "_PART_CELLS", 40)
+    dataset = mixed_dataset(3, rows=150)
+    model = fitted(dataset, rule=rule, rounds=60, learning_rate=0.5)
+    expected = naive_scores(dataset, rule, 60, rate=0.5)
+    assert scores_of(model, dataset) == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize("heavy", [False, True])
+@pytest.mark.parametrize(("rows", "columns"), [(300_000, 3), (40_000, 21), (200, 600)])
+def test_a_scan_of_a_large_table_agrees_with_bincount(rows, columns, heavy):
+    rng = np.random.default_rng(0)
+    bins = bin_columns(list(rng.normal(size=(columns, rows))), [0] * columns, "quantile")
+    slots = search.Slots(bins.widths, bins.unordered, bins.has_missing)
+    weights = rng.random(rows)
+    subsets = [None, np.flatnonzero(weights < 0.9), np.empty(0, dtype=int)]
+    batches = [
+        (at, weights if at is None else weights[at], np.zeros(slots.count)) for at in subsets
+    ]
+    scan.Scanner(bins, slots, heavy).scan(batches)
+    for at, own, sums in batches:
+        codes = bins.codes if at is None else bins.codes[:, at]
+        expected = map(np.bincount, codes, [own] * columns, bins.widths)
+        np.testing.assert_allclose(sums, np.concatenate(list(expected)))
 
 
 @pytest.mark.parametrize("bundled", [False, True])
