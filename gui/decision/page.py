@@ -34,6 +34,7 @@ class DecisionPage(Page):
         controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.body.addWidget(controls)
         halves = ((yield from self._curves()), 11), ((yield from self._results()), 9)
+        yield
         self.body.addWidget(split("decision", *halves, vertical=True), 1)
 
     def _curves(self) -> Steps[QWidget]:
@@ -58,6 +59,7 @@ class DecisionPage(Page):
             FoldsPanel(workspace),
             CutoffsPanel(workspace),
         )
+        yield
         parts = (tabbed(self._all_classes, matrix), 9), (tables, 16), (MeaningPanel(workspace), 9)
         return split("decision-results", *parts)
 

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _VEIL = 0.55  # over the rounds that are no part of the model on show
 _AXIS_WIDTH = 60  # pixels: the same in every plot, so that their rounds line up
+_NARROW = 300  # pixels
 
 
 class ByRoundPanel(TrainingPanel):
@@ -60,7 +61,8 @@ class ByRoundPanel(TrainingPanel):
         def done(result: T) -> None:
             self._drawn = source
             self.plot.setXRange(0.5, last + 0.5, padding=0.01)
-            ticks = {1, *map(round, round_ticks(last / 8, last, 5, whole=True))}
+            most = 5 if self.plot.width() > _NARROW else 2
+            ticks = {1, *map(round, round_ticks(last / 8, last, most, whole=True))}
             self.plot.plotItem.getAxis("bottom").setTicks([[(at, f"{at:,}") for at in ticks]])
             draw(result)
 

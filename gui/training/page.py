@@ -31,7 +31,9 @@ class TrainingPage(Page):
         self.stopping = StoppingPanel(workspace)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Views of the training"))
+        self.body.addWidget(self.tabs)
         for title, view in (yield from self._views()).items():
+            yield
             frame = column(view)
             frame.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(holder(frame), title)
@@ -39,7 +41,6 @@ class TrainingPage(Page):
         self.focus_choice = FocusChoice(workspace)
         self.tabs.setCornerWidget(self.focus_choice, Qt.Corner.TopRightCorner)
         self.body.setSpacing(TIGHT)
-        self.body.addWidget(self.tabs)
 
     def refresh(self, changes: Change) -> None:
         view = self.workspace.view
@@ -54,11 +55,13 @@ class TrainingPage(Page):
         spread, trend, suspects = yield from self.make(
             MarginsPanel, MarginTrendPanel, SuspectsPanel
         )
+        yield
         below = split("alphas", (alphas, 1), (self.stopping, 1))
         plots = split("plots", (errors, 5), (below, 3), vertical=True)
         margins = split("margins", (spread, 1), (trend, 1), vertical=True)
+        yield
         return {
-            tr("Rounds"): split("rounds", (rounds, 13), (plots, 7)),
+            tr("Rounds"): split("rounds", (rounds, 3), (plots, 2)),
             tr("This round's rule"): split("rule", (stump, 4), (heaviest, 3)),
             tr("Decision boundary"): boundary,
             tr("Worked through"): split("worked", (worked, 4), (reweighting, 3)),
