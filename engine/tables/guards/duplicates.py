@@ -13,6 +13,7 @@ from ..table import Column, level_key
 Prints = NDArray[np.uint64]
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_LAST_BITS = 2**20 - 1
 
 
 def count_duplicates(columns: Sequence[Column], rows: Ints, progress: Progress) -> int:
@@ -25,7 +26,10 @@ def count_duplicates(columns: Sequence[Column], rows: Ints, progress: Progress) 
         if done > 1 and done.bit_count() == 1 and 10 * len(repeats := _repeats(prints)) < len(rows):
             if not len(repeats):
                 return 0
-            alike = repeats[repeats.searchsorted(prints) % len(repeats)] == prints
+            # Going by the last bits keeps a few rows too many, and is quicker than a search.
+            repeated = np.zeros(_LAST_BITS + 1, bool)
+            repeated[repeats & _LAST_BITS] = True
+            alike = repeated[(prints & _LAST_BITS).astype(np.intp)]
             rows, prints = rows[alike], prints[alike]
     return len(_repeats(prints))
 

@@ -29,7 +29,7 @@ from .text import not_a_table, open_text
 from .tidy import tidied
 
 HEAD_SIZE = 2**17  # characters
-BLOCK_SIZE = 2**21
+BLOCK_SIZE = 2**22
 _BLOCK_SIZE_A_COLUMN = 1500  # wide tables need longer blocks, as each column of each has a cost
 _DOCUMENT = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)|%PDF|\{\\rtf|\[?\s*\{\s*")', re.I)
 
@@ -68,7 +68,9 @@ def _unended(text: str) -> str:
 
 
 def _evened(text: str, separator: str) -> str:
-    text = text.replace("\0", "").rstrip("\x1a")  # the end-of-file mark of DOS
+    if "\0" in text:  # looking is much quicker than replacing nothing
+        text = text.replace("\0", "")
+    text = text.rstrip("\x1a")  # the end-of-file mark of DOS
     return dialect.single_spaced(text) if separator == SPACES else text
 
 
