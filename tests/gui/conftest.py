@@ -61,8 +61,13 @@ class User:
     def wait(self):
         """Until no job is running, and none has been started by the end of another."""
         pages, worker = self.window.pages, self.workspace.worker
-        QApplication.processEvents()
-        self._qtbot.waitUntil(lambda: worker.idle and pages.ready, timeout=PATIENCE_MS)
+
+        def settled():
+            was_idle = worker.idle
+            QApplication.processEvents()  # a result can start a timer, and that the next job
+            return was_idle and worker.idle and pages.ready
+
+        self._qtbot.waitUntil(settled, timeout=PATIENCE_MS)
 
     def click(self, widget):
         self._qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
