@@ -98,7 +98,7 @@ class ReadingDialog(QDialog):
         form.add(tr("Header row"), self.header_row, tr("Counted from the top of the file."))
         form.add(tr("Separator"), self.separator, tr("What stands between the cells of a row."))
         form.add(tr("Decimal mark"), self.decimal, tr("How fractions are written."))
-        form.add(tr("01/02/2024"), self.date_order, tr("For dates that could be either."))
+        form.add(tr("01/02/2024 means"), self.date_order, tr("For dates that could be either."))
         form.add(tr("Encoding"), self.encoding, tr("Change it if letters look garbled."))
         if table is not None:
             found = table.reading
