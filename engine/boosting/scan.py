@@ -46,7 +46,7 @@ class Scanner:
         if short:
             cells = sum(len(batch[1]) for batch in short) * len(self._bins.codes)
             size = cells // 8 if self._heavy else 0  # np.add.at gains little from threads
-            each(lambda task: self._by_row(task[1], *task[0]), product(self._by_rows, short), size)
+            each(self._by_row, product(self._by_rows, short), size)
 
     def scan_again(self, columns: Sequence[tuple[int, Floats, Floats]]) -> None:
         """Each is a column, a weight for every row, and the sums [slot] to replace its own in."""
@@ -58,8 +58,8 @@ class Scanner:
 
         each(scan_one, columns, self._bins.codes.shape[1])
 
-    def _by_row(self, batch: Batch, run: slice, slots: Codes) -> None:
-        rows, weights, sums = batch
+    def _by_row(self, task: tuple[tuple[slice, Codes], Batch]) -> None:
+        (run, slots), (rows, weights, sums) = task
         sums[run] += self._sums(slots, rows, weights, run.stop - run.start)
 
     def _by_bundle(self, batches: Sequence[Batch], joint_codes: list[Codes], part: int) -> None:

@@ -18,15 +18,13 @@ def describe(column: Column, groups: Ints | None) -> Feature:
     values = column.values
     missing = np.isnan(values)
     if not column.has_levels:
-        if missing.all():
-            return Feature(column.name, column.kind, column.rules, has_missing=True)
         return Feature(
             column.name,
             column.kind,
             column.rules,
             has_missing=bool(missing.any()),
-            low=float(np.fmin.reduce(values)),
-            high=float(np.fmax.reduce(values)),
+            low=column.low,
+            high=column.high,
         )
 
     levels = values[~missing].astype(np.intp)

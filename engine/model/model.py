@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct, structs
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..evaluation.logistic import expit
@@ -119,6 +120,15 @@ def class_risks(log_odds: Floats) -> Floats:
     if len(risks) == 1:
         return np.concatenate([1 - risks, risks]).T
     return np.asarray(risks / risks.sum(axis=0)).T
+
+
+def voted_classes(scores: Floats) -> NDArray[np.uint8]:
+    """The class that the plain vote gives each row. `scores` is [booster, row]."""
+    if len(scores) == 1:
+        return np.asarray(scores[0] >= 0).view(np.uint8)
+    # The first of the highest scores, as argmax gives it, but argmax is slow across rows.
+    ranks = np.arange(len(scores), 0, -1, dtype=np.uint8)[:, None]
+    return np.asarray(len(scores) - ((scores == scores.max(axis=0)) * ranks).max(axis=0))
 
 
 def boosted_classes(class_count: int) -> range:

@@ -26,11 +26,13 @@ NO_VALUE = (
     | {"none", "nil", "x", "*", "**", "/", "_", "nd", "n.d", "n/d", "nr", "nv", "#"}
     | {f".{letter}" for letter in ascii_lowercase}
 )
+YES_WORDS = "yes y true 1 ja oui si sí sì sim wahr vrai"
+NO_WORDS = "no n false 0 nein non não nee falsch faux"
 # The words for each of a question's two answers.
 _ANSWERS = tuple(
     {word: words.split()[0] for words in question for word in words.split()}
     for question in (
-        ("yes y true 1 ja oui si sí sì sim wahr vrai", "no n false 0 nein non não nee falsch faux"),
+        (YES_WORDS, NO_WORDS),
         ("positive pos", "negative neg"),
         ("female f woman", "male m man"),
     )

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..language import tr
 from .dataset import Outcome
 from .limits import MAX_CLASSES
-from .marks import UNKNOWN, cell_key
+from .marks import NO_WORDS, UNKNOWN, YES_WORDS, cell_key
 from .table import Column, Table, listed, value_text
 from .values import distinct, find_level, is_whole, name_words
 
@@ -19,14 +19,8 @@ NO_LABEL = -1
 _MOST_NUMBERED_CLASSES = 20  # more distinct numbers than this are a measurement
 _PROPOSED_CLASSES = 12
 
-_YES = frozenset(
-    {"1", "yes", "y", "true", "t", "positive", "pos", "+", "present", "checked", "ja", "oui", "si"}
-    | {"sí", "sì", "sim", "wahr", "vrai", "是", "有", "阳性", "да"}
-)
-_NO = frozenset(
-    {"0", "-1", "no", "n", "false", "f", "negative", "neg", "-", "absent", "unchecked", "nein"}
-    | {"non", "não", "nee", "falsch", "faux", "否", "无", "阴性", "нет"}
-)
+_YES = frozenset(f"{YES_WORDS} t positive pos + present checked 是 有 阳性 да".split())
+_NO = frozenset(f"{NO_WORDS} -1 f negative neg - absent unchecked 否 无 阴性 нет".split())
 _NEGATIONS = ("not", "no", "non")
 _OUTCOME_NAMES = frozenset({"outcome", "target", "class", "label", "y", "endpoint", "结局"})
 _EVENT_NAMES = frozenset(

@@ -56,11 +56,11 @@ class Column:
     def has_levels(self) -> bool:
         return self.kind in ("category", "text")
 
-    @property
+    @cached_property
     def low(self) -> float | None:
         return None if np.isnan(low := np.fmin.reduce(self.values, initial=np.nan)) else float(low)
 
-    @property
+    @cached_property
     def high(self) -> float | None:
         return None if np.isnan(top := np.fmax.reduce(self.values, initial=np.nan)) else float(top)
 

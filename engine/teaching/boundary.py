@@ -8,8 +8,9 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..evaluation.assessment import calls, shift_risks
 from ..evaluation.counts import Counts, defined
+from ..model.model import voted_classes
 from ..study import Operating
-from .moment import Moment, voted_classes
+from .moment import Moment
 from .plane import Plane
 
 Quantity = Literal["risk", "vote", "mean vote", "score"]
@@ -70,7 +71,7 @@ def _read(moment: Moment, scores: Floats, reading: Reading) -> tuple[Floats, Int
         model = moment.model
         risks = shift_risks(model.risks_from(scores), np.array(model.base_rates), reading.operating)
         return risks[:, moment.own_class], calls(risks, reading.cutoff)
-    called, own = voted_classes(scores), scores[moment.booster]
+    called, own = voted_classes(scores).astype(np.intp), scores[moment.booster]
     if reading.quantity == "vote":
         return np.where(called == moment.own_class, 1.0, -1.0), called
     if reading.quantity == "mean vote":

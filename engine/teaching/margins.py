@@ -6,11 +6,11 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..language import tr
+from ..model.model import voted_classes
 from ..model.scoring import Scorer
 from ..training.run import Run
 from .history import Curve
 from .lesson import Lesson
-from .moment import voted_classes
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_SUSPECTS = 200

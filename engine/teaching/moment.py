@@ -90,8 +90,3 @@ class Moment:
             kept=1,
         )
         return RULES[self.model.rule].statistics(lanes, scores[None])[:, 0]
-
-
-def voted_classes(scores: Floats) -> Ints:
-    """The class that the plain vote gives each row. `scores` is [booster, row]."""
-    return np.asarray(scores[0] >= 0 if len(scores) == 1 else scores.argmax(axis=0), dtype=np.intp)

@@ -11,7 +11,7 @@ from ..boosting.lanes import Lanes
 from ..boosting.loop import Ending, boost
 from ..boosting.threads import each
 from ..model.features import describe, encode
-from ..model.model import Calibration, Model, Round, boosted_classes
+from ..model.model import Calibration, Model, Round, boosted_classes, voted_classes
 from ..progress import Progress, silent
 from ..study import Study
 from ..tables.dataset import Dataset
@@ -171,9 +171,4 @@ class Fit:
 
 def vote_errors(scores: Floats, labels: Ints) -> int:
     """How many rows the boosters' plain vote gets wrong. `scores` is [booster, row]."""
-    if len(scores) == 1:
-        return int(np.count_nonzero((scores[0] >= 0) != labels))
-    # The first of the highest scores, as argmax gives it, but argmax is slow across rows.
-    ranks = np.arange(len(scores), 0, -1, dtype=np.uint8)[:, None]
-    votes = len(scores) - ((scores == scores.max(axis=0)) * ranks).max(axis=0)
-    return int(np.count_nonzero(votes != labels))
+    return int(np.count_nonzero(voted_classes(scores) != labels))

@@ -33,7 +33,6 @@ class EffectsPanel(Panel):
         self._effects: Effects | None = None
         self._withheld: set[str] = set()
         self._picked: str | None = None  # by name, so that it outlasts a change of round
-        self._drawn = ""
         self.focus_choice = FocusChoice(workspace)
         self.ranking = Ranking(workspace)
         self.ranking.row_reached.connect(self._pick)
@@ -72,8 +71,9 @@ class EffectsPanel(Panel):
         self._draw(row)
 
     def _pick(self, row: int) -> None:
+        assert self._effects is not None
+        self._picked = self._effects.booster.whole.features[self.ranking.features[row]].name
         self._draw(row)
-        self._picked = self._drawn
 
     def _draw(self, row: int) -> None:
         effects = self._effects
@@ -83,7 +83,7 @@ class EffectsPanel(Panel):
         obstacle = identifier_text([name]) if name in self._withheld else effects.obstacle
         for widget in self.plot, self.steps:
             widget.setVisible(feature is not None and obstacle is None)
-        cohort, self._drawn = self.workspace.cohort, name
+        cohort = self.workspace.cohort
         self.name.setText(with_description(name, cohort.descriptions if cohort else {}))
         if feature is None or obstacle:
             self.sentence.setText(obstacle or "")

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from gui.widgets.dialogs import start_dialogs_beside
+
 MOST_RECENT = 8
 
 
@@ -15,7 +17,7 @@ def recent_files() -> list[Path]:
 def remember_file(path: Path) -> None:
     newest_first = dict.fromkeys([path.absolute(), *recent_files()])
     QSettings().setValue("recent", [str(each) for each in newest_first][:MOST_RECENT])
-    QSettings().setValue("folder", str(path.absolute().parent))  # where file dialogs start
+    start_dialogs_beside(path)
 
 
 def forget_files() -> None:

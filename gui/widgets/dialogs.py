@@ -57,6 +57,10 @@ def ask_choice(parent: QWidget, question: str, choices: list[str]) -> str | None
     )
 
 
+def start_dialogs_beside(path: Path) -> None:
+    QSettings().setValue("folder", str(path.absolute().parent))
+
+
 def _filters(kinds: FileKinds) -> list[str]:
     return [
         f"{kind} ({' '.join('*.' + ending for ending in endings)})"
@@ -76,5 +80,5 @@ def _chosen(dialog: QFileDialog) -> Path | None:
     if not accepted:
         return None
     path = Path(dialog.selectedFiles()[0])
-    QSettings().setValue("folder", str(path.parent))
+    start_dialogs_beside(path)
     return path

@@ -51,9 +51,11 @@ class Collector:
         usual = decimal or proven_mark(self._proven) or "."
         self.marks: list[Mark | None] = []
         for text, proven in zip(numbers, self._proven, strict=True):
-            unclear = text is None or (unproven and "." in text and _WHOLE.search(text))
-            guess = None if unclear else _unproven_mark(text or "", usual, wary)
-            self.marks.append(None if text is None else decimal or proven or guess)
+            if text is None:
+                self.marks.append(None)
+                continue
+            doubtful = wary or (unproven and "." in text and bool(_WHOLE.search(text)))
+            self.marks.append(decimal or proven or _unproven_mark(text, usual, doubtful))
         self._padded = [bool(text and _PADDED.search(text)) for text in numbers]
         self.rows = 0
         self.expected_rows = 0  # a good guess saves the columns from being copied as they grow

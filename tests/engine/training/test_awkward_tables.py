@@ -11,8 +11,9 @@ from engine.errors import InputError
 from engine.model.file import read_model, write_model
 from engine.model.scoring import risks
 from engine.model.words import rule_text
-from engine.study import PRESETS, Method, Rebalance, RuleName, Thresholds, Validation
+from engine.study import PRESETS, Rebalance, Validation
 from engine.training.saving import as_saved
+from tests.methods import methods
 from tests.tables import dataset_of, run_on
 
 LARGEST = np.finfo(float).max
@@ -27,16 +28,6 @@ CELLS = [
     ["a", "b", "c", ""],
     [f"level {number}" for number in range(40)],
 ]
-METHODS = st.builds(
-    Method,
-    preset=st.sampled_from(list(PRESETS)),
-    rule=st.sampled_from(get_args(RuleName)),
-    depth=st.integers(1, 3),
-    rounds=st.integers(1, 8),
-    thresholds=st.sampled_from(get_args(Thresholds)),
-    resample=st.booleans(),
-    rebalance=st.sampled_from(get_args(Rebalance)),
-)
 
 
 @given(
@@ -44,7 +35,7 @@ METHODS = st.builds(
     rows=st.integers(4, 40),
     classes=st.integers(2, 3),
     patients=st.none() | st.integers(2, 6),
-    method=METHODS,
+    method=methods(rebalance=st.sampled_from(get_args(Rebalance))),
     scheme=st.sampled_from(["auto", "holdout", "none"]),
 )
 def test_it_trains_or_is_refused(tmp_path_factory, cells, rows, classes, patients, method, scheme):

@@ -11,20 +11,10 @@ from engine.boosting.rules import RULES
 from engine.model.scoring import Scorer, risks
 from engine.study import PRESETS, Method, Validation
 from engine.training import inner, recipe
+from tests.methods import methods
 from tests.tables import column_of, dataset_of, mixed_dataset, run_on
 
 TEXTBOOK = PRESETS["textbook"]
-METHODS = st.builds(
-    Method,
-    preset=st.sampled_from(list(PRESETS)),
-    rule=st.sampled_from(list(RULES)),
-    depth=st.integers(1, 4),
-    rounds=st.integers(1, 8),
-    thresholds=st.sampled_from(["grid", "exact", "quantile", "random"]),
-    criterion=st.sampled_from(["error", "gini"]),
-    resample=st.booleans(),
-    calibrate=st.booleans(),
-)
 
 
 def fitted(dataset, method):
@@ -78,7 +68,7 @@ def test_one_blank_cell_has_little_effect_by_default():
     assert np.exp(2 * np.abs(parts[0, np.isnan(age), 0])) < 1.25
 
 
-@given(method=METHODS, seed=st.integers(0, 50), classes=st.integers(2, 4))
+@given(method=methods(), seed=st.integers(0, 50), classes=st.integers(2, 4))
 def test_the_records_score_the_rows_as_the_loop_did(method, seed, classes):
     dataset = mixed_dataset(seed, rows=90, classes=classes)
     model = fitted(dataset, method)

@@ -179,6 +179,5 @@ def test_values_that_arrive_while_the_page_is_hidden_are_shown(user, workspace, 
         then=lambda: workspace.page_wanted.emit("predict"),
     )
     user.wait()
-    user.wait()  # for the job that the first one's end has asked for
     user.page("data")
     assert panel.spread.cells.count == 2
