@@ -58,7 +58,8 @@ class SubgroupsPanel(DecisionPanel):
         def field(sample: Figure) -> Field:
             figures = [part.figure(sample.key) for part in parts]
             texts = [figure.text if figure else "" for figure in figures]
-            return Field(sample.name, texts.__getitem__, True, sample.explanation)
+            # Set to the left, so that a column that is only partly in view shows its name.
+            return Field(sample.name, texts.__getitem__, explanation=sample.explanation)
 
         sizes = [
             tr("{events:,} of {rows:,}").format(events=part.events, rows=part.rows)
