@@ -20,7 +20,7 @@ from engine.model.scoring import risks
 from engine.study import Method, Operating, Validation
 from engine.tables.table import CellRules
 from engine.training.saving import as_saved
-from tests.engine.training.test_fit import METHODS
+from tests.methods import methods
 from tests.tables import column_of, dataset_of, mixed_dataset, run_on
 
 RELEASED = Path(__file__).with_name("released")
@@ -38,7 +38,7 @@ def saved_from(dataset, **study):
     return as_saved(run, None, run.study)
 
 
-@given(method=METHODS, classes=st.integers(2, 3))
+@given(method=methods(), classes=st.integers(2, 3))
 def test_a_model_comes_back_with_identical_risks(tmp_path_factory, method, classes):
     saved = saved_from(mixed_dataset(0, rows=80, classes=classes), method=method)
     path = tmp_path_factory.mktemp("model") / "model.stumpwise"
