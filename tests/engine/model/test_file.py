@@ -23,7 +23,7 @@ from engine.training.saving import as_saved
 from tests.methods import methods
 from tests.tables import column_of, dataset_of, mixed_dataset, run_on
 
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parents[2] / "released" / "model-1"
 CASES = [
     column_of("age", [-1.0, 0.3, np.nan]),
     column_of("marker", [0.2, np.nan, 2.5]),
@@ -103,7 +103,7 @@ def test_a_damaged_or_newer_file_is_named_as_such(tmp_path, harm, cause):
 def test_any_changed_value_is_refused_or_still_gives_risks(tmp_path):
     chance, path, refused = random.Random(0), tmp_path / "model.stumpwise", 0
     odd = [None, -1, 0, 7, 1e308, -1e99, 10**30, "", "text", "category", [], {}, [0], True]
-    for original in sorted(RELEASED.glob("*.stumpwise")) * 300:
+    for original in sorted(RELEASED.glob("v1-*.stumpwise")) * 300:
         document = json.loads(original.read_text())
         place, key = document, chance.choice([*document, *["model"] * 30])
         while isinstance(inner := place[key], dict | list) and inner and chance.random() < 0.9:

@@ -1,0 +1,25 @@
+"""Model files that a release wrote, with their data. The expected values are that release's."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parents[2] / "released" / "model-1"
+EXPECTED = json.loads((FOLDER / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_it_predicts_the_same(stumpwise, name):
+    found = stumpwise("predict", FOLDER / f"{name}.stumpwise", FOLDER / f"{name}.csv", "--json")
+    for now, then in zip(found["predictions"], EXPECTED[name]["predictions"], strict=False):
+        assert {key: now[key] for key in then} == pytest.approx(then, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_its_study_comes_back(stumpwise, tmp_path, name):
+    model, then = FOLDER / f"{name}.stumpwise", EXPECTED[name]
+    found = stumpwise("train", "--study", model, "--json")
+    assert found["predictors"] == then["predictors"]
+    assert {key: found["test"].get(key) for key in then["test"]} == pytest.approx(then["test"])
+    assert stumpwise("report", model, "--out", tmp_path / "report.html", "--json")["full"]
