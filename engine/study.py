@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Kind = Literal["number", "category", "date", "text"]
-Role = Literal["predictor", "outcome", "group", "weight", "ignored"]
+Role = Literal["predictor", "outcome", "group", "weight", "count", "ignored"]
 DateOrder = Literal["day", "month"]
 Comparison = Literal["is", "is not", "at least", "at most", "is known"]
 Preset = Literal["recommended", "textbook"]
@@ -71,6 +71,10 @@ class DataChoices(Struct, frozen=True):
     dropped_rows: tuple[RowNumber, ...] = ()
     # Positions of suspect rows. No model learns from them, but they are still judged.
     untrained_rows: tuple[RowNumber, ...] = ()
+    # Off, the study is taken as it is stated: a column without a role is ignored, no rows are
+    # linked, refused or left out unasked, and no missing code is guessed.
+    guarded: bool = True
+    guess_missing_codes: bool = True  # Textbook turns this off
 
 
 class Method(Struct, frozen=True):

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 
 from engine.errors import InputError
-from engine.files import replacing
+from engine.files import write_file
 from engine.language import tr
 from engine.report.document import Document
 from gui.report_pages import Words, paginate, rule, strips
@@ -37,8 +37,7 @@ def write_pdf(document: Document, path: Path) -> None:
     writer.setCreator("Stumpwise")
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     print_document(document, writer)
-    with replacing(path) as draft:
-        draft.write_bytes(buffer.data().data())
+    write_file(path, bytes(buffer.data().data()))
 
 
 def print_document(document: Document, device: QPagedPaintDevice) -> None:

@@ -49,7 +49,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("columns")
     add_list(group, "--ignore", "COL", "columns to leave out")
     add_list(group, "--keep", "COL", "columns to bring back that were left out automatically")
-    group.add_argument("--weight", metavar="COL", help="a column of case weights")
+    group.add_argument("--weight", metavar="COL", help="a column of sampling weights")
+    group.add_argument("--count", metavar="COL", help="each row stands for so many patients")
 
     group = parser.add_argument_group("method (an option overrides its preset)")
     group.add_argument("--preset", choices=list(PRESETS))
@@ -109,9 +110,14 @@ def _study(given: Namespace) -> Study:
         raise InputError("Name a table to learn from, or a saved model after --study.")
     if given.test and given.validation not in (None, "auto", "none"):
         raise InputError(f"--test and --validation {given.validation} are two ways to judge.")
-    weights = [given.weight] if given.weight else []
     data = data_choices(
-        given, {"ignored": given.ignore, "predictor": given.keep, "weight": weights}
+        given,
+        {
+            "ignored": given.ignore,
+            "predictor": given.keep,
+            "weight": [given.weight] if given.weight else [],
+            "count": [given.count] if given.count else [],
+        },
     )
     method = overridden(
         PRESETS[given.preset or "recommended"],
@@ -130,6 +136,7 @@ def _study(given: Namespace) -> Study:
     study = Study(
         data=replace(
             data,
+            guess_missing_codes=given.preset != "textbook",
             test_path=given.test,
             test_reading=Reading(
                 decimal=given.test_decimal, sheet=given.test_sheet, date_order=given.test_date_order

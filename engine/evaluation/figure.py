@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ..language import tr
-from .counts import defined
+from ..present.formats import PERCENT, percent_text
 from .sampling import Interval
 
 
@@ -35,27 +35,3 @@ class Figure(Struct, frozen=True):
             return percent_text(value, decimals=1)
         size = abs(value)
         return f"{value:z,.{3 if size < 2 else 2 if size < 10 else 1}f}"
-
-
-PERCENT = " %"
-
-
-def percent_text(share: float, decimals: int | None = None) -> str:
-    """To three digits, or to so many decimals; never rounded to none or all."""
-    if defined(share) is None:
-        return tr("undefined")
-    for extra in range(13):
-        style = f".{3 + extra}g" if decimals is None else f".{decimals + extra}f"
-        text = format(100 * share, style)
-        if float(text) not in (0, 100) or share in (0, 1):
-            break
-    return text + PERCENT
-
-
-def count_text(count: float) -> str:
-    """A count, or the mean of one over repeats."""
-    return f"{count:,.0f}" if count == round(count) else f"{count:,.1f}"
-
-
-def ratio_text(cost_ratio: float) -> str:
-    return f"{cost_ratio:.3g}" if cost_ratio < 100 else f"{cost_ratio:,.0f}"

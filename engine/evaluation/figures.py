@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..arrays import Floats, Ints
 from ..language import tr
+from ..present.formats import percent_text
 from ..study import Operating
 from .assessment import Assessment, Point
 from .bootstrap import percentile_interval
@@ -16,7 +17,7 @@ from .classes import Averages, class_counts, class_matrix, judged_calls
 from .costs import CHANCE_AREA, envelope_areas
 from .counts import Counts, Number, defined
 from .cutoffs import average_precision
-from .figure import Figure, percent_text
+from .figure import Figure
 from .glossary import f_score_figure, named
 from .judged import Judged
 from .sampling import Interval

@@ -4,9 +4,9 @@ import numpy as np
 from msgspec import Struct
 
 from ..language import tr
+from ..present.formats import percent_text, ratio_text
 from .assessment import Assessment, Point
 from .delong import Auc
-from .figure import percent_text, ratio_text
 
 # With 50 events, a sensitivity near 80 % is known to about 11 points either way.
 FEW_EVENTS = 50

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import InputError
-from ..files import replacing
+from ..files import write_file
 from ..language import tr
 from ..study import MAX_DEPTH, Share, Study
 from .model import Model, Split, boosted_classes
@@ -53,8 +53,7 @@ class _Header(Struct):
 
 
 def write_model(path: Path, saved: SavedModel) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(msgspec.json.encode(saved) + b"\n")
+    write_file(path, msgspec.json.encode(saved) + b"\n")
 
 
 def is_model_file(path: Path) -> bool:

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..evaluation.figure import percent_text
 from ..language import tr
 from ..model.explaining.card import Card, Item, RiskRow
 from ..model.explaining.effect_words import identifier_text, identifiers
+from ..present.formats import percent_text
 from ..study import Operating
 from ..training.card import CardVerdict
 from ..training.run import Run

@@ -5,10 +5,10 @@ from collections import defaultdict
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..evaluation.figure import percent_text
 from ..language import tr
 from ..model.features import encode, matching
 from ..model.model import Feature
+from ..present.formats import percent_text
 from ..progress import Progress
 from ..study import RowFilter
 from ..tables.dataset import Dataset

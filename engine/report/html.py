@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..files import replacing
+from ..files import write_file
 from .document import INKS, Document
 from .svg import chart_svg
 
@@ -24,5 +24,4 @@ def as_html(document: Document) -> str:
 
 
 def write_html(document: Document, path: Path) -> None:
-    with replacing(path) as draft:
-        draft.write_text(as_html(document), encoding="utf-8")
+    write_file(path, as_html(document).encode())

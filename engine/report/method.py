@@ -5,8 +5,8 @@ from importlib.metadata import PackageNotFoundError, version
 import numpy as np
 
 from ..boosting.rules import RULES
-from ..evaluation.figure import percent_text, ratio_text
 from ..language import tr
+from ..present.formats import percent_text, ratio_text
 from ..study import Method
 from ..training.inner import inner_folds
 from ..training.rebalance import training_cost

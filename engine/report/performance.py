@@ -10,11 +10,12 @@ from ..evaluation.classes import class_matrix, judged_calls
 from ..evaluation.costs import implied_ratio
 from ..evaluation.counts import Counts
 from ..evaluation.curves import marked_charts
-from ..evaluation.figure import Figure, count_text, percent_text
+from ..evaluation.figure import Figure
 from ..evaluation.figures import headline
 from ..evaluation.glossary import named
 from ..evaluation.wording import class_names, cutoff_reason, sentence
 from ..language import tr
+from ..present.formats import count_text, percent_text
 from .document import Block, Grid, Paragraph, Plate, Plates
 from .subject import Subject
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..progress import Progress, silent
 from ..study import Kind, Reading, Role
+from .source import Source
 from .table import Mark
 
 if TYPE_CHECKING:
@@ -96,9 +97,13 @@ class Cells:
 class Request:
     """What a reader is asked to read."""
 
-    path: Path
+    source: Source
     reading: Reading = field(default_factory=Reading)
     progress: Progress = silent
-    pasted: str | None = None  # read in place of the file
     names: frozenset[str] = frozenset()  # level keys of names that are sought; they mark the header
     keep_written: bool = False
+
+    @property
+    def path(self) -> Path:
+        """For its name and suffix. Readers take the bytes from `source`, never from the disk."""
+        return self.source.path

@@ -12,25 +12,26 @@ from ..errors import InputError
 from ..language import tr
 from ..progress import Progress, silent
 from ..study import DataChoices, Role
+from .assembly import make_dataset
 from .cells import Cells, Request
 from .dataset import Dataset
 from .filters import check_filter, could_name_a_patient, included
 from .guards.counts import notes_on_test, row_notes
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
-from .matching import make_dataset, match_table, sought_names
+from .matching import match_table, sought_names
 from .outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
 from .readers import read_cells
+from .source import Source, read_source
 from .table import NameIndex, Table
-from .typed.kinds import Typist
+from .typed.kinds import TypeInference
 
 
 @dataclass(frozen=True, eq=False)
-class _Source:
-    """A file that has been read, kept so that another choice need not read it again."""
+class _Parsed:
+    """A source's cells, kept so that another choice need not parse it again."""
 
     request: Request
-    stamp: tuple[int, int] | None  # from just before it was read
-    typist: Typist
+    inference: TypeInference
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,26 +44,14 @@ class Cohort:
     test: Dataset | None = None
     problem: str = ""  # why there is no dataset
     notes: tuple[str, ...] = ()
-    _sources: tuple[_Source, ...] = field(default=(), repr=False)
+    # What the file says of its columns, such as SPSS's variable labels.
+    descriptions: dict[str, str] = field(default_factory=dict)
+    sources: tuple[Source, ...] = ()  # of the table, then of the test table
+    _parsed: tuple[_Parsed, ...] = field(default=(), repr=False)
 
     @property
-    def cells(self) -> Cells:
-        return self._sources[0].typist.cells
-
-    @property
-    def descriptions(self) -> dict[str, str]:
-        """What the file says of its columns, such as SPSS's variable labels."""
-        columns = self.cells.columns
-        return {
-            one.name: one.description for one in columns if one.description not in ("", one.name)
-        }
-
-    def is_as_read(self, path: str) -> bool:
-        """Whether this is one of the cohort's files, and has not been written to since."""
-        return any(
-            one.request.path == Path(path) and one.stamp and one.stamp == _stamp(one.request)
-            for one in self._sources
-        )
+    def _cells(self) -> Cells:
+        return self._parsed[0].inference.cells
 
     @property
     def suspects(self) -> tuple[str, ...]:
@@ -90,49 +79,50 @@ def open_cohort(
     choices: DataChoices,
     progress: Progress = silent,
     previous: Cohort | None = None,
-    pasted: str | None = None,
+    sources: Sequence[Source] = (),
 ) -> Cohort:
     """Read the files, apply the choices and the guards, and say what was noticed.
 
-    What `previous` has read is reused while the file and its reading are unchanged. `pasted` is
-    text to read in place of the file; the path is then only its name, and `previous` carries it on.
+    A path is read from the disk only if neither `sources` nor `previous` holds its bytes.
     """
-    earlier = previous._sources if previous else ()
-    if pasted is None and earlier and earlier[0].request.path == Path(choices.path):
-        pasted = earlier[0].request.pasted
-    source = _read(Request(Path(choices.path), choices.reading, pasted=pasted), earlier, progress)
-    index = NameIndex(source.typist.names)
+    held = (*sources, *(previous.sources if previous else ()))
+    earlier = previous._parsed if previous else ()
+    parsed = _parse(Request(_source(choices.path, held), choices.reading), earlier, progress)
+    index = NameIndex(parsed.inference.names)
     chosen = {index.require(name): choice for name, choice in choices.columns.items()}
-    table, _ = source.typist.table(chosen, {}, progress)
+    table, _ = parsed.inference.table(chosen, {}, progress)
     for condition in choices.filters:
         check_filter(table, condition)
     rows = _included(table, choices, first=0)
-    roles = assign_roles(table, source.typist.cells, chosen, choices.outcome, progress)
-    cohort = Cohort(choices, table, roles, notes=table.notes, _sources=(source,))
+    roles = assign_roles(table, parsed.inference.cells, chosen, choices.outcome, progress)
+    columns = parsed.inference.cells.columns
+    cohort = Cohort(
+        choices,
+        table,
+        roles,
+        notes=table.notes,
+        descriptions={c.name: c.description for c in columns if c.description not in ("", c.name)},
+        sources=(parsed.request.source,),
+        _parsed=(parsed,),
+    )
     cohort = _with_dataset(cohort, rows, progress)
     if choices.test_path is None:
         return cohort
     try:
-        return _with_test(cohort, Path(choices.test_path), earlier[1:], progress)
+        return _with_test(cohort, _source(choices.test_path, held), earlier[1:], progress)
     except InputError as error:
         raise InputError(tr("In the test file: {cause}").format(cause=error)) from error
 
 
-def _read(request: Request, earlier: Sequence[_Source], progress: Progress) -> _Source:
-    stamp = _stamp(request)
-    for source in earlier:
-        if source.request == request and stamp in (None, source.stamp):
-            return source
-    return _Source(request, stamp, Typist(read_cells(replace(request, progress=progress))))
+def _source(path: str, held: Sequence[Source]) -> Source:
+    return next((one for one in held if one.path == Path(path)), None) or read_source(Path(path))
 
 
-def _stamp(request: Request) -> tuple[int, int] | None:
-    """The file's size and the time of its last change, if there is a file."""
-    try:
-        status = request.path.stat()
-    except (OSError, ValueError):  # the reader says what is wrong with the path
-        return None
-    return (status.st_size, status.st_mtime_ns) if request.pasted is None else None
+def _parse(request: Request, earlier: Sequence[_Parsed], progress: Progress) -> _Parsed:
+    for parsed in earlier:
+        if parsed.request == request:
+            return parsed
+    return _Parsed(request, TypeInference(read_cells(replace(request, progress=progress))))
 
 
 def _included(table: Table, choices: DataChoices, first: int) -> Bools:
@@ -164,7 +154,7 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     except NoOutcomeError as error:
         return replace(cohort, problem=str(error))
     labels = outcome_labels(table, outcome, rows)
-    roles = guard_against_leaks(table, cohort.cells, cohort.roles, outcome, labels, progress)
+    roles = guard_against_leaks(table, cohort._cells, cohort.roles, outcome, labels, progress)
     events = outcome.values[1] if len(outcome.classes) == 2 else ()
     notes = cohort.notes + row_notes(table, roles, rows, labels, progress)
     choices = structs.replace(cohort.choices, events=events)
@@ -187,15 +177,20 @@ def _no_predictor(cohort: Cohort) -> str:
 
 
 def _with_test(
-    cohort: Cohort, path: Path, earlier: Sequence[_Source], progress: Progress
+    cohort: Cohort, source: Source, earlier: Sequence[_Parsed], progress: Progress
 ) -> Cohort:
     table, choices, dataset = cohort.table, cohort.choices, cohort.dataset
-    request = Request(path, choices.test_reading, names=sought_names(table.columns))
-    source = _read(request, earlier, progress)
+    request = Request(source, choices.test_reading, names=sought_names(table.columns))
+    parsed = _parse(request, earlier, progress)
     needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
     needed += [table.column(condition.column) for condition in choices.filters]
-    test_table = match_table(source.typist, needed, table.columns, progress)
-    cohort = replace(cohort, test_table=test_table, _sources=(*cohort._sources, source))
+    test_table = match_table(parsed.inference, needed, table.columns, progress)
+    cohort = replace(
+        cohort,
+        test_table=test_table,
+        sources=(*cohort.sources, source),
+        _parsed=(*cohort._parsed, parsed),
+    )
     if dataset is None:
         return cohort
     if table.reading.header_row == 0 and len(test_table.columns) != len(table.columns):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import polars as pl
 
 from ..errors import InputError
-from ..files import replacing
+from ..files import replacing, scratch_folder
 from ..language import tr
 from .table import Column
 
@@ -25,7 +25,8 @@ def write_table(frame: pl.DataFrame, path: Path) -> None:
     """Write a workbook if the name ends in .xlsx, and else CSV."""
     with replacing(path) as draft:
         if path.suffix.lower() == ".xlsx":
-            _write_workbook(frame, draft)
+            with scratch_folder(path) as scratch:
+                _write_workbook(frame, draft, scratch)
         else:
             # Excel needs the mark to read UTF-8, but some programs take it for part of a name.
             _guarded(frame).write_csv(draft, include_bom=not _is_ascii(frame))
@@ -83,7 +84,7 @@ def _guard(texts: pl.Series) -> pl.Series:
     return ("'" + texts).zip_with(runs, texts) if runs.any() else texts
 
 
-def _write_workbook(frame: pl.DataFrame, path: Path) -> None:
+def _write_workbook(frame: pl.DataFrame, file: BinaryIO, scratch: Path) -> None:
     """A workbook says of each cell that it is text, so no cell needs changing."""
     import xlsxwriter
 
@@ -91,13 +92,13 @@ def _write_workbook(frame: pl.DataFrame, path: Path) -> None:
         raise InputError(tr("This table is too large for an Excel sheet. Save it as CSV."))
     options = {
         "constant_memory": True,
-        "tmpdir": path.parent,  # patient rows stay in the folder that the user chose
+        "tmpdir": scratch,  # patient rows stay in the folder that the user chose
         "nan_inf_to_errors": True,
         "remove_timezone": True,
         "default_date_format": "yyyy-mm-dd hh:mm:ss",
     }
     try:
-        with xlsxwriter.Workbook(path, options) as workbook:
+        with xlsxwriter.Workbook(file, options) as workbook:
             sheet = workbook.add_worksheet()
             sheet.add_write_handler(str, _write_text)
             sheet.freeze_panes(1, 0)

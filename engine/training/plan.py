@@ -20,7 +20,7 @@ MOST_SITES = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class FoldRows:
     """One fold: a model of its own learns from some rows and is judged on others.
 
     It learns from suspect rows too. They were picked with the judged rows' outcomes in view, so
@@ -40,7 +40,7 @@ class Plan:
     training: Bools  # [row of the study's dataset]: the kept model learns from it
     judged_on: Dataset | None = None
     judged: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    parts: tuple[Part, ...] = ()  # with none, the kept model itself is judged
+    parts: tuple[FoldRows, ...] = ()  # with none, the kept model itself is judged
     notes: tuple[str, ...] = ()
 
 
@@ -95,7 +95,7 @@ def _cross_validation(
     for repeat in range(validation.repeats):
         fold = deal_folds(dataset.labels, dataset.groups, folds, rng)
         parts += [
-            Part(fold != number, np.flatnonzero(fold == number), repeat, number)
+            FoldRows(fold != number, np.flatnonzero(fold == number), repeat, number)
             for number in range(folds)
         ]
     text = tr("{folds}-fold cross-validation, {rows:,} rows")
@@ -145,7 +145,7 @@ def _by_site(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
     parts = []
     for number, site in enumerate(sites):
         here = column.values == site
-        parts.append(Part(~_same_patients(dataset, here), np.flatnonzero(here), 0, number))
+        parts.append(FoldRows(~_same_patients(dataset, here), np.flatnonzero(here), 0, number))
     description = tr("leaving out each of {sites} sites of {name}, {rows:,} rows").format(
         sites=len(sites), name=column.name, rows=np.count_nonzero(known)
     )

@@ -13,14 +13,14 @@ from ..study import Study
 from ..tables.cohort import Cohort
 from ..tables.dataset import Dataset
 from .fit import StopReason
-from .plan import Part, Plan
+from .plan import FoldRows, Plan
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
     """A fold's own model, ready to score the rows that it held out."""
 
-    part: Part
+    part: FoldRows
     scorer: Scorer
     auto_round: int
 

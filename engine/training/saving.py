@@ -115,12 +115,9 @@ def check_data_unchanged(saved: SavedModel, data: DataChoices) -> None:
             raise InputError(message.format(path=source))
 
 
-def _hash_as_read(run: Run, source: str | None) -> str | None:
-    """None if the file no longer holds what the run read. That is asked last, as it may change."""
-    if source is None:
-        return None
-    found = _sha256(source)
-    return found if run.cohort.is_as_read(source) else None
+def _hash_as_read(run: Run, path: str | None) -> str | None:
+    files = (one for one in run.cohort.sources if not one.pasted)
+    return next((one.sha256 for one in files if path and one.path == Path(path)), None)
 
 
 def _sha256(source: str) -> str | None:

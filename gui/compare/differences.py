@@ -4,8 +4,8 @@ import math
 
 from engine.comparing.comparison import Comparison, Pair, p_text
 from engine.evaluation.costs import CheapestRange
-from engine.evaluation.figure import ratio_text
 from engine.language import tr
+from engine.present.formats import ratio_text
 from gui.compare.base import ComparisonPanel
 from gui.state.workspace import Workspace
 from gui.widgets.table import Field, LazyTable

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from engine.comparing.comparison import Comparison, Standing
 from engine.comparing.entries import other_reading
-from engine.evaluation.figure import percent_text
 from engine.evaluation.glossary import named
 from engine.language import tr
+from engine.present.formats import percent_text
 from gui.compare.base import ComparisonPanel
 from gui.state.contest import Member
 from gui.state.workspace import Workspace

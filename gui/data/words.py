@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from engine.study import Kind, Role
 from gui.theme import Colour
 
@@ -21,6 +21,7 @@ ROLES: dict[Role, str] = {
     "ignored": tr("Ignored"),
     "group": tr("Group"),
     "weight": tr("Weight"),
+    "count": tr("Count"),
     "outcome": tr("Outcome"),
 }
 ROLE_ADVICE = tr(

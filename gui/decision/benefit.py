@@ -7,8 +7,8 @@ import numpy as np
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.charts import Series
 from engine.evaluation.curves import benefit_chart, benefit_marks
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import set_cutoff, step_cutoff
 from gui.state.workspace import Workspace

@@ -6,9 +6,10 @@ from dataclasses import replace
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.charts import Chart, Series
 from engine.evaluation.curves import calibration_chart
-from engine.evaluation.figure import Figure, percent_text
+from engine.evaluation.figure import Figure
 from engine.evaluation.figures import calibration_figures
 from engine.language import tr
+from engine.present.formats import percent_text
 from gui.decision.base import PENDING
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import nearest

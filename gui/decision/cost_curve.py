@@ -8,9 +8,9 @@ from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.charts import Series
 from engine.evaluation.costs import ratio_at
 from engine.evaluation.curves import cost_chart, cost_marks
-from engine.evaluation.figure import ratio_text
 from engine.evaluation.glossary import named
 from engine.language import tr
+from engine.present.formats import ratio_text
 from gui.decision.base import on_show
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import rounded, set_ratio, step_ratio

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.evaluation.counts import Counts
-from engine.evaluation.figure import count_text, percent_text
 from engine.language import tr
+from engine.present.formats import count_text, percent_text
 from gui.decision.base import DecisionPanel, on_show
 from gui.decision.steering import set_entry
 from gui.state.change import Change

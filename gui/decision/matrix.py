@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 
 from engine.arrays import Floats
 from engine.evaluation.classes import class_matrix, judged_calls
-from engine.evaluation.figure import count_text
 from engine.evaluation.held_out import Cell
 from engine.evaluation.wording import cell_name, class_names
 from engine.language import tr
+from engine.present.formats import count_text
 from engine.progress import Progress
 from gui.decision.base import PENDING, DecisionPanel, on_show
 from gui.decision.matrix_table import MatrixTable

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from engine.arrays import Floats
-from engine.evaluation.figure import count_text
 from engine.language import tr
+from engine.present.formats import count_text
 from gui.decision.base import PENDING
 from gui.state.workspace import Workspace
 from gui.theme import GAP, TIGHT, Colour, theme

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.charts import Series
 from engine.evaluation.curves import pr_chart, pr_marks
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from gui.decision.base import on_show
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import nearest, set_entry, step_entry

@@ -8,9 +8,9 @@ import numpy as np
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.charts import Series
 from engine.evaluation.curves import band_series, roc_band, roc_chart, roc_marks
-from engine.evaluation.figure import percent_text
 from engine.evaluation.glossary import named
 from engine.language import tr
+from engine.present.formats import percent_text
 from gui.decision.base import on_show
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import nearest, set_entry, step_entry

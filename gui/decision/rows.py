@@ -1,9 +1,9 @@
 """The rows in one cell of the confusion matrix."""
 
-from engine.evaluation.figure import percent_text
 from engine.evaluation.held_out import Cell, CellRows, cell_rows
 from engine.evaluation.wording import class_names
 from engine.language import tr
+from engine.present.formats import percent_text
 from gui.decision.base import PENDING, DecisionPanel, on_show
 from gui.state.change import Change
 from gui.state.workspace import Workspace

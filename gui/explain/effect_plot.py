@@ -1,10 +1,10 @@
 """One predictor's effect, with factors of the odds up the side."""
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.explaining.effect_chart import EffectChart
 from engine.model.explaining.effects import factor_text
 from engine.model.explaining.ticks import fitted_ticks
+from engine.present.formats import percent_text
 from gui.state.workspace import Workspace
 from gui.widgets.chart import ChartPlot
 

@@ -1,6 +1,5 @@
 """The predictors by importance, and the whole effect of the one that is picked."""
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.explaining.effect_chart import effect_chart
 from engine.model.explaining.effect_words import (
@@ -11,6 +10,7 @@ from engine.model.explaining.effect_words import (
     unused_text,
 )
 from engine.model.explaining.effects import Effect, Effects, factor_text, odds_factor
+from engine.present.formats import percent_text
 from gui.explain.effect_plot import EffectPlot
 from gui.explain.ranking import Ranking
 from gui.state.change import Change

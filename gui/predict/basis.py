@@ -1,8 +1,8 @@
 """What a prediction rests on, in words."""
 
 from engine.evaluation.assessment import focus_class
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from engine.study import Operating
 from gui.state.viewer import View
 

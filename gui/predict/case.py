@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 
 from engine.errors import InputError
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.applying.case import Verdict, explain_case, make_case
 from engine.model.model import Model
+from engine.present.formats import percent_text
 from engine.progress import Progress
 from engine.tables.table import listed
 from gui.predict.basis import basis_text

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from engine.evaluation.figure import percent_text
 from engine.evaluation.judged import Judged
 from engine.language import tr
 from engine.model.applying.shift import Shift, find_shifts
+from engine.present.formats import percent_text
 from engine.progress import Progress
 from engine.study import Reading
 from engine.tables.table import listed

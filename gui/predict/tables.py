@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.arrays import Ints
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.applying.shift import Shift
+from engine.present.formats import percent_text
 from engine.tables.table import Table, listed
 from gui.state.workspace import Workspace
 from gui.theme import Colour

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.arrays import Floats
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.applying.case import Verdict
+from engine.present.formats import percent_text
 from gui.state.workspace import Workspace
 from gui.theme import GAP, Colour, theme
 from gui.widgets.legend import Key

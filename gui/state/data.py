@@ -162,8 +162,10 @@ class Data:
     ) -> None:
         def work(progress: Progress) -> "Cohort":
             from engine.tables.cohort import open_cohort
+            from engine.tables.source import pasted_source
 
-            return open_cohort(choices, progress, previous, pasted)
+            sources = [] if pasted is None else [pasted_source(choices.path, pasted)]
+            return open_cohort(choices, progress, previous, sources)
 
         doing = tr("Reading {name}").format(name=Path(choices.path).name)
         self._workspace.messages.clear("refusal")

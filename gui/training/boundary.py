@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.words import rule_text
+from engine.present.formats import percent_text
 from engine.tables.table import listed
 from engine.teaching.boundary import Boundary, Reading, boundary
 from engine.teaching.moment import Moment

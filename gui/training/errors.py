@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from engine.evaluation.figure import count_text, percent_text
 from engine.language import tr
+from engine.present.formats import count_text, percent_text
 from engine.teaching.history import ErrorCurves, error_curves
 from gui.state.change import Change
 from gui.state.workspace import Workspace

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from engine.teaching.history import Curve
 from engine.teaching.lesson import lesson_of
 from engine.teaching.margins import MOST_ROWS, MarginCurves

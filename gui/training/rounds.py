@@ -6,10 +6,10 @@ from functools import cache
 from PySide6.QtGui import QResizeEvent
 
 from engine.boosting.rules import RULES
-from engine.evaluation.figure import count_text, percent_text
 from engine.language import tr
 from engine.model.model import Model
 from engine.model.words import leaves, rule_text, vote_text
+from engine.present.formats import count_text, percent_text
 from engine.training.run import Run
 from gui.state.change import Change
 from gui.state.workspace import Workspace

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from engine.arrays import Floats
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from engine.teaching.boundary import Boundary, Quantity
 from gui.theme import GAP, TIGHT, Colour, series_colour, theme
 from gui.training.base import side_colours

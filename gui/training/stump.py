@@ -5,10 +5,10 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
 from engine.model.explaining.ticks import round_ticks
 from engine.model.words import class_names, rule_text, vote_text
+from engine.present.formats import percent_text
 from engine.teaching.moment import Moment, WeighedLeaf
 from engine.teaching.stump import StumpPicture, stump_picture
 from gui.state.change import Change

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from engine.teaching.lesson import lesson_of
 from engine.teaching.margins import Suspects, suspects, untrained_text
 from engine.training.run import Run

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.evaluation.figure import percent_text
 from engine.language import tr
+from engine.present.formats import percent_text
 from engine.teaching.formulas import number_text
 from engine.teaching.moment import Moment
 from gui.state.change import Change

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPainterPath
 from PySide6.QtSvg import QSvgGenerator
 
-from engine.files import replacing
 from gui.theme import Colour, theme
 
 if TYPE_CHECKING:
@@ -48,11 +46,6 @@ def picture_bytes(view: "Plot", svg: bool) -> bytes:
         _repaint_margins(view, painter)
     # The reader's computer may lack the font.
     return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", bytes(buffer.data().data()))
-
-
-def write_picture(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)
 
 
 def _image(view: "Plot") -> QImage:

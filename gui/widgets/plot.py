@@ -17,13 +17,14 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from engine.files import write_file
 from engine.language import tr
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, Colour, theme
 from gui.widgets.dialogs import ask_save_path
 from gui.widgets.legend import Key, Legend
 from gui.widgets.panel import Panel
-from gui.widgets.pictures import copy_picture, picture_bytes, pixel_density, write_picture
+from gui.widgets.pictures import copy_picture, picture_bytes, pixel_density
 from gui.widgets.text import label
 
 pg.setConfigOptions(antialias=True)
@@ -195,7 +196,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         kinds: dict[str, tuple[str, ...]] = {tr("Picture"): ("png",), tr("Drawing"): ("svg",)}
         if path := ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds):
             content = picture_bytes(self, svg=path.suffix.lower() == ".svg")
-            self.workspace.export(path, lambda _progress: write_picture(path, content))
+            self.workspace.export(path, lambda _progress: write_file(path, content))
 
 
 class PlotPanel(Panel):

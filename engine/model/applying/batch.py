@@ -20,8 +20,9 @@ from ...tables.matching import match_table, sought_names
 from ...tables.numbers import parse_number
 from ...tables.outcomes import outcome_labels
 from ...tables.readers import read_cells
+from ...tables.source import read_source
 from ...tables.table import Table, level_key
-from ...tables.typed.kinds import Typist
+from ...tables.typed.kinds import TypeInference
 from ..model import Feature, Model
 from ..scoring import risks
 from .flags import row_flags
@@ -39,12 +40,12 @@ class Cases:
     path: Path
     features: tuple[Feature, ...]
     table: Table  # the predictors, and the outcome if the file has it
-    typist: Typist
+    inference: TypeInference
 
     @property
     def written(self) -> pl.DataFrame:
         """The file's own cells as text, row for row."""
-        written = self.typist.cells.written
+        written = self.inference.cells.written
         assert written is not None
         return written
 
@@ -55,16 +56,18 @@ def read_cases(
     """Without `written` the cases can be judged, but not written out."""
     outcome = _outcome_column(model)
     names = sought_names([*model.features, outcome])
-    typist = Typist(read_cells(Request(path, reading, progress, names=names, keep_written=written)))
-    table = match_table(typist, model.features, [outcome], progress, others=False)
+    inference = TypeInference(
+        read_cells(Request(read_source(path), reading, progress, names=names, keep_written=written))
+    )
+    table = match_table(inference, model.features, [outcome], progress, others=False)
     if table.reading.header_row == 0 and outcome.name in table.names:
         _check_places(table, model)
-    return Cases(path, model.features, table, typist)
+    return Cases(path, model.features, table, inference)
 
 
 def whole_table(cases: Cases, model: Model, progress: Progress = silent) -> Table:
     """With the columns that the model does not use, too."""
-    return match_table(cases.typist, model.features, [_outcome_column(model)], progress)
+    return match_table(cases.inference, model.features, [_outcome_column(model)], progress)
 
 
 def _outcome_column(model: Model) -> Feature:
@@ -145,7 +148,7 @@ def write_predictions(predictions: Predictions, path: Path) -> None:
     own = cases.written
     if path.suffix.lower() == ".xlsx":
         measured = sought_names([one for one in cases.features if one.kind == "number"])
-        pairs = zip(own, cases.typist.cells.columns, strict=True)
+        pairs = zip(own, cases.inference.cells.columns, strict=True)
         own = pl.DataFrame(
             [_for_a_sheet(one, raw, level_key(one.name) in measured) for one, raw in pairs]
         )

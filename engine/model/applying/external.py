@@ -11,9 +11,9 @@ from ...evaluation.judged import Judged
 from ...language import tr
 from ...progress import Progress, silent
 from ...study import ColumnChoice, Operating, Study
+from ...tables.assembly import make_dataset
 from ...tables.dataset import Outcome
 from ...tables.guards.roles import assign_roles, with_role
-from ...tables.matching import make_dataset
 from ...tables.outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
 from ...tables.table import NameIndex, Table
 from ..model import Model
@@ -42,7 +42,7 @@ def judge_cases(
     # A predictor is never taken for the patient's ID, however it looks in this file.
     predictors = [feature.name for feature in model.features]
     known = {index.require(name): ColumnChoice(role="predictor") for name in predictors}
-    roles = assign_roles(table, cases.typist.cells, known | chosen, outcome.name, progress)
+    roles = assign_roles(table, cases.inference.cells, known | chosen, outcome.name, progress)
     group = next(iter(with_role(roles, "group")), None)
     dataset = make_dataset(table, predictors, outcome, group=group)
     return Judged(
@@ -93,6 +93,6 @@ def for_classes(judged: Judged, classes: list[int]) -> Judged:
 
 def group_in(cases: Cases, study: Study) -> str | None:
     """The column that the study named as its group, if this file has it too."""
-    index = NameIndex(cases.typist.names)
+    index = NameIndex(cases.inference.names)
     named = (name for name, choice in study.data.columns.items() if choice.role == "group")
     return next((name for name in named if index.find(name) is not None), None)

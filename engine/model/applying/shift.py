@@ -8,8 +8,8 @@ from math import log, sqrt
 import numpy as np
 
 from ...arrays import Floats
-from ...evaluation.figure import percent_text
 from ...language import tr
+from ...present.formats import percent_text
 from ...progress import Progress, silent
 from ...tables.table import Column, listed, value_text
 from ..features import encode, matching

@@ -10,9 +10,9 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...boosting.binning import digitize
 from ...evaluation.assessment import shift_risks
-from ...evaluation.figure import percent_text
 from ...evaluation.logistic import expit
 from ...language import tr
+from ...present.formats import percent_text
 from ...study import Operating
 from ...tables.table import Column
 from ..features import encode, matching

@@ -8,7 +8,7 @@ from msgspec import structs
 from ...errors import InputError
 from ...language import tr
 from ..cells import Cells, Request
-from ..limits import check_shape, check_size
+from ..limits import check_shape
 
 # A file's first bytes are trusted before its name: many a ".xls" is plain text.
 _BY_SIGNATURE = {
@@ -35,11 +35,6 @@ def read_cells(request: Request) -> Cells:
     request.progress(tr("Reading the file"), 0)
     try:
         cells: Cells = import_module(f".{_format(request)}", __package__).read(request)
-    except OSError as error:
-        message = tr("{name} could not be opened: {cause}.")
-        raise InputError(
-            message.format(name=request.path, cause=error.strerror or error)
-        ) from error
     except UnicodeError as error:
         message = tr("Part of {name} is not text in the encoding of the rest. Choose the encoding.")
         raise InputError(message.format(name=request.path.name)) from error
@@ -56,17 +51,11 @@ def read_cells(request: Request) -> Cells:
 
 
 def _format(request: Request) -> str:
-    if request.pasted is not None:
+    if request.source.pasted:
         return "delimited"
-    path = request.path
-    size = path.stat().st_size
-    if not path.is_file():
-        raise InputError(tr("{name} is a folder or a device, not a file.").format(name=path))
-    if not size:
+    path, start = request.path, request.source.content[:32]
+    if not start:
         raise InputError(tr("{name} is empty.").format(name=path.name))
-    check_size(size)
-    with path.open("rb") as file:
-        start = file.read(32)
     if start.startswith(_ARCHIVES):
         raise packed(request)
     signed = (name for signature, name in _BY_SIGNATURE.items() if start.startswith(signature))

@@ -15,7 +15,7 @@ from ..limits import check_shape
 from ..numbers import EXACT_DIGITS, proven_mark
 from ..table import Mark
 from .frames import numbered
-from .profile import Row
+from .row_shapes import Row
 
 _NUMERIC = re.compile(
     r"^ *[+-]?((?:\d*[.,]?\d+|\d{1,3}(?:[.,' ]\d{3})+(?:[.,]\d+)?)(?:[eE][+-]?\d+)?) *$", re.M

@@ -23,8 +23,8 @@ from .collector import Collector
 from .dialect import SPACES, Record, records
 from .footer import TAIL_ROWS, count_footers, footer_notes
 from .header import find_header
-from .profile import HEAD_ROWS, Profile, Row
 from .ragged import Mender
+from .row_shapes import HEAD_ROWS, Row, RowShapes
 from .text import not_a_table, open_text
 from .tidy import tidied
 
@@ -51,7 +51,7 @@ def read(request: Request) -> Cells:
             done, ending = done + len(text), _unended(text)
             rows = dialect.unwrapped(text) if wrapped else text
             line = table.add(_evened(rows, separator), line, last)
-    return table.finish(encoding, ending if request.pasted is None else "")
+    return table.finish(encoding, "" if request.source.pasted else ending)
 
 
 def _separator(head: str, request: Request) -> tuple[str, str]:
@@ -109,7 +109,7 @@ class _Table:
         rows = [record.cells for record in head]
         self._header = find_header(rows, request)
         body = rows[self._header.data_start :]
-        self._profile = Profile(body)
+        self._profile = RowShapes(body)
         self.width, self._names, self._notes = _columns(self._header.names, body)
         self._mender = Mender(self.width, self._profile, strict=request.keep_written)
         sample = [row for row in body if len(row) >= self.width]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...language import tr
 from ..table import level_key
-from .profile import VALUE, WORDS, Profile, Row, count_filled, fill, is_ruled, shape_of
+from .row_shapes import VALUE, WORDS, Row, RowShapes, count_filled, fill, is_ruled, shape_of
 
 TAIL_ROWS = 40  # that are looked at
 
@@ -16,7 +16,7 @@ _SUMMARY = re.compile(
 _DOUBTFUL_SUMMARY = re.compile(r"(?:min|max|n|sd|std|se|range|all):?")  # or a name, or a "no"
 
 
-def count_footers(rows: Sequence[Row], profile: Profile) -> int:
+def count_footers(rows: Sequence[Row], profile: RowShapes) -> int:
     """How many of a table's last rows are totals, remarks or blank."""
     rows = rows[-TAIL_ROWS:]
     shapes = [shape_of(row) for row in rows]
@@ -41,7 +41,7 @@ def count_footers(rows: Sequence[Row], profile: Profile) -> int:
     return len(rows) - end
 
 
-def _second_table(rows: Sequence[Row], shapes: Sequence[str], profile: Profile) -> int:
+def _second_table(rows: Sequence[Row], shapes: Sequence[str], profile: RowShapes) -> int:
     """Where a legend or a summary starts: below a gap, with words in place of numbers."""
     start, worded = len(rows), False
     for position in reversed(range(1, len(rows))):
@@ -66,7 +66,7 @@ def _label(row: Row) -> tuple[int, str]:
     return next(((n, level_key(cell)) for n, cell in enumerate(row) if cell.strip()), (0, ""))
 
 
-def _is_summary(rows: Sequence[Row], position: int, profile: Profile) -> bool:
+def _is_summary(rows: Sequence[Row], position: int, profile: RowShapes) -> bool:
     row = rows[position]
     column, label = _label(row)
     sure = _SUMMARY.fullmatch(label)
@@ -78,7 +78,7 @@ def _is_summary(rows: Sequence[Row], position: int, profile: Profile) -> bool:
     return any(_SUMMARY.fullmatch(_label(one)[1]) for one in rows[max(0, position - 4) : position])
 
 
-def _is_remark(row: Row, profile: Profile, above_footer: bool) -> bool:
+def _is_remark(row: Row, profile: RowShapes, above_footer: bool) -> bool:
     shape, (_, label) = shape_of(row), _label(row)
     if WORDS in profile.among_values(shape) or is_ruled(row):
         return True

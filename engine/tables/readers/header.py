@@ -11,7 +11,17 @@ from ..cells import Request
 from ..numbers import clean, parse_number
 from ..table import level_key
 from ..typed.dates import parse_date
-from .profile import BLANK, VALUE, WORDS, Profile, Row, count_filled, fill, is_commented, is_ruled
+from .row_shapes import (
+    BLANK,
+    VALUE,
+    WORDS,
+    Row,
+    RowShapes,
+    count_filled,
+    fill,
+    is_commented,
+    is_ruled,
+)
 
 _LAST_HEADER_ROW = 60
 _MOST_HEADER_ROWS = 3
@@ -27,7 +37,7 @@ class Header:
 
 
 def find_header(rows: Sequence[Row], request: Request) -> Header:
-    profile = Profile(rows)
+    profile = RowShapes(rows)
     row = request.reading.header_row
     if row is None:
         row = _by_names(profile, request.names) or _by_looks(profile)
@@ -71,14 +81,14 @@ def _fills_gaps(row: Row, names: Row) -> bool:
     return not is_ruled(row) and any(cell.strip() and not name for cell, name in pairs)
 
 
-def _by_names(profile: Profile, names: frozenset[str]) -> int:
+def _by_names(profile: RowShapes, names: frozenset[str]) -> int:
     """The row that holds most of the names that are sought, or 0."""
     rows = profile.rows[:_LAST_HEADER_ROW] if names else []
     found = [len(names.intersection(map(level_key, row))) for row in rows]
     return found.index(max(found)) + 1 if found and 2 * max(found) > len(names) else 0
 
 
-def _by_looks(profile: Profile) -> int:
+def _by_looks(profile: RowShapes) -> int:
     """The fullest row of names that no equally full row of data comes before, or 0."""
     best, most, data_fill = 0, 0, 0
     for position, shape in enumerate(profile.shapes[:_LAST_HEADER_ROW]):
@@ -101,13 +111,13 @@ def _by_looks(profile: Profile) -> int:
     return best
 
 
-def _is_comment(profile: Profile, position: int) -> bool:
+def _is_comment(profile: RowShapes, position: int) -> bool:
     """A line that starts with #, unless it is as long as the row of data right under it."""
     row, *following = profile.rows[position : position + 2]
     return is_commented(row) and any(len(one) != len(row) or is_commented(one) for one in following)
 
 
-def _could_be_names(profile: Profile, position: int, first: bool) -> bool:
+def _could_be_names(profile: RowShapes, position: int, first: bool) -> bool:
     row, shape = profile.rows[position], profile.shapes[position]
     among = profile.among_values(shape)
     recurring = profile.recurring(row, position + 1)
@@ -119,7 +129,7 @@ def _could_be_names(profile: Profile, position: int, first: bool) -> bool:
     return among.count(WORDS) >= among.count(VALUE) or _numbers_are_names(profile, position)
 
 
-def _numbers_are_names(profile: Profile, position: int) -> bool:
+def _numbers_are_names(profile: RowShapes, position: int) -> bool:
     """Years, doses, wavelengths and the 0, 1, 2 of pandas rise in a way that data does not."""
     row, shape = profile.rows[position], profile.shapes[position]
     columns = [column for column, cell in enumerate(shape) if cell == VALUE]
@@ -143,7 +153,7 @@ def _value(cell: str) -> float:
     return number.value(".") if number else date.value(True) if date else 0
 
 
-def _first_data_row(profile: Profile) -> int:
+def _first_data_row(profile: RowShapes) -> int:
     for position, shape in enumerate(profile.shapes):
         data = not profile.is_sparse(shape) or (fill(shape) and WORDS not in shape)
         if data and not _is_comment(profile, position):
@@ -151,7 +161,7 @@ def _first_data_row(profile: Profile) -> int:
     return 0
 
 
-def _continues_header(profile: Profile, position: int, names: Row) -> bool:
+def _continues_header(profile: RowShapes, position: int, names: Row) -> bool:
     """Units, labels or a ruled line, as opposed to a first patient with words among the numbers."""
     row = profile.rows[position]
     if is_ruled(row):

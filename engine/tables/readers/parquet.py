@@ -17,7 +17,7 @@ _BATCH_CELLS = 8_000_000  # between two reports of progress
 def read(request: Request) -> Cells:
     columns, written = [], []
     try:
-        scan = pl.scan_parquet(request.path.resolve(), glob=False, hive_partitioning=False)
+        scan = pl.scan_parquet(request.source.content)
         rows, width = scan.select(pl.len()).collect().item(), scan.collect_schema().len()
         check_shape(rows, width)
         step = max(2, _BATCH_CELLS // max(rows, 1))

@@ -7,7 +7,7 @@ from ...errors import InputError
 from ...language import tr
 from ..table import listed
 from .dialect import Record
-from .profile import Profile, Row, is_commented
+from .row_shapes import Row, RowShapes, is_commented
 from .tidy import headings_note
 
 _MOST_BROKEN = 0.02  # of the rows; beyond that it is the reading that is wrong
@@ -18,7 +18,7 @@ class Mender:
     """Pads a short row if its cells sit in the right columns. It never shifts a cell."""
 
     width: int
-    profile: Profile | None  # None: no row may be short
+    profile: RowShapes | None  # None: no row may be short
     strict: bool  # no row may be left out, as when each must get a risk
     seen: int = 0
     remarks: int = 0
@@ -77,5 +77,5 @@ class Mender:
         raise InputError(message.format(cause=self._cause(), count=len(self.broken)))
 
 
-def _is_remark(cells: Row, profile: Profile) -> bool:
+def _is_remark(cells: Row, profile: RowShapes) -> bool:
     return is_commented(cells) or (len(cells) == 1 and not profile.fits(cells))

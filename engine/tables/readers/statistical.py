@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -53,8 +54,7 @@ def read(request: Request) -> Cells:
 
 
 def _reader(request: Request) -> Callable[..., Any]:
-    with request.path.open("rb") as file:
-        start = file.read(6)
+    start = request.source.content[:6]
     suffix = request.path.suffix.lower()
     if suffix == ".por":
         return partial(pyreadstat.read_por)
@@ -64,7 +64,7 @@ def _reader(request: Request) -> Callable[..., Any]:
     if start == b"<stata" or suffix == ".dta":
         return partial(pyreadstat.read_dta, encoding=encoding)
     transport = start == b"HEADER" or suffix == ".xpt"
-    if transport and request.path.stat().st_size % _TRANSPORT_RECORD:
+    if transport and len(request.source.content) % _TRANSPORT_RECORD:
         raise damaged(request, tr("its last part is missing"))
     return partial(
         pyreadstat.read_xport if transport else pyreadstat.read_sas7bdat, encoding=encoding
@@ -72,7 +72,10 @@ def _reader(request: Request) -> Callable[..., Any]:
 
 
 def _load(request: Request) -> tuple[pl.DataFrame, Any]:
-    load = partial(_reader(request), request.path, output_format="polars")
+    def load(**options: int) -> Any:
+        file = BytesIO(request.source.content)
+        return _reader(request)(file, output_format="polars", **options)
+
     _, about = load(metadataonly=True)
     rows, width = max(about.number_rows or 0, 0), about.number_columns
     check_shape(rows, width)

@@ -14,17 +14,16 @@ _SAMPLE_BYTES = 200_000
 
 def open_text(request: Request) -> tuple[TextIO, str | None, int]:
     """The stream, its encoding, and about how many characters it holds."""
-    if request.pasted is not None:
-        return io.StringIO(request.pasted, newline=None), None, len(request.pasted)
-    encoding = request.reading.encoding or _encoding(request)
+    content = request.source.content
+    encoding = None if request.source.pasted else request.reading.encoding or _encoding(request)
     try:
-        return request.path.open(encoding=encoding), encoding, request.path.stat().st_size
+        return io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8"), encoding, len(content)
     except LookupError as error:
         raise InputError(tr('"{name}" is not an encoding.').format(name=encoding)) from error
 
 
 def _encoding(request: Request) -> str:
-    with request.path.open("rb") as file:
+    with io.BytesIO(request.source.content) as file:
         sample = file.read(_SAMPLE_BYTES)
         if b"\0" not in sample:
             # Only lines with accents tell, and among rows of digits chardet overlooks them.

@@ -14,7 +14,7 @@ from ...study import Reading
 from ..cells import Cells, RawColumn
 from ..numbers import clean
 from ..table import listed
-from .profile import WORDS, shape_of
+from .row_shapes import WORDS, shape_of
 
 ROW_NAMES = "Row names"  # for the first column that R and pandas write without a name
 _MOST_HEADINGS = 1000

@@ -15,7 +15,7 @@ from . import damaged, packed
 from .collector import Collector
 from .footer import TAIL_ROWS, count_footers, footer_notes
 from .header import find_header
-from .profile import HEAD_ROWS, Profile
+from .row_shapes import HEAD_ROWS, RowShapes
 from .tidy import tidied
 from .xlsx import Package
 
@@ -24,7 +24,7 @@ _BLOCK_CELLS = 500_000
 
 
 def read(request: Request) -> Cells:
-    content = request.path.read_bytes()
+    content = request.source.content
     if "EncryptedPackage".encode("utf-16-le") in content:
         raise _protected(request)
     if not content.startswith(b"PK") and len(content) % 4:  # xls is made of 4-byte words
@@ -145,7 +145,7 @@ def _cells(grid: pl.DataFrame, request: Request, sheet: str) -> Cells:
     filled = body.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true()
     body = body.head(filled[-1] + 1 if len(filled) else 0)
     tail = _rows(body.tail(TAIL_ROWS))
-    footers = count_footers(tail, Profile(head[header.data_start :]))
+    footers = count_footers(tail, RowShapes(head[header.data_start :]))
     body = body.head(body.height - footers)
     sample = _rows(body.gather_every(max(1, body.height * body.width // 50_000)))
     collector = Collector(sample, grid.width, request)

@@ -38,7 +38,7 @@ class Expected(Protocol):
     def high(self) -> float | None: ...
 
 
-class Typist:
+class TypeInference:
     """Types one file's columns, and remembers them, so that a change to one column is cheap."""
 
     def __init__(self, cells: Cells) -> None:

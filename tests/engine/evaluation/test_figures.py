@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.breakdown import class_parts, fold_parts, subgroup_columns, subgroup_parts
-from engine.evaluation.figure import percent_text
 from engine.evaluation.figures import figures, headline
 from engine.evaluation.logistic import expit
 from engine.evaluation.wording import choice_cautions, evidence_cautions, sentence
+from engine.present.formats import percent_text
 from engine.study import Operating
 from engine.tables.dataset import Outcome
 from engine.tables.table import Column

@@ -118,13 +118,12 @@ def test_any_changed_value_is_refused_or_still_gives_risks(tmp_path):
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
-    def fill(path, text):
-        path.write_text("half")
+    def fill(_descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     path = tmp_path / "model.stumpwise"
     path.write_text("earlier")
-    monkeypatch.setattr(Path, "write_bytes", fill)
+    monkeypatch.setattr("os.fsync", fill)
     with pytest.raises(InputError, match="No space left"):
         write_model(path, read_model(RELEASED / "v1-stumps.stumpwise"))
     assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
@@ -135,7 +134,11 @@ def test_a_process_that_dies_in_mid_save_leaves_the_old_file(tmp_path):
     path.write_text("earlier")
     code = (
         "import os, pathlib, sys; from engine.files import replacing\n"
-        "with replacing(pathlib.Path(sys.argv[1])) as draft: draft.write_text('half'); os._exit(9)"
+        "with replacing(pathlib.Path(sys.argv[1])) as draft:\n"
+        "    draft.write(b'half' * 9999); os._exit(9)"
     )
     died = subprocess.run([sys.executable, "-c", code, path], cwd=Path(__file__).parents[3])
     assert (died.returncode, path.read_text()) == (9, "earlier")
+    assert {each.name for each in tmp_path.iterdir()} <= {path.name, f"{path.name}.unfinished"}
+    write_model(path, read_model(RELEASED / "v1-stumps.stumpwise"))
+    assert list(tmp_path.iterdir()) == [path]

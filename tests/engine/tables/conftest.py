@@ -7,7 +7,8 @@ from engine.tables.cells import Request
 from engine.tables.cohort import open_cohort
 from engine.tables.matching import match_table, sought_names
 from engine.tables.readers import read_cells
-from engine.tables.typed.kinds import Typist
+from engine.tables.source import read_source
+from engine.tables.typed.kinds import TypeInference
 
 
 @pytest.fixture
@@ -39,8 +40,10 @@ def matched():
 
     def read(path, expected, **reading):
         names = sought_names(expected)
-        cells = read_cells(Request(Path(path), Reading(**reading), names=names, keep_written=True))
-        return match_table(Typist(cells), expected), cells.written
+        cells = read_cells(
+            Request(read_source(Path(path)), Reading(**reading), names=names, keep_written=True)
+        )
+        return match_table(TypeInference(cells), expected), cells.written
 
     return read
 

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from engine.commands.cli import run_command
 from engine.errors import InputError
 from engine.study import ColumnChoice, DataChoices, RowFilter
 from engine.tables.cohort import open_cohort
+from engine.tables.source import pasted_source
 
 WARD = {
     "name": [f"Zelda{letter}" for letter in "abcdefghijkl"],
@@ -165,16 +165,17 @@ def test_a_change_reuses_what_was_read_and_copies_nothing(opened):
     assert second.table.column("grade").levels == ("0", "1", "2")
 
 
-def test_a_file_that_changed_is_read_again(opened, saved):
+def test_an_open_table_keeps_its_rows_when_its_file_changes(opened, saved):
     first = opened("x,y\n1,0\n2,1\n")
-    before = Path(first.choices.path).stat()
-    path = saved("x,y\n1,0\n2,1\n3,1\n")
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # some disks keep only seconds
-    assert len(open_cohort(first.choices, previous=first).table) == 3
+    saved("x,y\n1,0\n2,1\n3,1\n")
+    assert len(open_cohort(first.choices, previous=first).table) == 2
+    assert len(open_cohort(first.choices).table) == 3
 
 
 def test_pasted_cells_stay_in_memory():
-    first = open_cohort(DataChoices(path="Pasted"), pasted="x\ty\r\n1,5\ta\r\n2\tb")
+    first = open_cohort(
+        DataChoices(path="Pasted"), sources=[pasted_source("Pasted", "x\ty\r\n1,5\ta\r\n2\tb")]
+    )
     second = open_cohort(replace(first.choices, events=("a",)), previous=first)
     assert second.dataset.predictors[0].values.tolist() == [1.5, 2]
 

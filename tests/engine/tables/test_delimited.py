@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.progress import Stopped
 from engine.study import DataChoices, Reading
 from engine.tables.cohort import open_cohort
+from engine.tables.source import pasted_source
 
 BODY = "61,36.6,m,yes\n72,37.1,f,no\n58,38.2,f,yes\n49,36.9,m,no\n"
 HEADER = "age,temp,sex,died\n"
@@ -244,6 +245,6 @@ def test_random_tables_in_random_dialects_come_back(
 @given(st.lists(st.sampled_from([*'12a,,;\t "\n\n\n#.-', "NA", "Total", "id"]), max_size=30))
 def test_any_text_opens_or_is_refused(pieces):
     with contextlib.suppress(InputError):
-        table = open_cohort(DataChoices(), pasted="".join(pieces)).table
+        table = open_cohort(DataChoices(), sources=[pasted_source("", "".join(pieces))]).table
         assert len(set(table.names)) == len(table.columns)
         assert {len(column.values) for column in table.columns} == {len(table)}

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.study import ColumnChoice, Reading
 from engine.tables.cells import Cells, RawColumn
 from engine.tables.table import CellRules, Column
-from engine.tables.typed.kinds import Typist, typed_value
+from engine.tables.typed.kinds import TypeInference, typed_value
 
 TEN = " ".join(map(str, range(11, 23)))
 
@@ -192,7 +192,7 @@ CELLS = st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max
 )
 def test_any_cells_can_be_typed_and_shown(texts, kind, codes):
     raw = RawColumn("x", codes=np.arange(len(texts)), texts=tuple(texts))
-    table, _ = Typist(Cells((raw,))).table({0: ColumnChoice(kind, None, tuple(codes))}, {})
+    table, _ = TypeInference(Cells((raw,))).table({0: ColumnChoice(kind, None, tuple(codes))}, {})
     column = table.columns[0]
     assert not np.isinf(column.values).any()
     assert [bool(column.text(row)) for row in range(len(texts))] == list(~np.isnan(column.values))

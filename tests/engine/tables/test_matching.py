@@ -2,7 +2,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.study import ColumnChoice
-from engine.tables.matching import make_dataset
+from engine.tables.assembly import make_dataset
 from engine.tables.outcomes import outcome_labels
 
 TRAINING = """temp;region;stage;seen;died

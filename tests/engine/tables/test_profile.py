@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from engine.study import DataChoices, RowFilter
 from engine.tables.cohort import Cohort, open_cohort
 from engine.tables.profile import MOST_BARS, event_candidates, profile
+from engine.tables.source import pasted_source
 from engine.tables.table import Column, Table
 
 TEXT = "ward,pulse,end\neast,60,no\neast,,yes\nwest,80,yes\nwest,60,yes\n,70,no\neast,90,\n"
 
 
 def opened(text=TEXT, **choices):
-    return open_cohort(DataChoices("cells", **choices), pasted=text)
+    return open_cohort(DataChoices("cells", **choices), sources=[pasted_source("cells", text)])
 
 
 def alone(values, kind="number", levels=()):

@@ -5,6 +5,7 @@ import pytest
 from engine.errors import InputError
 from engine.study import DataChoices, Method, Study
 from engine.tables.cohort import open_cohort
+from engine.tables.source import pasted_source
 from engine.training.saving import check_data_unchanged, save_run
 from engine.training.trainer import train_to_the_end
 from tests.explained import write_patients
@@ -24,22 +25,19 @@ def trained(choices, **how):
 
 
 @pytest.mark.parametrize("changed", [0, 1])
-def test_a_file_that_changed_since_it_was_read_gets_no_hash(files, tmp_path, changed):
+def test_the_hash_is_that_of_the_bytes_that_were_read(files, tmp_path, changed):
     choices = DataChoices(str(files[0]), test_path=str(files[1]))
+    expected = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     run = trained(choices)
     write_patients(files[changed], rows=149)
     saved = save_run(tmp_path / "model.stumpwise", run, None, run.study)
-    expected = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+    assert [saved.data_sha256, saved.test_sha256] == expected
     with pytest.raises(InputError, match="has changed"):
         check_data_unchanged(saved, choices)
-    hashes = [saved.data_sha256, saved.test_sha256]
-    assert hashes == [None if at == changed else one for at, one in enumerate(expected)]
-
-    again = trained(choices, previous=run.cohort)
-    saved = save_run(tmp_path / "model.stumpwise", again, None, again.study)
-    assert [saved.data_sha256, saved.test_sha256] == expected
 
 
 def test_pasted_cells_do_not_take_the_hash_of_a_file_of_their_name(files, tmp_path):
-    run = trained(DataChoices(str(files[0])), pasted=files[1].read_text(encoding="utf-8"))
+    run = trained(
+        DataChoices(str(files[0])), sources=[pasted_source(str(files[0]), files[1].read_text())]
+    )
     assert save_run(tmp_path / "model.stumpwise", run, None, run.study).data_sha256 is None

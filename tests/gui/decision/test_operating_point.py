@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from engine.evaluation.figure import count_text
+from engine.present.formats import count_text
 from gui.decision.base import PENDING
 from gui.decision.benefit import BenefitPanel
 from gui.decision.calibration import CalibrationPanel

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from engine.evaluation.figure import percent_text
 from engine.model.scoring import risks
+from engine.present.formats import percent_text
 from gui.predict.case import CasePanel
 from gui.predict.file import FilePanel
 from gui.predict.form import FIELDS_AT_ONCE

@@ -56,7 +56,7 @@ def count_filled(rows: Sequence[Row]) -> int:
     return sum(any(cell.strip() for cell in row) for row in rows)
 
 
-class Profile:
+class RowShapes:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows[:HEAD_ROWS]
         self.shapes = [shape_of(row) for row in self.rows]

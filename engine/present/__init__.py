@@ -1,0 +1,1 @@
+"""What the window and the exports both show: charts, number formats and sentences."""
