@@ -94,8 +94,9 @@ def open_cohort(
     for condition in choices.filters:
         check_filter(table, condition)
     rows = _included(table, choices, first=0)
-    roles = assign_roles(table, parsed.inference.cells, chosen, choices.outcome, progress)
-    columns = parsed.inference.cells.columns
+    cells = parsed.inference.cells
+    roles = assign_roles(table, cells, chosen, choices.outcome, progress, choices.guarded)
+    columns = cells.columns
     cohort = Cohort(
         choices,
         table,

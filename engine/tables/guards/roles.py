@@ -42,6 +42,7 @@ def assign_roles(
     choices: Mapping[int, ColumnChoice],
     outcome: str | None,
     progress: Progress,
+    guarded: bool = True,
 ) -> dict[str, ColumnRole]:
     """The roles as far as they can be told without looking at the outcome's values."""
     roles, repeated = {}, {}
@@ -54,6 +55,8 @@ def assign_roles(
         role = _guarded_role(column, raw, identifier)
         if choice.role:
             role = replace(role, role=choice.role, reason=tr("You chose this."), chosen=True)
+        elif not guarded:
+            role = replace(role, role="ignored", reason=tr("The study gives it no role."))
         elif identifier and identifier.grouping:
             repeated[column.name] = identifier.grouping
         roles[column.name] = role

@@ -172,3 +172,11 @@ def test_pt_is_a_patient_only_where_it_looks_like_one(opened):
 def test_a_death_is_proposed_before_a_last_column_of_two_values(opened, name, proposed):
     cohort = opened({"z": NOISE, name: Y, "diabetes": COUNT % 2})
     assert cohort.choices.outcome == (name if proposed else "diabetes")
+
+
+def test_an_unguarded_study_is_taken_as_stated(opened):
+    columns = {"patient": COUNT // 4, "z": NOISE[COUNT // 4], "w": NOISE, "copy": Y, "y": Y}
+    stated = dict.fromkeys(["z", "copy"], ColumnChoice(role="predictor"))
+    cohort = opened(columns, outcome="y", columns=stated, guarded=False)
+    assert [column.name for column in cohort.dataset.predictors] == ["z", "copy"]
+    assert cohort.dataset.groups is None
