@@ -37,6 +37,11 @@ class Reading(Struct, frozen=True):
     header_row: RowNumber | None = None  # counted from 1; 0 says that there is none
     sheet: str | None = None
     date_order: DateOrder | None = None  # what comes first in 01/02/2024
+    header_rows: Annotated[int, Meta(ge=1, le=10)] | None = None  # that join, from `header_row` on
+    # Of the data, both included. Like `header_row`, they count the file's rows from 1.
+    first_row: Annotated[int, Meta(ge=1)] | None = None
+    last_row: Annotated[int, Meta(ge=1)] | None = None
+    skip_hidden: bool = False  # leave out the rows that a sheet hides
 
 
 class ColumnChoice(Struct, frozen=True):

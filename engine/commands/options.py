@@ -20,6 +20,10 @@ def add_reading_options(parser: ArgumentParser) -> None:
     group.add_argument("--date-order", choices=get_args(DateOrder), help="first in 01/02/2024")
     group.add_argument("--encoding", metavar="NAME")
     group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
+    group.add_argument("--header-rows", type=int, metavar="N", help="how many join into the names")
+    group.add_argument("--first-row", type=int, metavar="N", help="of data; the file's top is 1")
+    group.add_argument("--last-row", type=int, metavar="N", help="of data; the file's top is 1")
+    group.add_argument("--skip-hidden", action="store_true", help="leave out a sheet's hidden rows")
 
 
 def add_outcome_options(parser: ArgumentParser) -> None:

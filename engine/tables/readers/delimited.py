@@ -12,10 +12,10 @@ from typing import TextIO
 
 import numpy as np
 import polars as pl
+from msgspec import structs
 
 from ...errors import InputError
 from ...language import tr
-from ...study import Reading
 from ..cells import Cells, Request
 from ..limits import MAX_CELLS, MAX_LINE_LENGTH, check_shape
 from . import dialect
@@ -160,9 +160,8 @@ class _Table:
             self._check_not_cut_short(self._held[-1], ending)
         notes = self._header.notes + self._notes + self._mender.notes()
         notes += footer_notes(rows[len(rows) - footers :])
-        reading = Reading(
-            self._separator, self._request.reading.decimal, encoding, self._header.row
-        )
+        reading = self._header.reading(self._request.reading)
+        reading = structs.replace(reading, separator=self._separator, encoding=encoding)
         columns = self._collector.columns(self._names)
         return tidied(columns, self._collector.written, reading, notes)
 

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise
+
+from msgspec import structs
 
 from ...errors import InputError
 from ...language import tr
+from ...study import Reading
 from ..cells import Request
 from ..numbers import clean, parse_number
 from ..table import level_key
 from ..typed.dates import parse_date
+from .names import count_distinct, is_merged, joined
 from .row_shapes import (
     BLANK,
     VALUE,
@@ -30,61 +34,133 @@ _UNIT = re.compile(r"[(\[].*[)\]]|%|.*\w/\w.*|years?|yrs?|days|kg|cm|mm|mmhg|bpm
 
 @dataclass(frozen=True)
 class Header:
-    row: int  # from 1; 0 says that there is none
+    span: range  # the positions of the rows that give the names; empty if there is no header
     names: list[str]  # blank where there is none
     data_start: int  # position among the rows
     notes: list[str]
 
+    def reading(self, asked: Reading) -> Reading:
+        """What was asked for, with the rows that were worked out."""
+        return structs.replace(
+            asked,
+            header_row=self.span.start + 1 if self.span else 0,
+            header_rows=len(self.span) or None,
+            first_row=self.data_start + 1,
+        )
+
 
 def find_header(rows: Sequence[Row], request: Request) -> Header:
-    profile = RowShapes(rows)
-    row = request.reading.header_row
-    if row is None:
-        row = _by_names(profile, request.names) or _by_looks(profile)
-    if row > len(rows):
-        message = tr("The header cannot be row {row}: it must be among the first {count:,} rows.")
-        raise InputError(message.format(row=row, count=len(rows)))
-    if not row:
-        start = _first_data_row(profile)
+    """The header among a file's first rows. What the user pointed at is taken as it is."""
+    asked = request.reading
+    _check_pointed(asked, len(rows))
+    profile = RowShapes(rows[: asked.last_row])
+    span, start = _header_rows(profile, request)
+    start = start if asked.first_row is None else asked.first_row - 1
+    span = range(span.start, min(span.stop, start))
+    if asked.last_row is not None and asked.last_row <= start:
+        raise InputError(tr("The last row of data cannot come before the first."))
+    notes = []
+    if titles := count_filled(rows[: span.start if span else start]):
+        message = tr("Title rows above the table, which were skipped: {count}.")
+        notes.append(message.format(count=titles))
+    if not span:
         note = tr("There is no header, so the columns are called Column 1, Column 2 and so on.")
-        return Header(0, [], start, [*_title_notes(rows[:start]), note])
-    names, start = [clean(cell) for cell in rows[row - 1]], row
-    last = min(row + _MOST_HEADER_ROWS - 1, len(profile.rows) - 1)
-    while start < last and _continues_header(profile, start, names):
-        if _fills_gaps(rows[start], names):
-            names = _completed(rows[start], names)
-        start += 1
-    if 1 < row <= len(profile.rows) and profile.shapes[row - 2].count(WORDS) > 1:
-        names = _completed(names, rows[row - 2][: len(names)])
+        return Header(span, [], start, [*notes, note])
+    names = joined(rows[span.start : span.stop])
     names[0] = names[0].removeprefix("# ")
-    notes = _title_notes(rows[: row - 1])
-    if start > row:
+    if len(span) > 1:
+        notes.append(tr("Header rows that were joined: {count}.").format(count=len(span)))
+    if labels := count_filled(rows[span.stop : start]):
         message = tr("Rows of units or labels under the header, which are not data: {count}.")
-        notes.append(message.format(count=start - row))
-    return Header(row, names, start, notes)
+        notes.append(message.format(count=labels))
+    return Header(span, names, start, notes)
 
 
-def _title_notes(rows: Sequence[Row]) -> list[str]:
-    count = count_filled(rows)
-    message = tr("Title rows above the table, which were skipped: {count}.")
-    return [message.format(count=count)] if count else []
+def _check_pointed(asked: Reading, count: int) -> None:
+    header_end = asked.header_row + (asked.header_rows or 1) - 1 if asked.header_row else 0
+    if header_end > count:
+        message = tr("The header cannot be row {row}: it must be among the first {count:,} rows.")
+        raise InputError(message.format(row=header_end, count=count))
+    if asked.header_rows and asked.header_row == 0:
+        raise InputError(tr("A table without a header has no header rows to join."))
+    if asked.first_row and not header_end < asked.first_row <= count:
+        message = tr("The data must start below the header, and within the first {count:,} rows.")
+        raise InputError(message.format(count=count))
 
 
-def _completed(names: Row, others: Row) -> list[str]:
-    """Merged cells leave a name in just one row of a two-row header."""
-    return [clean(name) or clean(other) for name, other in zip_longest(names, others, fillvalue="")]
+def _header_rows(profile: RowShapes, request: Request) -> tuple[range, int]:
+    """The positions of the rows of names, and that of the first row of data."""
+    asked, rows = request.reading, profile.rows
+    row = asked.header_row
+    if row is None:
+        row = _by_names(profile, request.names) or _under_comments(profile) or _by_looks(profile)
+        row = row or (1 if asked.header_rows else 0)
+    if not row:
+        return range(0), _first_data_row(profile)
+    top, bottom, start = row - 1, row, row
+    while start < min(row + _MOST_HEADER_ROWS - 1, len(rows) - 1):
+        if not _continues_header(profile, start, rows[start - 1]):
+            break
+        start += 1
+        if bottom == start - 1 and _names_more(rows[top:start], rows[top:bottom]):
+            bottom = start
+    while asked.header_row is None and top and _is_heading(profile, top - 1, bottom):
+        top -= 1
+    if asked.header_rows:
+        bottom = top + asked.header_rows
+    elif request.names:  # a model may have learnt the names of the lowest row alone
+        top = max(range(top, bottom), key=lambda n: _sought(joined(rows[n:bottom]), request.names))
+    return range(top, bottom), max(start, bottom)
+
+
+def _sought(names: Row, sought: frozenset[str]) -> int:
+    return len(sought.intersection(map(level_key, names)))
+
+
+def _names_more(rows: Sequence[Row], fewer: Sequence[Row]) -> bool:
+    """Whether all of the rows tell more columns apart than some of them do."""
+    if any(map(is_ruled, rows)):
+        return False
+    # The first column is left aside: R and pandas write no name over it.
+    return count_distinct(joined(rows)[1:]) > count_distinct(joined(fewer)[1:])
+
+
+def _is_heading(profile: RowShapes, position: int, bottom: int) -> bool:
+    """Whether the row above the names groups them, as opposed to being a title."""
+    row, below = profile.rows[position], profile.rows[position + 1 : bottom]
+    if not any(cell.strip() for cell in row[1:]) or row[0].startswith("#"):
+        return False
+    names = joined(below)
+    if any(cell.strip() for cell in row[len(names) :]) or row[0].rstrip().endswith(":"):
+        return False
+    if is_merged(row):
+        return len(set(row)) > 1
+    names_first = not names[0] and bool(row[0].strip()) and VALUE not in profile.shapes[position]
+    return names_first or _names_more([row, *below], below)
 
 
 def _fills_gaps(row: Row, names: Row) -> bool:
     """Whether the row names columns that the one above it spans, as "sys, dia" under "BP"."""
     pairs = list(zip(row, names, strict=False))[1:]
-    return not is_ruled(row) and any(cell.strip() and not name for cell, name in pairs)
+    return any(cell.strip() and not name.strip() for cell, name in pairs)
+
+
+def _under_comments(profile: RowShapes) -> int:
+    """The row of names right under a block of lines that start with #, or 0."""
+    position = next((n for n, row in enumerate(profile.rows) if not row[0].startswith("#")), 0)
+    if not position or profile.is_sparse(shape := profile.shapes[position]):
+        return 0
+    # One such line that is as wide as the table is the header itself, as in "#,age,sex".
+    if position == 1 and len(profile.rows[0]) == len(profile.rows[1]):
+        return 0
+    plain = VALUE not in shape and not profile.recurring(profile.rows[position], position + 1)
+    return position + 1 if plain else 0
 
 
 def _by_names(profile: RowShapes, names: frozenset[str]) -> int:
     """The row that holds most of the names that are sought, or 0."""
     rows = profile.rows[:_LAST_HEADER_ROW] if names else []
-    found = [len(names.intersection(map(level_key, row))) for row in rows]
+    found = [_sought(row, names) for row in rows]
     return found.index(max(found)) + 1 if found and 2 * max(found) > len(names) else 0
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import fastexcel
 import polars as pl
+from msgspec import structs
 
 from ...errors import InputError
 from ...language import tr
-from ...study import Reading
 from ..cells import Cells, Request
 from ..table import NameIndex, level_key, listed
 from . import damaged, packed
@@ -16,6 +16,7 @@ from .collector import Collector
 from .footer import TAIL_ROWS, count_footers, footer_notes
 from .header import find_header
 from .row_shapes import HEAD_ROWS, RowShapes
+from .sheet_marks import marked
 from .tidy import tidied
 from .xlsx import Package
 
@@ -76,12 +77,7 @@ def _chosen_sheet(
     request.progress(tr("Reading the file"), 0.5)
     grid = _exact(book, name, grids[name])
     margin: int = sheets[name].available_columns()[0].absolute_index or 0
-    for column, errors in package.errors(name).items():
-        rows = sorted(row for row in errors if row < grid.height)
-        if rows and margin <= column < margin + grid.width:
-            marked = grid[:, column - margin].scatter(rows, [errors[row] for row in rows])
-            grid.replace_column(column - margin, marked)
-    return name, grid
+    return name, marked(grid, package.marks(name), margin)
 
 
 def _load(book: fastexcel.ExcelReader, name: str, dtype: fastexcel.DType) -> fastexcel.ExcelSheet:
@@ -153,6 +149,6 @@ def _cells(grid: pl.DataFrame, request: Request, sheet: str) -> Cells:
     for block in body.iter_slices(max(1, _BLOCK_CELLS // grid.width)):
         request.progress(tr("Reading the file"), 0.8 + 0.2 * collector.rows / body.height)
         collector.add_frame(block)
-    reading = Reading(decimal=request.reading.decimal, header_row=header.row, sheet=sheet)
+    reading = structs.replace(header.reading(request.reading), sheet=sheet)
     notes = header.notes + footer_notes(tail[len(tail) - footers :])
     return tidied(collector.columns(header.names), collector.written, reading, notes)

@@ -1,7 +1,8 @@
-"""Two facts about an xlsx file that fastexcel does not give: its true size, and its error cells."""
+"""What fastexcel does not tell of an xlsx file: its true size, and the marks on its sheets."""
 
 import re
 import zlib
+from collections.abc import Iterator
 from functools import reduce
 from io import BytesIO
 from xml.etree import ElementTree
@@ -10,13 +11,21 @@ from zipfile import BadZipFile, ZipFile
 from ...errors import InputError
 from ...language import tr
 from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK_BYTES, check_size
+from .sheet_marks import Cell, Merge, SheetMarks
 
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
-_ERROR_CELL = re.compile(
-    rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]{0,60}? t="e"[^<>]*>'
-    rb"(?:<f[^<>]*>(?:[^<>]*</f>)?)?<v>(#[A-Z/0_]+[!?]?)</v>"
+_CELL = rb""" r=["']([A-Z]{1,3})(\d{1,9})["']"""
+_ERROR_CELL = re.compile(_CELL + rb"""[^<>]{0,60}? t=["']e["']""")
+# A formula's cell, its other attributes, and its value if that is empty or 0.
+_FORMULA_CELL = re.compile(
+    _CELL + rb"([^<>]*)>\s*<(?:\w+:)?f\b[^<>]*+>(?:[^<>]*+</(?:\w+:)?f>)?+\s*"
+    rb"(?:<(?:\w+:)?v>([^<>]*))?"
 )
-_CHUNK, _LONGEST_CELL = 2**22, 10_000  # bytes
+_MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})""")
+_HIDDEN_ROW = re.compile(
+    rb"""<(?:\w+:)?row(?=[^<>]* hidden=["'](?:1|true))[^<>]* r=["'](\d{1,9})"""
+)
+_CHUNK = 2**22  # bytes
 
 
 class Package:
@@ -39,6 +48,7 @@ class Package:
         links = ElementTree.fromstring(self._zip.read("xl/_rels/workbook.xml.rels"))
         targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
         book = ElementTree.fromstring(self._zip.read("xl/workbook.xml"))
+        self._awaits_calculation = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
         for sheet in book.iterfind("{*}sheets/{*}sheet"):
             for key, link in sheet.attrib.items():
                 if key.endswith("}id") and link in targets:
@@ -59,19 +69,55 @@ class Package:
                 cell = (extent[1] + extent[2]).decode()
                 raise InputError(message.format(name=sheet, cell=cell, limit=MAX_SHEET_CELLS))
 
-    def errors(self, sheet: str) -> dict[int, dict[int, str]]:
-        """Cells such as #DIV/0!, by column and then row, both from 0."""
-        found: dict[int, dict[int, str]] = {}
-        if sheet in self._sheets:
-            with self._zip.open(self._sheets[sheet]) as part:
-                text = b""
-                while chunk := part.read(_CHUNK):
-                    text = text[-_LONGEST_CELL:] + chunk  # a cell may straddle two chunks
-                    for letters, row, error in (
-                        _ERROR_CELL.findall(text) if b't="e"' in text else ()
-                    ):
-                        found.setdefault(_column(letters), {})[int(row) - 1] = error.decode()
-        return found
+    def marks(self, sheet: str) -> SheetMarks:
+        """One pass over the sheet. Each pattern runs only where a quick search finds its mark."""
+        marks, zeros, calculated = SheetMarks(), set(), False
+        for text in self._chunks(sheet):
+            if b'"e"' in text or b"'e'" in text:
+                marks.errors.update(_cell(*found) for found in _ERROR_CELL.findall(text))
+            if b"hidden" in text:
+                marks.hidden_rows.update(int(row) - 1 for row in _HIDDEN_ROW.findall(text))
+            for found in _MERGE.findall(text) if b"mergeCell" in text else ():
+                (top, left), (bottom, right) = _cell(*found[:2]), _cell(*found[2:])
+                marks.merges.append(Merge(range(top, bottom + 1), range(left, right + 1)))
+            for *place, attributes, value in _FORMULA_CELL.findall(text) if b"f>" in text else ():
+                if not value and b"str" not in attributes.lower():  # "" is a result too
+                    marks.uncalculated.add(_cell(*place))
+                elif value != b"0":
+                    calculated = True
+                elif self._awaits_calculation and not calculated:
+                    zeros.add(_cell(*place))
+        # Some programs store 0 for every formula, and ask Excel to calculate when it opens them.
+        marks.uncalculated |= set() if calculated else zeros
+        return marks
+
+    def _chunks(self, sheet: str) -> Iterator[bytes]:
+        """The sheet's XML in pieces, each of which ends with a whole row."""
+        if sheet not in self._sheets:
+            return
+        with self._zip.open(self._sheets[sheet]) as part:
+            text = b""
+            while chunk := part.read(_CHUNK):
+                text += chunk
+                end = text.rfind(b"row>") + 1
+                yield text[:end]
+                text = text[end:]
+            yield text
+
+    def without_errors(self) -> bytes:
+        """The workbook with its errors as text. fastexcel stops at newer ones, such as #SPILL!."""
+        copy = BytesIO()
+        with ZipFile(copy, "w") as target:
+            for name in self._zip.namelist():
+                part = self._zip.read(name)
+                if name in self._sheets.values():
+                    part = re.sub(rb"""( t=["'])e(["'][^<>]*>)""", rb"\1str\2", part)
+                target.writestr(name, part)
+        return copy.getvalue()
+
+
+def _cell(letters: bytes, row: bytes) -> Cell:
+    return int(row) - 1, _column(letters)
 
 
 def _column(letters: bytes) -> int:
