@@ -1,5 +1,6 @@
 """From a table's columns to what a model knows of them, and back to numbers that it can split."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..arrays import Floats, Ints
 from ..boosting.binning import MAX_BINS
 from ..errors import InputError
 from ..language import tr
+from ..tables.filters import RARE
 from ..tables.table import Column, level_key
 from .model import Feature
 
@@ -18,13 +20,14 @@ def describe(column: Column, groups: Ints | None) -> Feature:
     values = column.values
     missing = np.isnan(values)
     if not column.has_levels:
+        low, high = _rounded_range(column, groups)
         return Feature(
             column.name,
             column.kind,
             column.rules,
             has_missing=bool(missing.any()),
-            low=column.low,
-            high=column.high,
+            low=low,
+            high=high,
         )
 
     levels = values[~missing].astype(np.intp)
@@ -48,6 +51,34 @@ def describe(column: Column, groups: Ints | None) -> Feature:
         has_rare=len(common) < int(np.count_nonzero(patients)),
         has_missing=bool(missing.any()),
     )
+
+
+def _rounded_range(column: Column, groups: Ints | None) -> tuple[float | None, float | None]:
+    """Rounded outwards, since the lowest and the highest value are each some patient's own."""
+    low, high = column.low, column.high
+    if low is None or high is None or (low in (-1, 0, 1) and high in (0, 1, 2)):
+        return low, high  # the codes of a yes and a no are nobody's own
+
+    def outwards(end: float, sign: int) -> float:
+        if end == 0:
+            return 0.0
+        # Half a unit of the leading digit of the span, or of the end itself if that is smaller.
+        size = min(high - low or math.inf, abs(end))
+        step = 10.0 ** math.floor(math.log10(max(size, abs(end) * 1e-9, 1e-300))) / 2
+        if end.is_integer() and (high - low).is_integer():
+            step = max(step, 1)
+        steps = sign * math.ceil(round(sign * end / step, 4))
+        rounded = float(f"{steps * step:.12g}")
+        if sign * rounded < sign * end or (rounded == end and _few_hold(column, end, groups)):
+            rounded = float(f"{(steps + sign) * step:.12g}")
+        return rounded if math.isfinite(rounded) else end
+
+    return outwards(low, -1), outwards(high, 1)
+
+
+def _few_hold(column: Column, value: float, groups: Ints | None) -> bool:
+    holding = column.values == value
+    return len(np.flatnonzero(holding) if groups is None else np.unique(groups[holding])) < RARE
 
 
 def encode(feature: Feature, column: Column) -> Floats:

@@ -8,6 +8,8 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..language import tr
 from .dataset import Dataset, Outcome
+from .guards.linking import link_rows
+from .guards.patients import patient_numbers
 from .outcomes import NO_LABEL, outcome_labels
 from .table import Column, NameIndex, Table
 
@@ -20,8 +22,12 @@ def make_dataset(
     included: Bools | None = None,
     group: str | None = None,
     weight: str | None = None,
+    link: bool = False,
 ) -> Dataset:
-    """The included rows that have an outcome. Nothing is copied if that is all of them."""
+    """The included rows that have an outcome. Nothing is copied if that is all of them.
+
+    With `link`, rows that agree more than chance allows count as one patient's.
+    """
     labels = outcome_labels(table, outcome, included)
     rows = np.flatnonzero(labels != NO_LABEL)
     if not len(rows):
@@ -30,9 +36,14 @@ def make_dataset(
     columns = tuple(table.columns[index.require(name)].settled() for name in predictors)
     if len(rows) < len(table):
         columns = tuple(column.take(rows) for column in columns)
-    groups = None if group is None else _groups(table.column(group).values[rows])
+    groups = None if group is None else _groups(patient_numbers(table, table.column(group))[rows])
+    if link:
+        # Without the outcome, so that no split depends on the outcomes of the held-out rows.
+        unused = (outcome.name, group, weight)
+        compared = [column.values for column in table.columns if column.name not in unused]
+        groups = link_rows(compared, rows, groups)
     weights = None if weight is None else _weights(table.column(weight), rows)
-    return Dataset(columns, outcome, labels[rows], table, rows, groups, weights)
+    return Dataset(columns, outcome, labels[rows], table, rows, groups, weights, group)
 
 
 def _groups(values: Floats) -> Ints:

@@ -14,10 +14,11 @@ from ..progress import Progress, silent
 from ..study import DataChoices, Role
 from .assembly import make_dataset
 from .cells import Cells, Request
-from .dataset import Dataset
+from .counted import is_table_of_counts, written_out
+from .dataset import Dataset, Outcome
 from .filters import check_filter, could_name_a_patient, included
-from .guards.counts import notes_on_test, row_notes
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
+from .guards.row_notes import notes_on_test, patient_notes, row_notes
 from .matching import match_table, sought_names
 from .outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
 from .readers import read_cells
@@ -55,7 +56,7 @@ class Cohort:
 
     @property
     def suspects(self) -> tuple[str, ...]:
-        """Predictors that may be known only after the outcome."""
+        """Predictors that the user kept, though they may be known only after the outcome."""
         roles = self.roles.items()
         return tuple(name for name, one in roles if one.role == "predictor" and one.suspicion)
 
@@ -91,6 +92,10 @@ def open_cohort(
     index = NameIndex(parsed.inference.names)
     chosen = {index.require(name): choice for name, choice in choices.columns.items()}
     table, _ = parsed.inference.table(chosen, {}, progress)
+    for position, choice in chosen.items():
+        if choice.role == "count":
+            table = written_out(table, table.columns[position].name)
+            break
     for condition in choices.filters:
         check_filter(table, condition)
     rows = _included(table, choices, first=0)
@@ -157,7 +162,7 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     labels = outcome_labels(table, outcome, rows)
     roles = guard_against_leaks(table, cohort._cells, cohort.roles, outcome, labels, progress)
     events = outcome.values[1] if len(outcome.classes) == 2 else ()
-    notes = cohort.notes + row_notes(table, roles, rows, labels, progress)
+    notes = cohort.notes + row_notes(rows, labels)
     choices = structs.replace(cohort.choices, events=events)
     cohort = replace(cohort, choices=choices, roles=roles, notes=notes)
     predictors = with_role(roles, "predictor")
@@ -166,9 +171,59 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     for one in table.columns:
         if one.doubt and roles[one.name].role in ("predictor", "weight"):
             return replace(cohort, problem=one.doubt)
+    progress(tr("Looking for rows of the same patient"), 0)
+    dataset = _dataset(cohort, table, outcome, rows)
+    if choices.guarded and (
+        problem := _apart_from_outcome(dataset) or _counts_as_weights(cohort, dataset)
+    ):
+        return replace(cohort, problem=problem)
+    return replace(cohort, dataset=dataset, notes=notes + patient_notes(dataset))
+
+
+def _dataset(cohort: Cohort, table: Table, outcome: Outcome, rows: Bools) -> Dataset:
+    """Of the study's table or its test table, which may lack the group or the weight."""
     group, weight = _only(cohort, "group"), _only(cohort, "weight")
-    dataset = make_dataset(table, predictors, outcome, included=rows, group=group, weight=weight)
-    return replace(cohort, dataset=dataset)
+    # A chosen group is the user's word on who is who, and a count's equal rows are strangers.
+    stated = _only(cohort, "count") or (group in table.names and cohort.roles[group].chosen)
+    dataset = make_dataset(
+        table,
+        with_role(cohort.roles, "predictor"),
+        outcome,
+        included=rows,
+        group=group if group in table.names else None,
+        weight=weight if weight in table.names else None,
+        link=cohort.choices.guarded and not stated,
+    )
+    identifiers = tuple(name for name, role in cohort.roles.items() if role.identifies)
+    return replace(dataset, identifiers=identifiers)
+
+
+def _apart_from_outcome(dataset: Dataset) -> str:
+    """The problem of a long export, which has the baseline and the outcome on different rows."""
+    columns = dataset.predictors
+    if len(dataset) == len(dataset.table) or any(one.low != one.high for one in columns):
+        return ""
+    blanks = [np.isnan(one.values).mean() for one in columns]
+    if max(blanks) < 1 or any(0 < share < 1 for share in blanks):
+        return ""
+    return tr(
+        "No row with an outcome has a predictor: they are on different rows, as in an export with "
+        "a row for each visit. One row for each patient is needed, with the predictors and the "
+        "outcome side by side."
+    )
+
+
+def _counts_as_weights(cohort: Cohort, dataset: Dataset) -> str:
+    """Validation would hold out a pattern's events, and train on its non-events alone."""
+    weights = dataset.weights
+    if weights is None or np.ptp(weights) == 0:
+        return ""
+    if not is_table_of_counts([one.values for one in dataset.predictors], dataset.labels):
+        return ""
+    return tr(
+        'Each pattern of values occurs once with each outcome, so "{name}" holds counts of '
+        "patients, not sampling weights. Give it the role Count (on the command line, --count)."
+    ).format(name=_only(cohort, "weight"))
 
 
 def _no_predictor(cohort: Cohort) -> str:
@@ -186,6 +241,8 @@ def _with_test(
     needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
     needed += [table.column(condition.column) for condition in choices.filters]
     test_table = match_table(parsed.inference, needed, table.columns, progress)
+    if (count := _only(cohort, "count")) and count in test_table.names:
+        test_table = written_out(test_table, count)
     cohort = replace(
         cohort,
         test_table=test_table,
@@ -198,15 +255,5 @@ def _with_test(
         message = tr("There are {count} columns without names, where training has {expected}.")
         raise InputError(message.format(count=len(test_table.columns), expected=len(table.columns)))
     rows = _included(test_table, choices, first=len(table))
-    group, weight = _only(cohort, "group"), _only(cohort, "weight")
-    test = make_dataset(
-        test_table,
-        with_role(cohort.roles, "predictor"),
-        dataset.outcome,
-        included=rows,
-        group=group if group in test_table.names else None,
-        weight=weight if weight in test_table.names else None,
-    )
-    return replace(
-        cohort, test=test, notes=cohort.notes + notes_on_test(dataset, test, cohort.roles, rows)
-    )
+    test = _dataset(cohort, test_table, dataset.outcome, rows)
+    return replace(cohort, test=test, notes=cohort.notes + notes_on_test(test, rows))

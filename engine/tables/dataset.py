@@ -1,4 +1,4 @@
-"""The rows and columns that a model learns from or is judged on."""
+"""The rows and columns that a model learns from or is validated on."""
 
 import re
 from dataclasses import dataclass, replace
@@ -34,8 +34,10 @@ class Dataset:
     labels: Ints  # positions in outcome.classes
     table: Table  # with every column and row, ignored and dropped ones too
     rows: Ints  # positions in the table
-    groups: Ints | None = None  # a number for each patient, from 0
+    groups: Ints | None = None  # a number for each patient, from 0; None if each has one row
     weights: Floats | None = None
+    group: str | None = None  # the column that names the patient, if one does
+    identifiers: tuple[str, ...] = ()  # every column that could name a patient
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -1,4 +1,4 @@
-"""Which rows train the model that is kept, and which rows judge it."""
+"""Which rows train the model that is kept, and which rows validate it."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,6 +11,7 @@ from ..evaluation.splits import deal_folds, hold_out, most_folds
 from ..language import tr
 from ..study import Study, Validation
 from ..tables.dataset import Dataset
+from ..tables.guards.overlap import seen_in_training
 from ..tables.table import Column, value_text
 
 # Cross-validation is the default until a hold-out alone has enough rows of the rarer class.
@@ -21,9 +22,9 @@ MOST_SITES = 100
 
 @dataclass(frozen=True, eq=False)
 class FoldRows:
-    """One fold: a model of its own learns from some rows and is judged on others.
+    """One fold: a model of its own learns from some rows and is validated on others.
 
-    It learns from suspect rows too. They were picked with the judged rows' outcomes in view, so
+    It learns from suspect rows too. They were picked with the validation rows' outcomes in view, so
     leaving them out here would let those outcomes into the fold's model.
     """
 
@@ -40,7 +41,7 @@ class Plan:
     training: Bools  # [row of the study's dataset]: the kept model learns from it
     judged_on: Dataset | None = None
     judged: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    parts: tuple[FoldRows, ...] = ()  # with none, the kept model itself is judged
+    parts: tuple[FoldRows, ...] = ()  # with none, the kept model itself is validated
     notes: tuple[str, ...] = ()
 
 
@@ -50,8 +51,7 @@ def make_plan(dataset: Dataset, test: Dataset | None, study: Study) -> Plan:
     if validation.scheme == "none":
         return Plan("none", tr("no validation"), allowed)
     if validation.scheme == "auto" and test is not None:
-        description = tr("the test file, {rows:,} rows").format(rows=len(test))
-        return Plan("test", description, allowed, test, np.arange(len(test)))
+        return _test_file(dataset, test, allowed, study)
     if validation.scheme == "date":
         return _by_date(dataset, allowed, validation)
     if validation.scheme == "site":
@@ -71,6 +71,32 @@ def make_plan(dataset: Dataset, test: Dataset | None, study: Study) -> Plan:
         raise InputError(tr("There are too few patients for a hold-out. Try cross-validation."))
     description = tr("a hold-out of {rows:,} rows").format(rows=np.count_nonzero(held))
     return Plan("holdout", description, allowed & ~held, dataset, np.flatnonzero(held))
+
+
+def _test_file(dataset: Dataset, test: Dataset, allowed: Bools, study: Study) -> Plan:
+    seen = seen_in_training(dataset, test)
+    # The book's figures count such rows, and a study taken as stated leaves nothing out.
+    if study.method.preset == "textbook" or not study.data.guarded:
+        rows = np.arange(len(test))
+        note = tr(
+            "Test rows that repeat a training row or patient: {count:,}. They stay in, and may "
+            "flatter the results."
+        )
+    else:
+        rows = np.flatnonzero(~seen)
+        note = tr(
+            "Test rows that repeat a training row or patient: {count:,}. They are left out of "
+            "validation."
+        )
+    if not len(rows):
+        raise InputError(
+            tr(
+                "Every row of the test file repeats a training row or patient, so none can "
+                "validate the model. Use a file of other patients, or cross-validation."
+            )
+        )
+    description = tr("the test file, {rows:,} rows").format(rows=len(rows))
+    return Plan("test", description, allowed, test, rows, notes=_notes({note: seen}))
 
 
 def _is_small(dataset: Dataset) -> bool:
@@ -124,8 +150,12 @@ def _by_date(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
     if not len(judged):
         raise InputError(tr("Every later row belongs to a patient who also has earlier rows."))
     counted = {
-        tr("{count:,} rows have no date, and neither train nor judge."): ~earlier & ~later,
-        tr("{count:,} later rows do not judge: their patients have earlier rows."): returning,
+        tr(
+            "{count:,} rows have no date, and are used for neither training nor validation."
+        ): ~earlier & ~later,
+        tr(
+            "{count:,} later rows are left out of validation: their patients have earlier rows."
+        ): returning,
     }
     # A month says enough, and a day could be one patient's.
     since = value_text(column.kind, first_judged, digits=4)[: 7 if column.kind == "date" else None]
@@ -149,7 +179,7 @@ def _by_site(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
     description = tr("leaving out each of {sites} sites of {name}, {rows:,} rows").format(
         sites=len(sites), name=column.name, rows=np.count_nonzero(known)
     )
-    notes = _notes({tr("{count:,} rows have no site: they train, and do not judge."): ~known})
+    notes = _notes({tr("{count:,} rows have no site: they are used for training only."): ~known})
     return Plan("site", description, allowed, dataset, np.flatnonzero(known), tuple(parts), notes)
 
 

@@ -16,7 +16,8 @@ from ..dataset import Outcome
 from ..outcomes import propose_outcome
 from ..table import Column, Table, listed
 from .identifiers import Identifier, find_identifier
-from .leaks import find_leaks
+from .leaks import screen_columns
+from .patients import find_patient_column
 
 TINY = 30  # a table of fewer rows is an example, in which no statistic can tell a leak
 _FORM_STATUS = re.compile(r".*_complete|Complete\?(?: \(\d+\))?")
@@ -29,7 +30,8 @@ class ColumnRole:
     suspicion: str = ""  # why it may be known only after the outcome
     chosen: bool = False  # by the user
     identifies: bool = False  # its values could name a patient
-    numbers_rows: bool = False  # it only counts the rows
+    auc: float | None = None  # of the column alone, from 0.5; None where it was not measured
+    follow_up: bool = False  # it looks like the time for which each patient was followed
 
 
 def with_role(roles: Mapping[str, ColumnRole], role: Role) -> list[str]:
@@ -45,7 +47,7 @@ def assign_roles(
     guarded: bool = True,
 ) -> dict[str, ColumnRole]:
     """The roles as far as they can be told without looking at the outcome's values."""
-    roles, repeated = {}, {}
+    roles, identifiers = {}, {}
     for position, (column, raw) in enumerate(zip(table.columns, cells.columns, strict=True)):
         progress(tr("Checking the columns"), position / len(table.columns))
         # The first of two columns is the only predictor, even if it counts 0, 1, 2.
@@ -57,8 +59,8 @@ def assign_roles(
             role = replace(role, role=choice.role, reason=tr("You chose this."), chosen=True)
         elif not guarded:
             role = replace(role, role="ignored", reason=tr("The study gives it no role."))
-        elif identifier and identifier.grouping:
-            repeated[column.name] = identifier.grouping
+        if identifier:
+            identifiers[column.name] = identifier
         roles[column.name] = role
     name = table.column(outcome).name if outcome is not None else _outcome(table, cells, roles)
     for other in with_role(roles, "outcome"):
@@ -66,11 +68,12 @@ def assign_roles(
     if name is not None:
         _check_not_also(name, roles[name])
         roles[name] = replace(roles[name], role="outcome", reason="")
-        repeated.pop(name, None)
-    if repeated and not with_role(roles, "group"):
-        group = max(repeated, key=repeated.__getitem__)
-        reason = tr("An identifier that repeats. Rows that share it stay together in validation.")
-        roles[group] = replace(roles[group], role="group", reason=reason)
+    # The equal rows that a count stands for are different patients.
+    if guarded and not with_role(roles, "group") and not with_role(roles, "count"):
+        free = [one for one in table.columns if _could_be_group(roles[one.name])]
+        if group := find_patient_column(table, free, identifiers):
+            reason = tr("It names the patient. Rows that share it stay together in validation.")
+            roles[group] = replace(roles[group], role="group", reason=reason)
     _check_single(roles)
     return {
         name: replace(one, identifies=True) if one.role == "group" else one
@@ -78,12 +81,15 @@ def assign_roles(
     }
 
 
+def _could_be_group(role: ColumnRole) -> bool:
+    return not role.chosen and role.role == ("ignored" if role.identifies else "predictor")
+
+
 def _guarded_role(column: Column, raw: RawColumn, identifier: Identifier | None) -> ColumnRole:
     if raw.role == "weight":
         return ColumnRole("weight", tr("The file marks it as the weight."))
     if identifier:
-        counts = identifier.numbers_rows
-        return ColumnRole("ignored", identifier.reason, identifies=True, numbers_rows=counts)
+        return ColumnRole("ignored", identifier.reason, identifies=True)
     if raw.role == "ignored":
         return ColumnRole("ignored", tr("The file marks it as no predictor."))
     if reason := _emptiness(column):
@@ -136,8 +142,8 @@ def _outcome(table: Table, cells: Cells, roles: Mapping[str, ColumnRole]) -> str
 
 
 def _check_not_also(name: str, role: ColumnRole) -> None:
-    if role.chosen and role.role in ("group", "weight"):
-        message = tr('"{name}" cannot be both the outcome and the group or weight.')
+    if role.chosen and role.role in ("group", "weight", "count"):
+        message = tr('"{name}" cannot be both the outcome and the group, weight or count.')
         raise InputError(message.format(name=name))
 
 
@@ -149,6 +155,9 @@ def _check_single(roles: Mapping[str, ColumnRole]) -> None:
     if len(weights := with_role(roles, "weight")) > 1:
         message = tr("Only one column can be the weight: {names}.")
         raise InputError(message.format(names=listed(weights)))
+    if len(counts := with_role(roles, "count")) > 1:
+        message = tr("Only one column can be the count: {names}.")
+        raise InputError(message.format(names=listed(counts)))
 
 
 def guard_against_leaks(
@@ -159,7 +168,7 @@ def guard_against_leaks(
     labels: Ints,
     progress: Progress,
 ) -> dict[str, ColumnRole]:
-    """Leave out what gives the outcome away, unless the user kept it, and mark the suspects."""
+    """Measure each column alone, and leave out the suspects that the user has not kept."""
     guarded = dict(roles)
     if np.count_nonzero(labels >= 0) < TINY:
         return guarded
@@ -172,9 +181,11 @@ def guard_against_leaks(
     ]
     descriptions = {raw.name: raw.description for raw in cells.columns}
     source = table.column(outcome.name)
-    for name, leak in find_leaks(columns, descriptions, source, labels, progress).items():
-        role = replace(roles[name], suspicion=leak.reason)
-        if leak.certain and not role.chosen:
-            role = replace(role, role="ignored", reason=leak.reason)
+    for name, found in screen_columns(columns, descriptions, source, labels, progress).items():
+        role = replace(
+            roles[name], suspicion=found.suspicion, auc=found.auc, follow_up=found.follow_up
+        )
+        if found.suspicion and not role.chosen:
+            role = replace(role, role="ignored", reason=found.suspicion)
         guarded[name] = role
     return guarded

@@ -141,20 +141,6 @@ def test_shareable_choices_name_no_patient_and_give_the_same_rows(opened, saved)
     assert again.dataset.rows.tolist() == again.test.rows.tolist() == [0, 4, 6, 8, 10]
 
 
-def test_duplicates_and_overlap_are_counted(opened, saved):
-    test = saved("y,sex,x\n1,F,2\n0,m,7\n", "test.csv")
-    notes = " ".join(opened("x,sex,y\n1,m,0\n1,m,0\n2,f,1\n1,m,0\n", test_path=test).notes)
-    assert "stay in: 2." in notes
-    assert "flatter the results: 1." in notes
-
-
-def test_duplicates_agree_with_counting_them_one_by_one(opened):
-    cells = np.random.default_rng(0).integers(0, 3, (9, 900))
-    notes = opened({f"c{n}": column for n, column in enumerate(cells)}).notes
-    repeats = 900 - len({tuple(row) for row in cells.T})
-    assert any(f"stay in: {repeats}." in note for note in notes)
-
-
 def test_a_change_reuses_what_was_read_and_copies_nothing(opened):
     first = opened(WARD, outcome="sex")
     assert first.dataset.predictors[0].values is first.table.column("age").values

@@ -11,6 +11,10 @@ COUNT = np.arange(ROWS)
 SHUFFLED = RANDOM.permutation(ROWS)
 
 
+def suspected(cohort):
+    return [name for name, role in cohort.roles.items() if role.suspicion]
+
+
 @pytest.fixture
 def role(opened):
     def role_of(name, cells, **choices):
@@ -98,16 +102,20 @@ def test_an_honest_predictor_stays(role, name, cells):
         ("score", np.where(Y & (COUNT % 2), "", NOISE.astype(str))),
     ],
 )
-def test_a_suspect_stays_in_and_is_named(opened, name, cells):
-    assert opened({name: cells, "z": NOISE, "y": Y}).suspects == (name,)
+def test_a_suspect_starts_left_out_and_is_named_when_kept(opened, name, cells):
+    columns = {name: cells, "z": NOISE, "y": Y}
+    cohort = opened(columns)
+    assert (suspected(cohort), cohort.roles[name].role, cohort.suspects) == ([name], "ignored", ())
+    kept = opened(columns, columns=dict.fromkeys([name, "z"], ColumnChoice(role="predictor")))
+    assert kept.suspects == (name,)
 
 
 def test_a_symptom_of_the_plainly_ill_is_no_suspect(opened):
     marker = NOISE + 2 * Y
     oedema = np.where(Y & (marker > 2), "yes", "no")
-    assert opened({"oedema": oedema, "marker": marker, "y": Y}).suspects == ()
+    assert not suspected(opened({"oedema": oedema, "marker": marker, "y": Y}))
     # A follow-up time sets the same rows apart, but proves nothing about when they were marked.
-    assert opened({"ward": oedema, "futime": marker, "y": Y}).suspects == ("ward", "futime")
+    assert suspected(opened({"ward": oedema, "futime": marker, "y": Y})) == ["ward", "futime"]
 
 
 @pytest.mark.parametrize("wrong", range(8))
