@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from engine.report.document import Document
+    from engine.export.document import Document
 
 
 def main() -> int:

@@ -68,7 +68,7 @@ def _teaching_examples() -> tuple[Sample, ...]:
         ),
         Sample(
             tr("Ten points"),
-            tr("Ten points on a line. See the weights move to the ones called wrongly."),
+            tr("Ten points on a line. See the weights move to the ones predicted wrongly."),
             tr("Li Hang, Statistical Learning Methods"),
             Study(_data("ten_points", "Class", "plus"), exact, too_few_to_hold_out),
         ),

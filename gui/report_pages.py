@@ -7,17 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QPen, QTextLayout, QTextOption
 from PySide6.QtSvg import QSvgRenderer
 
-from engine.report.document import (
-    INKS,
-    Bullets,
-    Document,
-    Grid,
-    Paragraph,
-    Plate,
-    Plates,
-    Section,
-)
-from engine.report.svg import HEIGHT, WIDTH, chart_svg
+from engine.export.document import INKS, Bullets, Document, Grid, Paragraph, Plate, Plates, Section
+from engine.export.svg import HEIGHT, WIDTH, chart_svg
 
 _BODY, _SMALL = 33, 29  # heights of letters
 _GAP, _PAD = 26, 7

@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 )
 
 from engine.errors import InputError
+from engine.export.document import Document
 from engine.files import write_file
 from engine.language import tr
-from engine.report.document import Document
 from gui.report_pages import Words, paginate, rule, strips
 
 _MARGINS = QMarginsF(18, 16, 18, 12)  # millimetres

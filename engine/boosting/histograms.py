@@ -1,4 +1,4 @@
-"""Candidates of the first kind: every cut of every column, from full histograms."""
+"""The exhaustive search: every cut of every column, from gradient and hessian histograms."""
 
 from dataclasses import dataclass, replace
 
@@ -10,11 +10,11 @@ from .scan import Batch, Scanner
 from .search import Cuts, Scoring, Slots, best_cuts
 from .tree import ON_HIGH, ON_LOW, ON_MISSING, Stumps, branches_of
 
-_CLASSES_TO_KINDS = np.array([[1.0, -1.0], [1.0, 1.0]])
+_CLASSES_TO_STATISTICS = np.array([[1.0, -1.0], [1.0, 1.0]])
 
 
 class AllCuts:
-    """`positive` is [lane, row]. Give it when kind 0 of the statistics is only kind 1, signed:
+    """`positive` is [lane, row]. Give it when the gradient is only the hessian, signed:
     one scan of each class's rows then does the work of two scans of all rows.
     """
 
@@ -27,16 +27,16 @@ class AllCuts:
         return Histograms(self, statistics, None, self.sums(statistics, None))
 
     def sums(self, statistics: Floats, member: Bools | None) -> Floats:
-        """[kind, lane, slot], over the rows that `member` marks, or over all."""
+        """[2, lane, slot], over the rows that `member` marks, or over all."""
         if self.positive is not None:
             return from_classes(self.by_class(statistics[1], member), 1.0)
         sums = np.zeros((2, statistics.shape[1], self.slots.count))
         batches: list[Batch] = []
         for lane in range(statistics.shape[1]):
             rows = None if member is None else member[lane].nonzero()[0]
-            for kind in (0, 1):
-                values = statistics[kind, lane]
-                batches.append((rows, values if rows is None else values[rows], sums[kind, lane]))
+            for _statistic in (0, 1):
+                values = statistics[2, lane]
+                batches.append((rows, values if rows is None else values[rows], sums[2, lane]))
         self.scanner.scan(batches)
         return sums
 
@@ -56,16 +56,16 @@ class AllCuts:
 def from_classes(sums: Floats, scale: Floats | float, out: Floats | None = None) -> Floats:
     """From the classes' sums, times `scale` [lane, 1, class], to the signed and the whole sum."""
     out = np.empty_like(sums) if out is None else out
-    np.matmul(_CLASSES_TO_KINDS * scale, sums.swapaxes(0, 1), out=out.swapaxes(0, 1))
+    np.matmul(_CLASSES_TO_STATISTICS * scale, sums.swapaxes(0, 1), out=out.swapaxes(0, 1))
     return out
 
 
 @dataclass(frozen=True, slots=True)
 class Histograms:
     source: AllCuts
-    statistics: Floats | None  # [kind, lane, row]; a node that is never divided needs none
+    statistics: Floats | None  # [2, lane, row]; a node that is never divided needs none
     member: Bools | None  # [lane, row]: which rows reach this node; None at the root
-    sums: Floats  # [kind, lane, slot]
+    sums: Floats  # [2, lane, slot]
     searched: Cuts | None = None  # the best cuts in these sums, if they are known already
 
     def best(self) -> Stumps:

@@ -17,7 +17,7 @@ class Lanes:
     signs: Floats  # [lane, row]: the class, -1 or +1
     case_weights: Floats  # [lane, row]: 0 for a row that the lane does not learn from
     start: Floats  # [lane]: the score before the first round
-    kept: int  # the first so many lanes make up the model; the others only judge it
+    kept: int  # the first so many lanes make up the model; the others are inner folds
 
     @cached_property
     def log_case_weights(self) -> Floats:

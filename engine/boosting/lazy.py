@@ -30,9 +30,9 @@ class LazyCuts:
                 return Histograms(cuts, None, None, self._sums, best)
             cuts.scanner.scan_again(
                 [
-                    (column, statistics[kind, lane], self._sums[kind, lane])
+                    (column, statistics[2, lane], self._sums[2, lane])
                     for lane, column in stale
-                    for kind in (0, 1)
+                    for statistic in (0, 1)
                 ]
             )
             fresh |= stale

@@ -72,7 +72,7 @@ class WeakLearner:
         return Trees(trees.nodes, trees.leaves, _leaf_totals(trees, statistics))
 
     def note(self, trees: Trees, votes: Floats) -> None:
-        """Hear which votes were added to the scores."""
+        """Take note of the votes that were added, so that kept histograms can be updated."""
         if self._shortcut:
             self._shortcut.update(trees, votes)
 

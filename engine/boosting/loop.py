@@ -22,7 +22,7 @@ _UNLUCKY_DRAWS = 100  # one random rule that is no better than chance proves not
 
 @dataclass(frozen=True, slots=True)
 class Boosted:
-    """One round, in every lane."""
+    """What one round of boosting gave, in every lane."""
 
     trees: Trees
     votes: Floats  # [lane, leaf]: what was added to the scores

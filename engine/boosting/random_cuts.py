@@ -1,4 +1,4 @@
-"""Candidates of the second kind: one random cut in each of a few random columns.
+"""The random search: one random cut in each of a few random columns.
 
 Many such cuts add up to smooth effects, where the best cut would chase noise. Each candidate
 has three bins, so its histogram is a matrix product.
@@ -35,7 +35,7 @@ class RandomCuts:
         return Drawn(self, statistics)
 
     def _draw(self, rng: np.random.Generator) -> Iterator[tuple[Ints, Codes, Codes]]:
-        """Columns, and for each a multiplier for its codes and the last product that goes low.
+        """Yield each round's columns, with a multiplier and a cut: code x multiplier <= cut goes low.
 
         Bytes wrap round, so an odd multiplier shuffles categories and leaves MISSING in place.
         """
@@ -56,7 +56,7 @@ class RandomCuts:
 @dataclass(frozen=True, slots=True)
 class Drawn:
     source: RandomCuts
-    statistics: Floats  # [kind, lane, row]; 0 for the rows that do not reach this node
+    statistics: Floats  # [2, lane, row]; 0 for the rows that do not reach this node
 
     def best(self) -> Stumps:
         source = self.source

@@ -1,4 +1,7 @@
-"""Adding up rows' weights by slot. Training on a large table spends its time here."""
+"""Building histograms: the rows' weights summed by slot, which is one bin of one column.
+
+Training on a large table spends its time here.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
@@ -49,7 +52,7 @@ class Scanner:
             each(self._by_row, product(self._by_rows, short), size)
 
     def scan_again(self, columns: Sequence[tuple[int, Floats, Floats]]) -> None:
-        """Each is a column, a weight for every row, and the sums [slot] to replace its own in."""
+        """Rebuild single columns' histograms. A task is (column, weights [row], sums [slot])."""
 
         def scan_one(task: tuple[int, Floats, Floats]) -> None:
             column, weights, sums = task
@@ -78,7 +81,7 @@ class Scanner:
                     joint = np.ones(len(table)) @ table
 
     def _sums(self, table: Codes, rows: Ints | None, weights: Floats, count: int) -> Floats:
-        """[place]: the weight of the rows that `table` [row, column] sends there."""
+        """A weighted bincount of `table` [row, column], over `rows` or all, into `count` sums."""
         cells = len(weights) * table.shape[1]
         # Each half has sums of its own, which must not be longer than the half itself.
         if cells > max(_CHUNK_CELLS, 2 * count):
@@ -101,7 +104,7 @@ class Scanner:
 
     @cached_property
     def _by_rows(self) -> list[tuple[slice, Codes]]:
-        """For each run of columns: its slots, and [row, column] places among them."""
+        """The columns in chunks: each chunk's range of slots, and each [row, column]'s slot in it."""
         codes, slots, runs = self._bins.codes, self._slots, []
         step = min(_CHUNK_COLUMNS, -(-len(codes) // 2) if self._heavy else len(codes))
         for start in range(0, len(codes), step):
@@ -141,7 +144,7 @@ def _sparse_sums(places: Codes, weights: Floats, count: int) -> Floats:
 
 @lru_cache(maxsize=4)
 def _pattern(columns: int) -> tuple[Floats, NDArray[np.int32]]:
-    """A matrix's entries, so many ones for each row, and where each row's start."""
+    """The `data` and `indptr` of a sparse matrix in which every data row has `columns` ones."""
     return np.ones(_CHUNK_CELLS), np.arange(0, _CHUNK_CELLS + 1, columns, dtype=np.int32)
 
 

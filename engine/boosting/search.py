@@ -52,14 +52,14 @@ class Cuts(NamedTuple):
     column: Ints  # [lane]
     code: Ints  # [lane]: the last one on the low side
     gain: Floats  # [lane]
-    totals: Floats  # [kind, lane, branch]: the sums on the missing, low and high branch
+    totals: Floats  # [2, lane, branch]: the sums on the missing, low and high branch
     places: dict[int, Ints]  # by lane, for a category: each code's place in the order that was cut
 
 
 def best_cuts(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
     """A tie goes to the first column, then to the lowest cut.
 
-    `sums` is [kind, lane, slot]. Kind 0 over kind 1 is fitted, weighted by kind 1.
+    `sums` is [2, lane, slot]: gradients, then hessians. Their ratio is fitted by least squares.
     """
     if slots.blocks:
         return _best_of_blocks(sums, slots, scoring)

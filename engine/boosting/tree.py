@@ -20,7 +20,7 @@ ON_MISSING, ON_LOW, ON_HIGH = range(3)
 class Stumps:
     column: Ints  # [lane]
     code: Ints  # [lane]: for numbers, the last code on the low side
-    totals: Floats  # [kind, lane, branch]
+    totals: Floats  # [2, lane, branch]
     branches: Leaves  # [lane, row], for every row, whether it reaches this node or not
 
 
@@ -37,7 +37,7 @@ class Node(Protocol):
 class Trees:
     nodes: list[Stumps]
     leaves: Leaves  # [lane, row]
-    totals: Floats  # [kind, lane, leaf]; 0 for a branch that is split further
+    totals: Floats  # [2, lane, leaf]; 0 for a branch that is split further
 
 
 def branches_of(codes: Codes, last_low: Codes) -> Leaves:

@@ -5,7 +5,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -13,21 +13,22 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from ..errors import InputError
 
 if TYPE_CHECKING:
-    from ..report.document import Writer
+    from ..export.document import Writer
+    from ..model.file import Check
 
-# Each is a module here with `add_arguments(parser)` and `run(arguments) -> Result`. Only the
+# Each is a module here with `add_arguments(parser)` and `run(arguments) -> Output`. Only the
 # one that is asked for is imported, so that none pays for another's libraries.
 COMMANDS = {
     "inspect": "show how a table is read",
-    "train": "train and judge a model",
+    "train": "train and validate a model",
     "predict": "add a saved model's risks to a table",
-    "evaluate": "judge a saved model or existing scores on a table",
-    "report": "write the report of a saved model",
+    "evaluate": "validate a saved model or existing scores on a table",
+    "report": "write the report of a saved model or project",
 }
 
 
 @dataclass(frozen=True)
-class Result:
+class Output:
     text: str
     data: dict[str, Any]  # what --json prints
 
@@ -49,7 +50,7 @@ def parse_window_arguments(arguments: Sequence[str]) -> str | None:
         epilog=f"Without a window (see stumpwise COMMAND --help):{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", help="a table or a saved model")
+    parser.add_argument("file", nargs="?", help="a table, a project or a model")
     parsed, extra = parser.parse_known_args(arguments)
     if extra:
         parser.error(f"{arguments[0]} is not a command; choose from {', '.join(COMMANDS)}")
@@ -68,7 +69,7 @@ def run_command(arguments: Sequence[str], write_pdf: "Writer | None" = None) -> 
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parsed = parser.parse_args(arguments[1:])
     try:
-        result: Result = command.run(parsed)
+        result: Output = command.run(parsed)
     except InputError as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2
@@ -76,7 +77,7 @@ def run_command(arguments: Sequence[str], write_pdf: "Writer | None" = None) -> 
         print(f"{parser.prog}: there is not enough memory for this table.", file=sys.stderr)
         return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     text = json.dumps(result.data, allow_nan=False) if parsed.json else result.text
     try:
         print(text, flush=True)
@@ -84,3 +85,11 @@ def run_command(arguments: Sequence[str], write_pdf: "Writer | None" = None) -> 
         # The reader, such as `head`, has had enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def checks_json(checks: "Iterable[Check]") -> list[dict[str, str]]:
+    return [{"key": check.key, "level": check.level, "text": check.text} for check in checks]
+
+
+def check_lines(checks: list[dict[str, str]]) -> list[str]:
+    return [f"{check['level'].capitalize()}: {check['text']}" for check in checks]

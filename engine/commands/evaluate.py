@@ -7,19 +7,24 @@ from typing import Any
 
 from msgspec import structs
 
-from ..comparing.comparison import Pair, Standing, p_text, paired_tests
-from ..comparing.entries import Entry, score_entry
+from ..checks import review, review_ranking
+from ..comparing.comparison import Pair, Performance, paired_tests
+from ..comparing.entries import Entry, Score, score_entry
 from ..errors import InputError
 from ..evaluation.assessment import shift_risks
-from ..evaluation.figures import figures
-from ..evaluation.judged import Judged
+from ..evaluation.metrics import json_metrics
+from ..links import file_name
 from ..model.applying.batch import read_cases, whole_table
-from ..model.applying.external import for_classes, frozen, group_in, judge_cases, outcome_in
-from ..model.file import read_model
-from ..study import Operating
+from ..model.applying.external import for_classes, outcome_in, roles_in, validate_on
+from ..model.file import Check, read_model
+from ..present.comparison import backwards_text, entry_notes, verdict_text
+from ..present.formats import p_text
+from ..present.metrics import named
+from ..result import Result, result_of
+from ..study import Operating, Role
 from ..tables.cohort import open_cohort
-from ..training.overlap import with_overlap
-from .cli import Result
+from ..training.overlap import without_training_rows
+from .cli import Output, check_lines, checks_json
 from .options import (
     add_list,
     add_outcome_options,
@@ -37,82 +42,123 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", help="a table that has the outcome")
     parser.add_argument("--model", metavar="MODEL", help="a saved model")
     add_list(parser, "--score", "COL", "columns that hold existing scores")
+    add_list(parser, "--reverse", "COL", "scores in which a higher value means a lower risk")
     parser.add_argument(
         "--cost-ratio", type=float, metavar="R", help="sets the cut-off, in place of the model's"
     )
+    parser.add_argument("--weight", metavar="COL", help="a column of sampling weights")
+    parser.add_argument("--count", metavar="COL", help="each row stands for so many patients")
     add_outcome_options(parser)
     add_reading_options(parser)
 
 
-def run(arguments: Namespace) -> Result:
-    if not arguments.model and not arguments.score:
+def run(arguments: Namespace) -> Output:
+    columns = [*arguments.score, *arguments.reverse]
+    if not arguments.model and not columns:
         raise InputError("Name a saved model after --model, or columns after --score.")
-    entries, operating = [], Operating()
     if arguments.model:
-        judged, operating, notes = _judge_model(arguments)
-        name = Path(arguments.model).name if "model" in arguments.score else "model"
-        entries, dataset = [Entry(name, judged)], judged.dataset
+        result, notes = _validated(arguments)
+        assert result.predictions is not None
+        name = file_name(arguments.model) if "model" in columns else "model"
+        entries, like, checks = (
+            [Entry(name, result.predictions)],
+            result.predictions,
+            review(result),
+        )
+        dataset, operating, frozen = like.dataset, result.operating, result.cutoff
     else:
         # As predictors, the scores are safe from the guards, which would only leave them out.
-        cohort = open_cohort(data_choices(arguments, {"predictor": arguments.score}))
+        roles: dict[Role, list[str]] = {
+            role: [name] for role, name in _named_roles(arguments).items()
+        }
+        cohort = open_cohort(data_choices(arguments, {**roles, "predictor": columns}))
         if cohort.dataset is None:
             raise InputError(cohort.problem)
-        dataset, notes = cohort.dataset, list(cohort.notes)
+        dataset, notes, entries, like, checks = cohort.dataset, list(cohort.notes), [], None, []
+        operating, frozen = _with_costs(Operating(), arguments), None
     outcome = dataset.outcome
-    if arguments.score and len(outcome.classes) > 2:
-        classes = ", ".join(outcome.classes)
-        raise InputError(f"A score needs one event: name it after --positive, from {classes}.")
-    if arguments.cost_ratio is not None:
-        costs = {"miss_cost": arguments.cost_ratio, "false_alarm_cost": 1, "source": "costs"}
-        operating = overridden(operating, **costs)
-
-    scores = dict.fromkeys(dataset.table.column(name).name for name in arguments.score)
-    entries += [score_entry(name, dataset) for name in scores]
-    standings = [Standing(entry, operating) for entry in entries]
+    if len(outcome.classes) > 2 and (columns or arguments.cost_ratio is not None):
+        asked, classes = "A score" if columns else "--cost-ratio", ", ".join(outcome.classes)
+        raise InputError(f"{asked} needs one event: name it after --positive, from {classes}.")
+    reverse = {dataset.table.column(name).name for name in arguments.reverse}
+    scores = dict.fromkeys(dataset.table.column(name).name for name in columns)
+    entries += [score_entry(Score(name, name in reverse), dataset, like) for name in scores]
+    performances = [Performance(entry, operating, frozen) for entry in entries]
     pairs = paired_tests(entries, operating.focus)
-    notes += [f"{each.entry.name}: {note}" for each in standings for note in each.notes]
-    data = {
-        "rows": len(dataset),
+    checks += [check for each in performances if each.entry.score for check in _score_checks(each)]
+    notes += [f"{each.entry.name}: {note}" for each in performances for note in entry_notes(each)]
+    rows = len(like.rows) if like else len(dataset)
+    data: dict[str, Any] = {
+        "rows": rows,
         "target": outcome.name,
         "classes": outcome.classes,
-        "scores": [_score_json(standing, operating) for standing in standings],
+        "scores": [_score_json(each, operating) for each in performances],
         "comparisons": [_pair_json(pair) for pair in pairs],
+        "checks": checks_json(checks),
         "notes": notes,
     }
     event = f" (event {outcome.classes[1]})" if len(outcome.classes) == 2 else ""
     lines = [
-        f"{outcome.name}{event}: {len(dataset):,} rows",
-        *map(_score_text, standings),
+        *check_lines(data["checks"]),
+        f"{outcome.name}{event}: {rows:,} rows",
+        *map(_score_text, performances),
         *map(_pair_text, pairs),
         *(f"Note: {note}" for note in notes),
     ]
-    return Result("\n".join(lines), data)
+    return Output("\n".join(lines), data)
 
 
-def _judge_model(arguments: Namespace) -> tuple[Judged, Operating, list[str]]:
+def _named_roles(arguments: Namespace) -> dict[Role, str]:
+    given: dict[Role, str] = {
+        "group": arguments.group,
+        "weight": arguments.weight,
+        "count": arguments.count,
+    }
+    return {role: name for role, name in given.items() if name}
+
+
+def _with_costs(operating: Operating, arguments: Namespace) -> Operating:
+    if arguments.cost_ratio is None:
+        return operating
+    return overridden(operating, miss_cost=arguments.cost_ratio, false_alarm_cost=1, source="costs")
+
+
+def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
     saved = read_model(Path(arguments.model))
-    model, operating = saved.model, frozen(saved.study.operating, saved.cutoff)
+    model, operating = saved.model, saved.study.operating
     cases = read_cases(Path(arguments.file), reading_of(arguments), model, written=False)
     table = whole_table(cases, model)
     outcome, merged = outcome_in(table, model, arguments.target, arguments.positive)
-    judged = judge_cases(cases, model, outcome, arguments.group or group_in(cases, saved.study))
-    judged = with_overlap(judged, cases.path, saved)
+    predictions = validate_on(
+        cases, model, outcome, roles_in(cases, result_of(saved).roles) | _named_roles(arguments)
+    )
     notes = list(table.notes)
-    if lacking := len(table) - len(judged.rows):
+    if lacking := len(table) - len(set(predictions.dataset.rows.tolist())):
         notes.append(f"Rows without an outcome, which are left out: {lacking:,}.")
+    predictions = without_training_rows(predictions, cases.source, saved)
     if merged:
-        shifted = shift_risks(judged.risks, judged.base_rates, operating)
-        judged = for_classes(replace(judged, risks=shifted), merged)
+        shifted = shift_risks(predictions.risks, predictions.base_rates, operating)
+        predictions = for_classes(replace(predictions, risks=shifted), merged)
         cutoff = 1 - saved.cutoff if len(model.outcome.classes) == 2 else saved.cutoff
         operating = structs.replace(operating, prevalence=None, source="hand", cutoff=cutoff)
+        saved = structs.replace(saved, cutoff=cutoff)
         names = " or ".join(model.outcome.classes[each] for each in merged)
-        notes.append(f"What is judged is the model's risk of {names}.")
-    return judged, operating, notes
+        notes.append(f"What is validated is the model's risk of {names}.")
+    return result_of(
+        saved, external=predictions, operating=_with_costs(operating, arguments)
+    ), notes
 
 
-def _score_json(standing: Standing, operating: Operating) -> dict[str, Any]:
-    entry = standing.entry
-    found = figures(entry.judged, operating)
+def _score_checks(performance: Performance) -> list[Check]:
+    checks = list(review_ranking(performance.assessment))
+    if performance.backwards:
+        checks = [Check("wrong_way", "warning", f"{backwards_text()} The option is --reverse.")]
+    return [structs.replace(one, text=f"{performance.entry.name}: {one.text}") for one in checks]
+
+
+def _score_json(performance: Performance, operating: Operating) -> dict[str, Any]:
+    entry, assessment = performance.entry, performance.assessment
+    found = json_metrics(assessment, performance.point or assessment.point(operating))
     found.pop("exploratory", None)  # no cut-off is picked on these rows
     lacking = {"risk": (), "call": ("log_loss",), "rank": ("log_loss", *_AT_A_CUTOFF)}
     return {"name": entry.name, **found, **dict.fromkeys(lacking[entry.scale])}
@@ -131,15 +177,16 @@ def _pair_json(pair: Pair) -> dict[str, Any]:
     }
 
 
-def _score_text(standing: Standing) -> str:
-    two = len(standing.assessment.classes) == 2
-    shown = [standing.figures[key] for key in _SHOWN[not two :] if key in standing.figures]
-    parts = ", ".join(f"{figure.name} {figure.text}" for figure in shown)
-    return f"{standing.entry.name}: {parts}, on {len(standing.entry.judged.rows):,} rows"
+def _score_text(performance: Performance) -> str:
+    two, metrics = len(performance.assessment.classes) == 2, performance.metrics
+    shown = [named(key, metrics[key]) for key in _SHOWN[not two :] if key in metrics]
+    parts = ", ".join(f"{metric.name} {metric.text}" for metric in shown)
+    return f"{performance.entry.name}: {parts}, on {len(performance.entry.predictions.rows):,} rows"
 
 
 def _pair_text(pair: Pair) -> str:
-    return (
-        f"{pair.first} against {pair.second}: AUC difference {pair.difference.text}, "
-        f"p {p_text(pair.test.p)}, on {pair.rows:,} rows"
-    )
+    start = f"{pair.first} against {pair.second}"
+    if pair.backwards:
+        return f"{start}: {verdict_text(pair)}"
+    difference = named("auc", pair.difference).text
+    return f"{start}: AUC difference {difference}, p {p_text(pair.test.p)}, on {pair.rows:,} rows"

@@ -9,7 +9,7 @@ from ..language import tr
 from ..tables.cohort import Cohort, open_cohort
 from ..tables.guards.roles import ColumnRole
 from ..tables.table import Column, listed, value_text
-from .cli import Result
+from .cli import Output
 from .options import add_outcome_options, add_reading_options, data_choices
 
 
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: Namespace) -> Result:
+def run(arguments: Namespace) -> Output:
     cohort = open_cohort(data_choices(arguments))
     columns = [_facts(column, cohort.roles[column.name]) for column in cohort.table.columns]
     notes = [*cohort.notes, cohort.problem] if cohort.problem else list(cohort.notes)
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> Result:
         "notes": notes,
         "columns": columns,
     }
-    return Result(_summary(data), data)
+    return Output(_summary(data), data)
 
 
 def _class_counts(cohort: Cohort) -> dict[str, int]:

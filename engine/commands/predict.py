@@ -9,8 +9,7 @@ import numpy as np
 from ..model.applying.batch import check_target, predict_cases, read_cases, write_predictions
 from ..model.file import read_model
 from ..tables.export import delimited_text
-from ..training.saving import study_of
-from .cli import Result
+from .cli import Output
 from .options import add_reading_options, reading_of
 
 
@@ -23,9 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: Namespace) -> Result:
+def run(arguments: Namespace) -> Output:
     saved = read_model(Path(arguments.model))
-    model, data = saved.model, study_of(saved, Path(arguments.model)).data
+    model, data = saved.model, saved.study.data
     if arguments.out:
         sources = arguments.file, arguments.model, data.path, data.test_path
         check_target(Path(arguments.out), sources)
@@ -45,16 +44,16 @@ def run(arguments: Namespace) -> Result:
     notes = [f"Note: {note}" for note in found.notes]
     if not arguments.out:
         if arguments.json:
-            return Result("", summary | {"predictions": found.added.to_dicts()})
+            return Output("", summary | {"predictions": found.added.to_dicts()})
         sys.stderr.writelines(f"{note}\n" for note in notes)  # the output is the CSV alone
-        return Result(delimited_text(found.frame).removesuffix("\n"), summary)
+        return Output(delimited_text(found.frame).removesuffix("\n"), summary)
     write_predictions(found, Path(arguments.out))
     cutoff = f" at a cut-off of {saved.cutoff:.3g}" if len(classes) == 2 else ""
     lines = [
         f"Scored {len(cases.table):,} rows with the model at round {len(model.rounds):,}.",
-        f"Called{cutoff}: " + ", ".join(f"{name} {n:,}" for name, n in called.items()),
+        f"Predicted{cutoff}: " + ", ".join(f"{name} {n:,}" for name, n in called.items()),
         f"Flagged: {found.flagged:,}",
         *notes,
         f"Saved as {arguments.out}",
     ]
-    return Result("\n".join(lines), summary)
+    return Output("\n".join(lines), summary)

@@ -3,49 +3,51 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from ..errors import InputError
-from ..model.file import SavedModel, read_model
-from ..report.html import write_html
-from ..report.report import make_report
-from ..report.subject import Subject
-from ..tables.cohort import open_cohort
-from ..training.saving import as_saved, check_data_unchanged, round_of, study_of
-from ..training.trainer import train_to_the_end
-from .cli import Result
+from ..export.report import make_report
+from ..export.writers import writer_for
+from ..files import refuse_to_overwrite
+from ..language import tr
+from ..links import file_name
+from ..model.file import read_model
+from ..project_file import is_project_file, read_project
+from ..reopening import result_again, retrain, saved_cohort
+from ..result import Result, result_of
+from .cli import Output
 from .options import overridden
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", help="a saved model")
+    parser.add_argument("model", help="a saved model or project")
     parser.add_argument("--out", required=True, metavar="FILE", help="ending in .html or .pdf")
     parser.add_argument("--card-size", type=int, metavar="N", help="predictors on the points card")
 
 
-def run(arguments: Namespace) -> Result:
+def run(arguments: Namespace) -> Output:
     path, out = Path(arguments.model), Path(arguments.out)
-    writers = {".html": write_html, ".htm": write_html, ".pdf": arguments.write_pdf}
-    if (write := writers.get(out.suffix.lower())) is None:
-        raise InputError(f"The name of a report ends in .html or .pdf, and {out.name} does not.")
+    write, is_project = writer_for(out, arguments.write_pdf), is_project_file(path)
+    result, notes = (_of_project(path), []) if is_project else _of_model(path)
+    refuse_to_overwrite(out, [path, result.study.data.path, result.study.data.test_path])
+    size = overridden(result.study, card_size=arguments.card_size).card_size
+    result = result.at(result.operating, size, result.frozen_cutoff)
+    write(make_report(result, None if is_project else file_name(path)), out)
+    data = {"out": str(out), "full": result.run is not None, "notes": notes}
+    return Output("\n".join([*notes, f"Wrote {out}"]), data)
+
+
+def _of_project(path: Path) -> Result:
+    if (result := read_project(path).result()) is None:
+        raise InputError(f"{path.name} holds no model yet. Open it, train, and save it.")
+    return result
+
+
+def _of_model(path: Path) -> tuple[Result, list[str]]:
     saved = read_model(path)
-    saved = replace(saved, study=overridden(study_of(saved, path), card_size=arguments.card_size))
-    sources = (str(path), saved.study.data.path, saved.study.data.test_path)
-    if any(source and Path(source).resolve() == out.resolve() for source in sources):
-        raise InputError(f"{out} holds the model or its data. Choose another name.")
     try:
-        subject, notes = _rerun(saved, path.name), []
+        again = retrain(saved, saved_cohort(saved))
+        if again.same:
+            return result_again(saved, again), []
+        cause = tr("Training again gives a different model from the saved one.")
     except InputError as error:
-        subject = Subject(saved, model_name=path.name)
-        notes = [f"{error} The report gives only what the model file holds."]
-    write(make_report(subject), out)
-    data = {"out": str(out), "full": subject.run is not None, "notes": notes}
-    return Result("\n".join([*notes, f"Wrote {out}"]), data)
-
-
-def _rerun(saved: SavedModel, model_name: str) -> Subject:
-    check_data_unchanged(saved, saved.study.data)
-    done = train_to_the_end(open_cohort(saved.study.data), saved.study)
-    number = round_of(saved, done)
-    again = saved if number == saved.picked_round else as_saved(done, number, saved.study)
-    return Subject(again, done, model_name=model_name)
+        cause = str(error)
+    return result_of(saved), [f"{cause} The report gives only what the model file holds."]

@@ -8,11 +8,17 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from ..boosting.rules import RULES
+from ..checks import review
 from ..errors import InputError
-from ..evaluation.figures import figures
+from ..evaluation.assessment import Assessment
+from ..evaluation.metrics import json_metrics
+from ..export.model import export_model
 from ..model.file import read_model
 from ..model.model import Model, Step, boosted_classes
-from ..model.words import rule_text
+from ..present.rules import rule_text
+from ..present.runs import result_notes, stop_text
+from ..reopening import result_again, retrain, saved_cohort
+from ..result import Result, result_of
 from ..study import (
     PRESETS,
     Criterion,
@@ -29,9 +35,8 @@ from ..study import (
 from ..tables.cohort import Cohort, open_cohort
 from ..tables.table import listed
 from ..training.run import Run
-from ..training.saving import check_data_unchanged, save_run, study_of
 from ..training.trainer import train_to_the_end
-from .cli import Result
+from .cli import Output, check_lines, checks_json
 from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
 
 _GO_WITH_A_STUDY = ("study", "save", "json")
@@ -70,8 +75,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--seed", type=int, metavar="N")
 
-    group = parser.add_argument_group("judging")
-    group.add_argument("--test", metavar="FILE", help="a second table to judge on")
+    group = parser.add_argument_group("validation")
+    group.add_argument("--test", metavar="FILE", help="a second table to validate on")
     group.add_argument("--test-sheet", metavar="NAME")
     group.add_argument("--test-decimal", choices=[".", ","], metavar="MARK")
     group.add_argument("--test-date-order", choices=get_args(DateOrder))
@@ -84,32 +89,42 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--prevalence", type=float, metavar="P", help="where the model will be used")
 
 
-def run(arguments: Namespace) -> Result:
-    study, round_number = _saved_study(arguments) if arguments.study else (_study(arguments), None)
-    done = train_to_the_end(open_cohort(study.data), study)
+def run(arguments: Namespace) -> Output:
+    result, notes = _repeated(arguments) if arguments.study else (_trained(_study(arguments)), [])
     if arguments.save:
-        save_run(Path(arguments.save), done, round_number, study)
-    data = _as_json(done, round_number)
-    return Result(_as_text(done, data, arguments.save), data)
+        export_model(result, Path(arguments.save))
+    assert result.run is not None
+    data = _as_json(result, result.run, notes)
+    return Output(_as_text(result.run, data, arguments.save), data)
 
 
-def _saved_study(arguments: Namespace) -> tuple[Study, int | None]:
-    given = (name for name, value in vars(arguments).items() if value not in (None, []))
+def _trained(study: Study) -> Result:
+    cohort = open_cohort(study.data)
+    many = cohort.dataset is not None and len(cohort.dataset.outcome.classes) > 2
+    if many and study.operating.miss_cost != 1 and study.method.rebalance != "cost":
+        raise InputError("--cost-ratio needs one event: name it after --positive.")
+    return result_of(train_to_the_end(cohort, study))
+
+
+def _repeated(arguments: Namespace) -> tuple[Result, list[str]]:
+    given = (
+        name
+        for name, value in vars(arguments).items()
+        if value not in (None, []) and value is not False
+    )
     if other := next((name for name in given if name not in _GO_WITH_A_STUDY), None):
         option = "A file" if other == "file" else "--" + other.replace("_", "-")
         raise InputError(f"{option} cannot go with --study, which repeats a run as it was.")
-    path = Path(arguments.study)
-    saved = read_model(path)
-    study = study_of(saved, path)
-    check_data_unchanged(saved, study.data)
-    return study, saved.picked_round
+    saved = read_model(Path(arguments.study))
+    again = retrain(saved, saved_cohort(saved))
+    differs = "Training again gave a different model from the saved one."
+    return result_again(saved, again), [] if again.same else [differs]
 
 
 def _study(given: Namespace) -> Study:
     if given.file is None:
         raise InputError("Name a table to learn from, or a saved model after --study.")
-    if given.test and given.validation not in (None, "auto", "none"):
-        raise InputError(f"--test and --validation {given.validation} are two ways to judge.")
+    _refuse_idle_options(given)
     data = data_choices(
         given,
         {
@@ -145,7 +160,7 @@ def _study(given: Namespace) -> Study:
         method=method,
         validation=overridden(
             Validation(),
-            scheme=given.validation,
+            scheme=_scheme(given),
             folds=given.folds,
             repeats=given.repeats,
             share=given.share,
@@ -156,9 +171,35 @@ def _study(given: Namespace) -> Study:
     return overridden(study, seed=given.seed)
 
 
-def _as_json(done: Run, round_number: int | None) -> dict[str, Any]:
-    model, judged = done.model_at(round_number), done.judged_at(round_number)
-    operating, test_errors = done.study.operating, done.test_errors.tolist()
+def _scheme(given: Namespace) -> Scheme | None:
+    """An option that belongs to one kind of validation chooses it."""
+    if given.validation not in (None, "auto") or given.test:
+        scheme: Scheme | None = given.validation
+        return scheme
+    if given.folds is not None or given.repeats is not None:
+        return "cv"
+    return "holdout" if given.share is not None else None
+
+
+def _refuse_idle_options(given: Namespace) -> None:
+    """An option is used or refused, never ignored."""
+    if given.test and given.validation not in (None, "auto"):
+        raise InputError(f"--test cannot go with --validation {given.validation}.")
+    scheme = _scheme(given)
+    needs = {
+        **dict.fromkeys(("folds", "repeats"), (scheme == "cv", "--validation cv")),
+        "share": (scheme in ("holdout", "date"), "--validation holdout or date"),
+        "split_by": (scheme in ("date", "site"), "--validation date or site"),
+        **dict.fromkeys(("test_sheet", "test_decimal", "test_date_order"), (given.test, "--test")),
+    }
+    for name, (met, partner) in needs.items():
+        if getattr(given, name) is not None and not met:
+            raise InputError(f"--{name.replace('_', '-')} only has a use with {partner}.")
+
+
+def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
+    model, test_errors = result.model, done.test_errors.tolist()
+    training = result.training or Assessment(done.training_at(result.picked_round), result.focus)
     rounds = []
     for index, each in enumerate(model.rounds):
         steps = [_step(model, step, booster) for booster, step in enumerate(each.steps)]
@@ -174,10 +215,12 @@ def _as_json(done: Run, round_number: int | None) -> dict[str, Any]:
         "predictors": [feature.name for feature in model.features],
         "validation": done.plan.description,
         "calibrated": model.calibrated,
-        "stop_reason": done.stop_text,
-        "notes": [*_guard_notes(done.cohort), *done.notes],
-        "train": figures(done.training_at(round_number), operating),
-        "test": judged and figures(judged, operating),
+        "stop_reason": stop_text(done),
+        "notes": [*notes, *_guard_notes(done.cohort), *result_notes(result)],
+        "checks": checks_json(review(result)),
+        "train": json_metrics(training, result.point_on(training)),
+        "test": result.assessment
+        and json_metrics(result.assessment, result.point_on(result.assessment)),
         "rounds": rounds,
     }
 
@@ -209,22 +252,21 @@ def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
     outcome = f"event {classes[1]}" if len(classes) == 2 else f"{len(classes)} classes"
     size = f"{data['rows']:,} rows, {len(data['predictors']):,} predictors"
     lines = [
+        *check_lines(data["checks"]),
         f"{data['target']} ({outcome}): {size}",
         f"{RULES[done.model.rule].title}, at round {len(data['rounds']):,}. {data['stop_reason']}",
-        f"On the training rows: {_figures_text(data['train'])}",
+        f"On the training rows: {_metrics_text(data['train'])}",
     ]
     if data["test"]:
-        lines.append(f"Judged on {data['validation']}: {_figures_text(data['test'])}")
-    if not data["calibrated"]:
-        lines.append("The risks are uncalibrated.")
+        lines.append(f"Validated on {data['validation']}: {_metrics_text(data['test'])}")
     lines += [f"Note: {note}" for note in data["notes"]]
     return "\n".join([*lines, f"Saved as {saved_as}"] if saved_as else lines)
 
 
-def _figures_text(found: dict[str, Any]) -> str:
+def _metrics_text(found: dict[str, Any]) -> str:
     parts = [f"error {found['error']:.1%}", f"log-loss {found['log_loss']:.3f}"]
     if found.get("auc") is not None:
-        interval = found["auc_ci"] and " (95 % interval {:.3f} to {:.3f})".format(*found["auc_ci"])
+        interval = found["auc_ci"] and " (95% CI {:.3f} to {:.3f})".format(*found["auc_ci"])
         parts.insert(0, f"AUC {found['auc']:.3f}{interval or ''}")
     if "cutoff" in found:
         counts = f"{found['fn']:,g} missed, {found['fp']:,g} false alarms"

@@ -1,69 +1,59 @@
-"""Several entries side by side: their figures, their paired tests, and which is cheapest."""
+"""Several entries side by side: their metrics, their paired tests, and which is cheapest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Bools
 from ..errors import InputError
 from ..evaluation.assessment import Assessment, Point
-from ..evaluation.calibration import log_losses
-from ..evaluation.classes import judged_calls
 from ..evaluation.costs import CheapestRange, cheapest_ranges
 from ..evaluation.delong import PairedTest, paired_test
-from ..evaluation.figure import Figure
-from ..evaluation.figures import point_figures
-from ..evaluation.glossary import named
+from ..evaluation.estimate import Estimate, Estimates
+from ..evaluation.metrics import error, log_loss, point_metrics
 from ..evaluation.sampling import Sampling
-from ..evaluation.wording import auc_cautions
 from ..language import tr
 from ..progress import Progress, silent
 from ..study import Operating
 from .entries import Entry, same_rows
 
 
-class Standing:
+class Performance:
     """How one entry does on the rows where it has a value."""
 
-    def __init__(self, entry: Entry, operating: Operating) -> None:
+    def __init__(
+        self, entry: Entry, operating: Operating, frozen_cutoff: float | None = None
+    ) -> None:
         self.entry = entry.on(entry.known)
-        self.assessment = Assessment(self.entry.judged, operating.focus)
-        self.point: Point | None = None
-        if entry.scale != "rank":
-            self.point = self.assessment.point(operating)
-        self.figures = {figure.key: figure for figure in self._figures(operating)}
-        self.notes = (*entry.notes, *self._cautions())
+        self.assessment = Assessment(self.entry.predictions, operating.focus)
+        self.point = (
+            self.assessment.point(operating, frozen_cutoff) if entry.scale != "rank" else None
+        )
+        self.metrics = self._metrics()
 
-    def _figures(self, operating: Operating) -> list[Figure]:
+    @property
+    def backwards(self) -> bool:
+        """An existing score whose higher values go with fewer events."""
+        return self.entry.score is not None and self.assessment.table.auc < 0.5
+
+    def _metrics(self) -> Estimates:
         """Only those that its scale has. Of many classes, the error and log-loss are of all."""
-        assessment, judged = self.assessment, self.entry.judged
-        found = [named("auc", assessment.auc.value, assessment.auc.interval)]
+        assessment, values = self.assessment, {}
         if assessment.table.has_both_classes:
-            found.append(named("average_precision", assessment.table.average_precision))
-            found.append(named("cost_area", assessment.envelope.area))
+            values["average_precision"] = assessment.table.average_precision
+            values["cost_area"] = assessment.envelope.area
         if self.point:
-            found += point_figures(self.point)
-            called = judged_calls(judged, operating, self.point.cutoff)
-            found.append(named("error", float(np.mean(called != judged.labels))))
+            values["error"] = error(assessment, self.point)
         if self.entry.scale == "risk":
-            found.append(named("log_loss", float(log_losses(judged.risks, judged.labels).mean())))
-            found.append(named("brier", float(assessment.calibration.squared_errors.mean())))
-        return found
-
-    def _cautions(self) -> list[str]:
-        judged = self.entry.judged
-        texts = [caution.text for caution in auc_cautions(self.assessment.auc)]
-        if not self.assessment.table.has_both_classes:
-            texts.append(tr("Its rows hold only one class, so it has no AUC."))
-        if not judged.held_out:
-            texts.append(tr("It learnt from these rows, so the figures flatter it."))
-        if not judged.calibrated:
-            texts.append(tr("Its risks are uncalibrated."))
-        if judged.exploratory:
-            texts.append(tr("Exploratory: its round was picked by hand."))
-        return texts
+            values["log_loss"] = log_loss(assessment)
+            values["brier"] = assessment.sampling.mean(assessment.squared_errors)
+        at_point = point_metrics(self.point) if self.point else {}
+        return {
+            "auc": assessment.auc,
+            **at_point,
+            **{key: Estimate.of(one) for key, one in values.items()},
+        }
 
 
 @dataclass(frozen=True)
@@ -71,88 +61,83 @@ class Pair:
     first: str
     second: str
     rows: int  # in which both have a value
-    test: PairedTest
+    test: PairedTest  # empty where one of them runs backwards
+    backwards: bool = False
 
     @property
-    def difference(self) -> Figure:
+    def difference(self) -> Estimate:
         """The first AUC less the second."""
-        return named("auc", self.test.difference, self.test.interval)
+        return Estimate.of(self.test.difference, self.test.interval)
 
 
-def p_text(p: float | None) -> str:
-    if p is None:
-        return tr("undefined")
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def paired_tests(entries: Sequence[Entry], focus: int, progress: Progress = silent) -> list[Pair]:
-    """Of every two entries that were judged on the same rows, and of no others."""
+def paired_tests(
+    entries: Sequence[Entry], focus: int, every_pair: bool = True, progress: Progress = silent
+) -> list[Pair]:
+    """Of every two entries on the same rows, or only of the first against each of the others."""
     pairs = []
-    couples = list(combinations(entries, 2))
-    for done, (first, second) in enumerate(couples):
+    couples = list(combinations(entries, 2))[: None if every_pair else len(entries) - 1]
+    for done, couple in enumerate(couples):
         progress(tr("Comparing"), done / len(couples))
-        if not same_rows(first.judged, second.judged):
+        first, second = couple
+        if not same_rows(first.predictions, second.predictions):
             continue
         both = first.known & second.known
-        a, b = (Assessment(entry.on(both).judged, focus) for entry in (first, second))
+        a, b = (Assessment(entry.on(both).predictions, focus) for entry in couple)
+        # Beating a score that is read upside down proves nothing.
+        backwards = any(one.score and own.table.auc < 0.5 for one, own in ((first, a), (second, b)))
         # If either knows which rows share a patient, that holds for both.
-        sampling = Sampling.of(*sorted((a.judged, b.judged), key=lambda one: one.groups is None))
-        test = paired_test(a.risks, b.risks, a.events, sampling)
-        pairs.append(Pair(first.name, second.name, int(both.sum()), test))
+        sampling = Sampling.of(
+            *sorted((a.predictions, b.predictions), key=lambda one: one.groups is None)
+        )
+        test = PairedTest(None) if backwards else paired_test(a.risks, b.risks, a.events, sampling)
+        pairs.append(Pair(first.name, second.name, int(both.sum()), test, backwards))
     return pairs
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    operating: Operating
-    standings: tuple[Standing, ...]  # in the order of the entries
-    overlaid: tuple[int, ...]  # those on the rows of the first, if these hold both classes
+    performances: tuple[Performance, ...]  # in the order of the entries
+    point: Point  # the operating point on the first entry
+    alike: tuple[int, ...]  # the entries on the rows of the first
+    rows: int  # that the first has, before any were dropped for lack of a score
     pairs: tuple[Pair, ...]
     cheapest: tuple[CheapestRange, ...]  # its models count along `overlaid`
-    notes: tuple[str, ...]
 
     @property
-    def point(self) -> Point:
-        """The operating point on the first entry."""
-        return self.standings[0].assessment.point(self.operating)
+    def overlaid(self) -> tuple[int, ...]:
+        """The entries whose curves can be drawn together."""
+        return self.alike if self.performances[0].assessment.table.has_both_classes else ()
 
 
 def compare(
-    entries: Sequence[Entry], operating: Operating, progress: Progress = silent
+    entries: Sequence[Entry],
+    operating: Operating,
+    progress: Progress = silent,
+    *,
+    frozen_cutoff: float | None = None,
+    every_pair: bool = True,
 ) -> Comparison:
     """Entries on the first one's rows are all held to those rows in which each has a value."""
-    alike = [at for at, entry in enumerate(entries) if same_rows(entries[0].judged, entry.judged)]
+    alike = [
+        at
+        for at, entry in enumerate(entries)
+        if same_rows(entries[0].predictions, entry.predictions)
+    ]
     shared = np.logical_and.reduce([entries[at].known for at in alike])
     if not shared.any():
-        raise InputError(tr("No judged row has a value for all of these scores."))
+        raise InputError(tr("No validation row has a value for all of these scores."))
     entries = [entry.on(shared) if at in alike else entry for at, entry in enumerate(entries)]
-    standings: list[Standing] = []
+    performances: list[Performance] = []
     for entry in entries:
-        progress(tr("Comparing"), len(standings) / len(entries))
-        standings.append(Standing(entry, operating))
-    first = standings[0].assessment
-    overlaid = alike if first.table.has_both_classes else []
-    tables = [standings[at].assessment.table for at in overlaid]
-    cheapest = cheapest_ranges(tables, first.point(operating).prevalence) if tables else []
-    pairs = paired_tests(entries, operating.focus, progress)
-    notes = tuple(_notes(standings, alike, shared))
+        progress(tr("Comparing"), len(performances) / len(entries))
+        performances.append(Performance(entry, operating, frozen_cutoff))
+    first = performances[0].assessment
+    point, cheapest = first.point(operating, frozen_cutoff), []
+    if first.table.has_both_classes and not any(performances[at].backwards for at in alike):
+        cheapest = cheapest_ranges(
+            [performances[at].assessment.table for at in alike], point.prevalence
+        )
+    pairs = paired_tests(entries, operating.focus, every_pair, progress)
     return Comparison(
-        operating, tuple(standings), tuple(overlaid), tuple(pairs), tuple(cheapest), notes
+        tuple(performances), point, tuple(alike), len(shared), tuple(pairs), tuple(cheapest)
     )
-
-
-def _notes(standings: Sequence[Standing], alike: Sequence[int], shared: Bools) -> Iterator[str]:
-    first = standings[0].assessment
-    if len(first.classes) > 2:
-        text = tr("Error and log-loss are over all classes. The other figures are for “{name}”.")
-        yield text.format(name=first.classes[first.focus])
-    if not shared.all():
-        text = tr("All are compared on the {shared:,} of {rows:,} rows that have every score.")
-        yield text.format(shared=shared.sum(), rows=len(shared))
-    for at, standing in enumerate(standings):
-        own = list(standing.notes)
-        if at not in alike:
-            text = tr("It was judged on other rows, so it is neither drawn nor tested with {name}.")
-            own.insert(0, text.format(name=standings[0].entry.name))
-        if own:
-            yield f"{standing.entry.name}: {' '.join(own)}"

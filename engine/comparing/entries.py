@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from ..arrays import Bools, Floats
 from ..errors import InputError
-from ..evaluation.judged import Judged
+from ..evaluation.predictions import Predictions
 from ..language import tr
 from ..tables.dataset import Dataset
 from ..tables.table import Column, Table, listed
@@ -17,63 +18,75 @@ from .ordinal import level_order
 Scale = Literal["risk", "call", "rank"]
 
 
+class Score(Struct, frozen=True):
+    """A column that holds an existing score, and how to read it."""
+
+    column: str
+    reverse: bool = False  # a higher value means a lower risk, as with a chance of survival
+    ranking: bool = False  # its values are no risks, even if they lie between 0 and 1
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A rank stands in `judged` in place of every class's risk. NaN is a row without a value."""
+    """A rank stands in `predictions` in place of every class's risk. NaN is a row without a value."""
 
     name: str
-    judged: Judged
+    predictions: Predictions
     scale: Scale = "risk"
     notes: tuple[str, ...] = ()
+    score: Score | None = None  # None for a model
 
     @property
     def known(self) -> Bools:
-        return ~np.isnan(self.judged.risks[0, :, 0])
+        return ~np.isnan(self.predictions.risks[0, :, 0])
 
     def on(self, rows: Bools) -> "Entry":
-        return self if rows.all() else replace(self, judged=self.judged.take(np.flatnonzero(rows)))
+        return (
+            self
+            if rows.all()
+            else replace(self, predictions=self.predictions.take(np.flatnonzero(rows)))
+        )
 
 
-def other_reading(name: str, table: Table) -> str:
-    """From a column's name to that of its entry as a mere ranking, and back."""
-    ranking = tr("{name} (ranking)").format
-    columns = {ranking(name=column): column for column in table.names}
-    return ranking(name=name) if name in table.names else columns.get(name, name)
-
-
-def score_entry(name: str, dataset: Dataset, like: Judged | None = None) -> Entry:
-    """A column of the table, on the rows of `like` or else on all. Higher means likelier.
-
-    Under the name that `other_reading` gives it, it is a ranking whatever its values.
-    """
-    source = name if name in dataset.table.names else other_reading(name, dataset.table)
-    column, ranking = dataset.table.column(source), source != name
+def score_entry(score: Score, dataset: Dataset, like: Predictions | None = None) -> Entry:
+    """A column of the table, on the rows of `like` or else on all."""
+    column = dataset.table.column(score.column)
     if column.name == dataset.outcome.name:
         message = tr('"{name}" is the outcome, so it cannot be a score.')
         raise InputError(message.format(name=column.name))
     rows = np.arange(len(dataset)) if like is None else like.rows
-    values, scale, note = _read_score(column, ranking or len(dataset.outcome.classes) > 2)
+    values, scale, note = _read_score(column, score.ranking or len(dataset.outcome.classes) > 2)
     values = values[dataset.rows[rows]]
+    if score.reverse:
+        values = -values if scale == "rank" else 1 - values
     known = ~np.isnan(values)
     if not known.any():
-        raise InputError(tr('"{name}" has no value in the judged rows.').format(name=column.name))
+        raise InputError(
+            tr('"{name}" has no value in the validation rows.').format(name=column.name)
+        )
     classes = len(dataset.outcome.classes)
+    weights = None if dataset.weights is None else dataset.weights[rows[known]]
+    counts = np.bincount(dataset.labels[rows[known]], weights, classes)
     risks = [values] * classes if scale == "rank" else [1 - values, values]
-    judged = Judged(
+    predictions = Predictions(
         dataset,
         rows,
         risks=np.stack(risks, axis=-1)[None],
         folds=np.zeros((1, len(rows)), dtype=np.intp),
-        base_rates=np.bincount(dataset.labels[rows[known]], minlength=classes) / known.sum(),
+        base_rates=counts / counts.sum(),
         description=tr("{rows:,} rows").format(rows=len(rows))
         if like is None
         else like.description,
     )
-    notes = [note]
+    notes = (
+        [note, tr("It is reversed: a higher value means a lower risk.")]
+        if score.reverse
+        else [note]
+    )
     if blanks := np.count_nonzero(~known):
         text = tr("It has no value in {blanks:,} of {rows:,} rows. None was made up.")
         notes.append(text.format(blanks=blanks, rows=len(rows)))
-    return Entry(name if ranking else column.name, judged, scale, tuple(notes))
+    return Entry(column.name, predictions, scale, tuple(notes), score)
 
 
 def _read_score(column: Column, ranking: bool) -> tuple[Floats, Scale, str]:
@@ -104,15 +117,20 @@ def _read_levels(column: Column) -> tuple[Floats, Scale, str]:
     return ranks, "rank", note.format(levels=listed([column.levels[at] for at in order], 12))
 
 
-def same_rows(first: Judged, second: Judged) -> bool:
-    """Whether both judge the same patients on the same outcome, whatever the folds."""
+def same_rows(first: Predictions, second: Predictions) -> bool:
+    """Whether both are of the same patients on the same outcome, whatever the folds."""
     a, b = first.dataset, second.dataset
     return (
         (a.outcome.name, a.outcome.classes) == (b.outcome.name, b.outcome.classes)
         and np.array_equal(a.rows[first.rows], b.rows[second.rows])
         and np.array_equal(first.labels, second.labels)
+        and np.array_equal(_weights(first), _weights(second))
         and _same_table(a.table, b.table)
     )
+
+
+def _weights(predictions: Predictions) -> Floats:
+    return np.ones(1) if predictions.weights is None else predictions.weights
 
 
 def _same_table(first: Table, second: Table) -> bool:

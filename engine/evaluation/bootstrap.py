@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .counts import Counts
+from .counts import Counts, ratio
 from .cutoffs import CutoffTable
-from .sampling import LEVEL, Interval, Sampling
+from .estimate import Interval
+from .sampling import LEVEL, Sampling
 
 RESAMPLES = 1000
 MAX_BUNDLES = 1000
@@ -17,7 +18,7 @@ TAILS = (1 - LEVEL) / 2, (1 + LEVEL) / 2
 
 
 class Bootstrap:
-    """Figures are built from sums, so a resample is a weighted sum of each patient's own sums.
+    """Metrics are built from sums, so a resample is a weighted sum of each patient's own sums.
 
     Many patients are first dealt at random into bundles. Those are independent and alike, as
     patients are, so drawing bundles estimates the same variance.
@@ -25,6 +26,7 @@ class Bootstrap:
 
     def __init__(self, rows: int, sampling: Sampling) -> None:
         generator = np.random.default_rng(SEED)
+        self._sampling = sampling
         patients = np.arange(rows)
         if sampling.groups is not None:
             patients = np.cumsum(np.bincount(sampling.groups) > 0)[sampling.groups] - 1
@@ -37,25 +39,31 @@ class Bootstrap:
         picks += np.arange(RESAMPLES)[:, None] * self._size
         times = np.bincount(picks.ravel(), minlength=RESAMPLES * self._size)
         self._scale = self._size / draws
-        self._weights = times.reshape(RESAMPLES, self._size) * self._scale
+        self._draws = times.reshape(RESAMPLES, self._size) * self._scale
 
     def _resample(self, sums: Iterator[Floats], repeats: int, width: int) -> Floats:
         """Resamples take turns among the repeats, so that each has the spread of one repeat."""
         totals = np.empty((RESAMPLES, width))
         for repeat, of_repeat in enumerate(sums):
-            totals[repeat::repeats] = self._weights[repeat::repeats] @ of_repeat.reshape(-1, width)
+            totals[repeat::repeats] = self._draws[repeat::repeats] @ of_repeat.reshape(-1, width)
         return totals
 
     def means(self, values: Floats) -> Floats:
-        """[resample]: the mean of these [repeat, row] values."""
-        sums = (np.bincount(self._bundles, each).astype(float) for each in values)
+        """[resample]: the weighted mean of these [repeat, row] values."""
+        sums = (
+            np.bincount(self._bundles, each).astype(float)
+            for each in self._sampling.weighted(values)
+        )
         totals = self._resample(sums, len(values), 1)[:, 0]
-        return totals / (self._weights @ np.bincount(self._bundles))
+        return ratio(totals, self._draws @ np.bincount(self._bundles, self._sampling.weights))
 
     def tallies(self, codes: Ints, size: int) -> Floats:
-        """[resample, code]: how often each of these [repeat, row] codes occurs."""
+        """[resample, code]: the total weight of each of these [repeat, row] codes."""
         starts, cells = self._bundles * size, self._size * size
-        sums = (np.bincount(starts + each, minlength=cells).astype(float) for each in codes)
+        sums = (
+            np.bincount(starts + each, self._sampling.weights, cells).astype(float)
+            for each in codes
+        )
         return self._resample(sums, len(codes), size)
 
     def counts(self, called: Bools, events: Bools) -> Counts[Floats]:
@@ -100,17 +108,17 @@ class ResampledCurves:
         return cls(table, tp[usable], fp[usable])
 
     def interval(
-        self, estimate: float, figure: Callable[[Floats, Floats], Floats]
+        self, estimate: float, metric: Callable[[Floats, Floats], Floats]
     ) -> Interval | None:
-        """For a figure of the running counts. What thinning does to it is taken off again."""
+        """For a metric of the running counts. What thinning does to it is taken off again."""
         if not len(self.tp):
             return None
         drawn = self.table.counts(self.table.drawn)
-        thinning = figure(drawn.tp[None], drawn.fp[None]) - estimate
-        return percentile_interval(estimate, np.clip(figure(self.tp, self.fp) - thinning, 0, 1))
+        thinning = metric(drawn.tp[None], drawn.fp[None]) - estimate
+        return percentile_interval(estimate, np.clip(metric(self.tp, self.fp) - thinning, 0, 1))
 
     def roc_band(self) -> tuple[Floats, Floats, Floats]:
-        """False alarm rates, with the lower and upper limit of the sensitivity at each."""
+        """False positive rates, with the lower and upper limit of the sensitivity at each."""
         grid = np.linspace(0, 1, 101)
         curves = [
             np.interp(grid, fp / fp[-1], tp / tp[-1])

@@ -1,4 +1,4 @@
-"""Figures for parts of the judged rows: each fold, each subgroup, each class."""
+"""Metrics for parts of the validation rows: each fold, each subgroup, each class."""
 
 from dataclasses import astuple, dataclass
 
@@ -7,82 +7,88 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..language import tr
 from ..progress import Progress, silent
-from ..study import Operating
-from .assessment import Assessment
-from .classes import Averages, class_counts, class_matrix, judged_calls
+from .assessment import Assessment, Point
+from .classes import Averages, class_counts, class_matrix, predicted_classes
 from .counts import Counts
 from .cutoffs import CutoffTable
-from .figure import Figure
-from .figures import average_figures, headline
-from .glossary import named
-from .judged import Judged
+from .estimate import Estimate, Estimates
+from .metrics import average_metrics, headline
+from .predictions import Predictions
 
 MAX_SUBGROUPS = 20  # the largest levels; the rest are pooled
 
 
 @dataclass(frozen=True)
-class Part:
+class Breakdown:
     name: str
     rows: int | None  # None for an average
     events: int | None  # None for a class too
-    figures: list[Figure]
-
-    def figure(self, key: str) -> Figure | None:
-        return next((figure for figure in self.figures if figure.key == key), None)
+    metrics: Estimates
 
 
-def fold_parts(assessment: Assessment, operating: Operating) -> list[Part]:
+def fold_parts(assessment: Assessment, point: Point) -> list[Breakdown]:
     """The focus class in each fold at the one shared cut-off, then the averages over folds."""
-    judged, cutoff = assessment.judged, assessment.point(operating).cutoff
-    label = tr("Repeat {repeat}, fold {fold}") if len(judged.folds) > 1 else tr("Fold {fold}")
+    predictions, operating, cutoff = assessment.predictions, point.operating, point.cutoff
+    label = tr("Repeat {repeat}, fold {fold}") if len(predictions.folds) > 1 else tr("Fold {fold}")
     parts, cells = [], []
-    for repeat, (risks, folds) in enumerate(zip(assessment.risks, judged.folds, strict=True)):
+    for repeat, (risks, folds) in enumerate(zip(assessment.risks, predictions.folds, strict=True)):
         for fold in np.flatnonzero(np.bincount(folds)):
-            table = CutoffTable.of(risks[folds == fold], assessment.events[folds == fold])
+            here, weights = folds == fold, predictions.weights
+            table = CutoffTable.of(
+                risks[here], assessment.events[here], None if weights is None else weights[here]
+            )
             entry = table.entry(cutoff, lambda risk: assessment.shifted(risk, operating))
             counts = table.counts_at(entry)
             cells.append(astuple(counts))
-            figures = [named("auc", table.auc), named("error", counts.error)]
-            figures += _own_averages(table.counts(np.array([entry])), operating.beta)
+            metrics = {"auc": Estimate.of(table.auc), "error": Estimate.of(counts.error)}
+            metrics |= _own_averages(table.counts(np.array([entry])), operating.beta)
             name = label.format(repeat=repeat + 1, fold=fold + 1)
-            parts.append(Part(name, int(counts.rows), table.events, figures))
+            parts.append(
+                Breakdown(name, int(here.sum()), int(assessment.events[here].sum()), metrics)
+            )
     if len(parts) == 1:  # a hold-out or a test file has nothing to average
         return parts
     return parts + _average_parts(Counts(*np.array(cells).T), operating.beta)
 
 
-def class_parts(assessment: Assessment, operating: Operating) -> list[Part]:
+def class_parts(assessment: Assessment, point: Point) -> list[Breakdown]:
     """Each class against the rest, as the K x K matrix has it, then the averages over classes."""
-    judged, labels = assessment.judged, assessment.judged.labels
-    called = judged_calls(judged, operating, assessment.point(operating).cutoff)
-    counts = class_counts(class_matrix(labels, called, len(assessment.classes)))
+    predictions, labels = assessment.predictions, assessment.predictions.labels
+    operating = point.operating
+    counts = class_counts(
+        class_matrix(predictions, predicted_classes(predictions, operating, point.cutoff))
+    )
     parts = []
     for place, name in enumerate(assessment.classes):
-        table = CutoffTable.of(judged.risks[..., place], labels == place)
+        table = CutoffTable.of(predictions.risks[..., place], labels == place, predictions.weights)
         own = Counts(*(cell[place : place + 1] for cell in astuple(counts)))
-        figures = [named("auc", table.auc), *_own_averages(own, operating.beta)]
-        parts.append(Part(name, int(np.count_nonzero(labels == place)), None, figures))
+        metrics = {"auc": Estimate.of(table.auc), **_own_averages(own, operating.beta)}
+        parts.append(Breakdown(name, int(np.count_nonzero(labels == place)), None, metrics))
     return parts + _average_parts(counts, operating.beta)
 
 
-def _own_averages(counts: Counts[Floats], beta: float) -> list[Figure]:
+def _own_averages(counts: Counts[Floats], beta: float) -> Estimates:
     """Precision, recall and F of one part, which are their own average."""
-    return average_figures(Averages.macro(counts, beta), beta)
+    return average_metrics(Averages.macro(counts, beta), beta)
 
 
-def _average_parts(counts: Counts[Floats], beta: float) -> list[Part]:
+def _average_parts(counts: Counts[Floats], beta: float) -> list[Breakdown]:
     return [
-        Part(tr("Macro average"), None, None, average_figures(Averages.macro(counts, beta), beta)),
-        Part(tr("Micro average"), None, None, average_figures(Averages.micro(counts, beta), beta)),
+        Breakdown(
+            tr("Macro average"), None, None, average_metrics(Averages.macro(counts, beta), beta)
+        ),
+        Breakdown(
+            tr("Micro average"), None, None, average_metrics(Averages.micro(counts, beta), beta)
+        ),
     ]
 
 
-def subgroup_columns(judged: Judged) -> list[str]:
+def subgroup_columns(predictions: Predictions) -> list[str]:
     """Every category but the outcome, ignored ones included, and numbers with only two values.
 
     Those with too many levels to list, such as a patient's ID, come last.
     """
-    dataset = judged.dataset
+    dataset = predictions.dataset
     columns = [
         column
         for column in dataset.table.columns
@@ -98,25 +104,29 @@ def _two_valued(values: Floats) -> bool:
 
 
 def subgroup_parts(
-    assessment: Assessment, operating: Operating, column: str, progress: Progress = silent
-) -> list[Part]:
-    """The headline figures within each level of a column, at the cut-off of all the rows."""
-    operating = assessment.point(operating).pinned
-    subgroups = _subgroups(assessment.judged, column)
+    assessment: Assessment, point: Point, column: str, progress: Progress = silent
+) -> list[Breakdown]:
+    """The headline metrics within each level of a column, at the cut-off of all the rows."""
+    subgroups = _subgroups(assessment.predictions, column)
     parts = []
     for done, (name, entries) in enumerate(subgroups):
-        progress(tr("Judging subgroups"), done / len(subgroups))
-        within = Assessment(assessment.judged.take(entries), assessment.focus)
+        progress(tr("Validating subgroups"), done / len(subgroups))
+        within = Assessment(assessment.predictions.take(entries), assessment.focus)
         parts.append(
-            Part(name, len(entries), int(within.events.sum()), headline(within, operating))
+            Breakdown(
+                name,
+                len(entries),
+                int(within.events.sum()),
+                headline(within, within.point(point.operating, point.cutoff)),
+            )
         )
     return parts
 
 
-def _subgroups(judged: Judged, name: str) -> list[tuple[str, Ints]]:
-    dataset = judged.dataset
+def _subgroups(predictions: Predictions, name: str) -> list[tuple[str, Ints]]:
+    dataset = predictions.dataset
     column = next(column for column in dataset.table.columns if column.name == name)
-    column = column.take(dataset.rows[judged.rows])
+    column = column.take(dataset.rows[predictions.rows])
     missing = np.isnan(column.values)
     levels, sizes = np.unique(column.values[~missing], return_counts=True)
     largest = np.sort(levels[np.argsort(-sizes, kind="stable")[:MAX_SUBGROUPS]])

@@ -1,4 +1,4 @@
-"""Whether risks mean what they say. They are judged as they stand, at the data's prevalence."""
+"""Whether risks mean what they say."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .estimate import Interval
 from .logistic import expit, fit_line
-from .sampling import Interval, Sampling
+from .sampling import Sampling
 
 MAX_GROUPS = 10
 ROWS_A_GROUP = 20  # fewer, and a group shows little but noise
@@ -15,7 +16,7 @@ SUREST = float(np.finfo(float).eps)  # a risk of 0 or 1 is taken as this close t
 
 
 @dataclass(frozen=True)
-class RiskGroup:
+class RiskBin:
     """Rows of similar risk: a dot on the calibration plot."""
 
     risk: float
@@ -41,26 +42,22 @@ class Calibration:
     def __init__(self, risks: Floats, events: Bools, sampling: Sampling) -> None:
         self._risks = risks  # [repeat, row]
         self._events = np.broadcast_to(events, risks.shape)
-        self._sampling = sampling
-
-    @property
-    def squared_errors(self) -> Floats:
-        """Their mean is the Brier score."""
-        return np.square(self._risks - self._events)
+        self.sampling = sampling
 
     @cached_property
-    def groups(self) -> list[RiskGroup]:
+    def groups(self) -> list[RiskBin]:
         """Of about equal size, in rising order. Equal risks are never parted."""
         count = min(max(self._risks.shape[1] // ROWS_A_GROUP, 3), MAX_GROUPS)
         edges = np.quantile(self._risks, np.arange(1, count) / count, method="inverted_cdf")
+        mean = self.sampling.mean
         # A run of equal risks at the top would otherwise swallow every row since the last edge.
         highest = self._risks.max()
         edges[edges == highest] = np.nextafter(highest, 0)
         places = np.searchsorted(edges, self._risks)
         return [
-            RiskGroup(float(self._risks[among].mean()), float(self._events[among].mean()), interval)
+            RiskBin(mean(self._risks, among), mean(self._events, among), interval)
             for among in (places == place for place in range(count))
-            if (interval := self._sampling.wilson(self._events, among))
+            if (interval := self.sampling.wilson(self._events, among))
         ]
 
     @cached_property
@@ -72,27 +69,29 @@ class Calibration:
     def slope(self) -> Fitted | None:
         """Of the outcome on the log-odds. There is none unless the classes' risks overlap."""
         logits, events = self._logits, self._events
-        if events.all() or not events.any():
+        weights = self.sampling.weighted(np.ones(logits.shape))
+        of_events, of_others = logits[events & (weights > 0)], logits[~events & (weights > 0)]
+        if not len(of_events) or not len(of_others):
             return None
-        of_events, of_others = logits[events], logits[~events]
         if of_events.min() >= of_others.max() or of_others.min() >= of_events.max():
             return None
-        slope, intercept = fit_line(logits.ravel(), events.ravel())
+        slope, intercept = fit_line(logits.ravel(), events.ravel(), weights.ravel())
         fitted = expit(intercept + slope * logits)
-        weights = fitted * (1 - fitted)
+        weights = weights * fitted * (1 - fitted)
         centred = logits - np.average(logits, weights=weights)
         return _fitted(slope, centred * (events - fitted), (weights * centred**2).mean())
 
     @cached_property
     def intercept(self) -> Fitted | None:
         """Calibration in the large: the shift in log-odds that makes the mean risk right."""
-        share = self._events.mean()
+        mean = self.sampling.mean
+        share = mean(self._events)
         if not 0 < share < 1:
             return None
         shift = 0.0
         for _ in range(100):
             fitted = expit(shift + self._logits)
-            gap, information = share - fitted.mean(), (fitted * (1 - fitted)).mean()
+            gap, information = share - mean(fitted), mean(fitted * (1 - fitted))
             if abs(gap) < 1e-10:
                 break
             # Newton's step, kept short so that it cannot leap into a flat tail.

@@ -6,20 +6,24 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..study import Operating
-from .assessment import calls, shift_risks
+from .assessment import predict_classes, shift_risks
 from .counts import Counts, ratio
-from .judged import Judged
+from .predictions import Predictions
 
 
-def judged_calls(judged: Judged, operating: Operating, cutoff: float) -> Ints:
-    """[repeat, row]: the class that prediction would call."""
-    return calls(shift_risks(judged.risks, judged.base_rates, operating), cutoff)
+def predicted_classes(predictions: Predictions, operating: Operating, cutoff: float) -> Ints:
+    """[repeat, row]: the class that is predicted at this operating point."""
+    return predict_classes(
+        shift_risks(predictions.risks, predictions.base_rates, operating), cutoff
+    )
 
 
-def class_matrix(labels: Ints, called: Ints, classes: int) -> Floats:
-    """[true class, called class] counts of [repeat, row] calls: the mean of a repeat."""
-    cells = np.bincount((labels.astype(np.intp) * classes + called).ravel(), minlength=classes**2)
-    return cells.reshape(classes, classes) / len(called)
+def class_matrix(predictions: Predictions, predicted: Ints) -> Floats:
+    """[actual, predicted] weighted counts of [repeat, row] classes: the mean of a repeat."""
+    classes = predictions.risks.shape[-1]
+    cells = predictions.labels.astype(np.intp) * classes + predicted
+    repeats = [np.bincount(each, predictions.weights, classes**2) for each in cells]
+    return np.asarray(np.mean(repeats, axis=0)).reshape(classes, classes)
 
 
 def class_counts(matrix: Floats) -> Counts[Floats]:
@@ -39,13 +43,13 @@ class Averages:
 
     @classmethod
     def macro(cls, counts: Counts[Floats], beta: float) -> "Averages":
-        """The mean of each figure, where it is defined."""
-        figures = counts.precision, counts.sensitivity, counts.f_score(beta)
-        return cls(*(_mean_of_defined(figure) for figure in figures))
+        """The mean of each metric, where it is defined."""
+        metrics = counts.precision, counts.sensitivity, counts.f_score(beta)
+        return cls(*(_mean_of_defined(metric) for metric in metrics))
 
     @classmethod
     def micro(cls, counts: Counts[Floats], beta: float) -> "Averages":
-        """Each figure of the summed counts."""
+        """Each metric of the summed counts."""
         cells = counts.tp, counts.fp, counts.fn, counts.tn
         return cls.macro(Counts(*(cell.sum(axis=-1, keepdims=True) for cell in cells)), beta)
 

@@ -1,4 +1,4 @@
-"""A 2 x 2 matrix and every figure that follows from it. An undefined figure is NaN."""
+"""A 2 x 2 matrix and every metric that follows from it. An undefined metric is NaN."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
@@ -18,7 +18,7 @@ def ratio(part: Number, whole: Number | float) -> Number:
 
 
 def defined(value: float) -> float | None:
-    """A figure as it leaves the engine: None where it is undefined."""
+    """A metric as it leaves the engine: None where it is undefined."""
     return float(value) if np.isfinite(value) else None
 
 

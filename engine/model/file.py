@@ -5,45 +5,55 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field, structs
 
 from ..errors import InputError
+from ..evaluation.estimate import Estimates
 from ..files import write_file
 from ..language import tr
-from ..study import MAX_DEPTH, Share, Study
+from ..links import linked, unlinked
+from ..study import MAX_DEPTH, ColumnChoice, DataChoices, Role, Share, Study
+from ..tables.table import level_key
 from .model import Model, Split, boosted_classes
 
 FORMAT = "stumpwise-model"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".stumpwise"
 MOST_BYTES = 500_000_000
-
-
-class Figure(Struct, frozen=True):
-    value: float | None  # None: undefined on these rows
-    low: float | None = None  # the 95 % interval, where there is one
-    high: float | None = None
 
 
 class Summary(Struct, frozen=True):
     """How the model did on held-out rows, at the saved round and cut-off."""
 
     description: str
-    figures: dict[str, Figure]
+    metrics: Estimates = field(name="figures")
+
+
+class Check(Struct, frozen=True):
+    """One finding of engine/checks.py."""
+
+    key: str  # never translated
+    level: Literal["warning", "note"]
+    text: str
+    columns: tuple[str, ...] = ()  # the predictors that it is about
 
 
 class SavedModel(Struct, frozen=True, kw_only=True):
     format: Literal["stumpwise-model"] = "stumpwise-model"
     version: int = VERSION
-    study: Study  # its paths are relative to the model file
+    study: Study  # with full paths; in the file they are relative to its folder
     data_sha256: str | None  # None for cells that came from no file
     test_sha256: str | None
     training_rows: int
     picked_round: int | None  # None: the automatic one
-    cutoff: Share  # a case is called positive from this risk on
-    exploratory: bool  # the round or the cut-off was picked on the rows that judged it
+    cutoff: Share  # a case is predicted positive from this risk on
+    exploratory: bool  # the round or the cut-off was picked on the validation rows
     validation: Summary | None
     notes: tuple[str, ...]
+    checks: tuple[Check, ...] = ()
+    withheld: tuple[str, ...] = ()  # predictors whose values could name a patient
+    # The group, weight and count columns, the guards' own included. None: they were not recorded.
+    roles: dict[str, Role] | None = None
     model: Model
 
 
@@ -53,6 +63,7 @@ class _Header(Struct):
 
 
 def write_model(path: Path, saved: SavedModel) -> None:
+    saved = _with_data(saved, linked(saved.study.data, path))
     write_file(path, msgspec.json.encode(saved) + b"\n")
 
 
@@ -74,10 +85,8 @@ def read_model(path: Path) -> SavedModel:
             raise InputError(message.format(name=path.name, limit=MOST_BYTES // 10**6))
         text = path.read_text(encoding="utf-8-sig")
         header = msgspec.json.decode(text, type=_Header)
-        if header.format == FORMAT and header.version > VERSION:
-            message = tr("{name} was saved by a newer Stumpwise (format version {version}).")
-            advice = tr("Update Stumpwise to open it.")
-            raise InputError(message.format(name=path.name, version=header.version) + " " + advice)
+        if header.format == FORMAT:
+            check_version(path, header.version, VERSION)
         saved = msgspec.json.decode(text, type=SavedModel)
         _check(saved)
     except OSError as error:
@@ -86,7 +95,35 @@ def read_model(path: Path) -> SavedModel:
     except (ValueError, RecursionError) as error:
         message = tr("{name} is damaged, or is not a Stumpwise model: {cause}.")
         raise InputError(message.format(name=path.name, cause=error)) from error
-    return saved
+    if saved.version == 1:
+        saved = _from_version_1(saved)
+    return _with_data(saved, unlinked(saved.study.data, path))
+
+
+def check_version(path: Path, version: int, newest: int) -> None:
+    if version > newest:
+        message = tr(
+            "{name} was saved by a newer Stumpwise (format version {version}). Update Stumpwise to open it."
+        )
+        raise InputError(message.format(name=path.name, version=version))
+
+
+def _with_data(saved: SavedModel, data: DataChoices) -> SavedModel:
+    return structs.replace(saved, study=structs.replace(saved.study, data=data))
+
+
+def _from_version_1(saved: SavedModel) -> SavedModel:
+    """Its guards chose otherwise than today's, so what they left in is stated, and they are off."""
+    data = saved.study.data
+    forced = tuple(name for name, choice in data.columns.items() if choice.role == "predictor")
+    chosen = {level_key(name): name for name in data.columns}  # as typed, in any letter case
+    columns = dict(data.columns)
+    for feature in saved.model.features:
+        name = feature.name if feature.name in columns else chosen.get(level_key(feature.name))
+        choice = columns.pop(name or "", ColumnChoice())
+        columns[feature.name] = structs.replace(choice, role="predictor")
+    data = structs.replace(data, columns=columns, guarded=False, guess_missing_codes=False)
+    return structs.replace(_with_data(saved, data), version=VERSION, withheld=forced)
 
 
 def _check(saved: SavedModel) -> None:
@@ -96,7 +133,7 @@ def _check(saved: SavedModel) -> None:
     names = {feature.name for feature in model.features}
     lines = [line for entry in model.calibration for line in (entry.slopes, entry.intercepts)]
     checks = {
-        "version": saved.version == VERSION,
+        "version": 1 <= saved.version <= VERSION,
         "classes": classes >= 2 and classes == len(model.outcome.values) == len(model.base_rates),
         "base_rates": all(0 <= rate <= 1 for rate in model.base_rates),
         "focus": saved.study.operating.focus < classes,
@@ -108,10 +145,10 @@ def _check(saved: SavedModel) -> None:
             for done in model.rounds
         ),
     }
-    for field, passed in checks.items():
+    for name, passed in checks.items():
         if not passed:
             raise ValueError(
-                tr("its {field} do not fit the rest").format(field=f'"{field}" entries')
+                tr("its {field} do not fit the rest").format(field=f'"{name}" entries')
             )
 
 

@@ -67,7 +67,7 @@ class Round(Struct, frozen=True, gc=False):
     bound: float | None  # on the training error: the product of the normalisers
 
 
-class Calibration(Struct, frozen=True):
+class PlattScaling(Struct, frozen=True):
     """After this round, a booster's log-odds are its slope x 2 x score + its intercept."""
 
     round: int
@@ -86,7 +86,7 @@ class Model(Struct, frozen=True):
     start: tuple[float, ...]  # each booster's score before the first round
     rounds: tuple[Round, ...]
     calibrated: bool  # by its construction, or by `calibration`
-    calibration: tuple[Calibration, ...] = ()  # at some rounds; between them it is interpolated
+    calibration: tuple[PlattScaling, ...] = ()  # at some rounds; between them it is interpolated
 
     def at(self, round_number: int) -> "Model":
         """The model as it stood after so many rounds, or after its last."""

@@ -1,6 +1,6 @@
 """A model's scores for new rows, at any round, and what each predictor adds to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,8 @@ from ..boosting.binning import Codes
 from ..boosting.threads import each
 from ..tables.table import Column
 from .features import encode, matching
-from .model import Model, Round, Split
-from .steps import StepFunction, level_branches, step_functions
+from .model import Model, Split
+from .terms import Terms, deeper_trees, level_branches
 
 _CHECKPOINTS = 8
 
@@ -44,9 +44,9 @@ class Scorer:
         """[booster, row], after so many rounds or after the last."""
         count = len(self.model.rounds[:round_number])
         scores = self._tree_scores(count)
-        for function, codes in self._steps.values():
-            for total, values in zip(scores, function.values(count), strict=True):
-                total += values.take(codes)
+        for feature, term in self._terms.at(count).items():
+            for total, values in zip(scores, term.values, strict=True):
+                total += values.take(self._codes[feature])
         return scores
 
     def contributions(self) -> tuple[Floats, Floats]:
@@ -54,14 +54,12 @@ class Scorer:
 
         In a deeper tree, each split is credited with the change in the mean that it makes.
         """
-        count = len(self.model.rounds)
         mean = np.array(self.model.start)
         parts = np.zeros((len(mean), self._rows, len(self.model.features)))
-        for feature, (function, codes) in self._steps.items():
-            mean += function.mean(count)
-            centred = function.values(count) - function.mean(count)[:, None]
-            parts[:, :, feature] = centred.take(codes, axis=1)
-        for booster, tree in _deeper_trees(self.model.rounds):
+        for feature, term in self._terms.at().items():
+            mean += term.mean
+            parts[:, :, feature] = term.centred.take(self._codes[feature], axis=1)
+        for booster, tree in deeper_trees(self.model.rounds):
             mean[booster] += tree.mean
             self._credit(tree, np.ones(self._rows), parts[booster])
         return mean, parts
@@ -90,13 +88,14 @@ class Scorer:
         return self._encoded[feature]
 
     @cached_property
-    def _steps(self) -> dict[int, tuple[StepFunction, Codes]]:
-        functions = step_functions(self.model)
+    def _terms(self) -> Terms:
+        return Terms(self.model)
 
-        def look_up(feature: int) -> tuple[StepFunction, Codes]:
-            return functions[feature], functions[feature].codes(self.encoded(feature))
-
-        return dict(zip(functions, each(look_up, functions, self._rows), strict=True))
+    @cached_property
+    def _codes(self) -> dict[int, Codes]:
+        terms = self._terms.at()
+        codes = each(lambda feature: terms[feature].codes(self.encoded(feature)), terms, self._rows)
+        return dict(zip(terms, codes, strict=True))
 
     def _tree_scores(self, count: int) -> Floats:
         """Deeper trees do not collapse, so their sums are kept at a few rounds."""
@@ -104,7 +103,7 @@ class Scorer:
         done = max(number for number in list(self._checkpoints) if number <= count)
         scores = self._checkpoints[done].copy()
         for first in range(done, count, stride):
-            trees = list(_deeper_trees(self.model.rounds[first : min(first + stride, count)]))
+            trees = list(deeper_trees(self.model.rounds[first : min(first + stride, count)]))
             for booster, tree in trees:
                 scores[booster] += self.votes(tree)
             if trees and first + stride <= count:
@@ -117,13 +116,6 @@ class Scorer:
         for branch, below in enumerate((split.low, split.high), start=1):
             if isinstance(below, Split):
                 self._credit(below, reached * (branches == branch), parts)
-
-
-def _deeper_trees(rounds: Sequence[Round]) -> Iterator[tuple[int, Split]]:
-    for done in rounds:
-        for booster, step in enumerate(done.steps):
-            if not step.tree.is_stump:
-                yield booster, step.tree
 
 
 def _branch_means(split: Split) -> Floats:

@@ -26,3 +26,20 @@ def count_text(count: float) -> str:
 
 def ratio_text(cost_ratio: float) -> str:
     return f"{cost_ratio:.3g}" if cost_ratio < 100 else f"{cost_ratio:,.0f}"
+
+
+def odds_factor(log_odds: float) -> float:
+    return math.exp(min(log_odds, 700))  # exp overflows a little past this
+
+
+def factor_text(log_odds: float) -> str:
+    """What the odds are multiplied by: "× 2.4"."""
+    factor = odds_factor(log_odds)
+    style = ",.0f" if 10 <= factor < 1e6 else ".2f" if 0.1 <= factor < 10 else ".2g"
+    return "×\N{NO-BREAK SPACE}" + format(factor, style)
+
+
+def p_text(p: float | None) -> str:
+    if p is None:
+        return tr("undefined")
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"

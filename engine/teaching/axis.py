@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..language import tr
-from ..model.explaining.ticks import round_ticks
 from ..model.model import Feature
-from ..model.words import level_names
+from ..present.rules import level_names
+from ..present.ticks import round_ticks
 from ..tables.table import value_text
 
 _MOST_MEASURED = 5_000  # values that decide the range

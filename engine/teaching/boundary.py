@@ -6,19 +6,19 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..evaluation.assessment import calls, shift_risks
+from ..evaluation.assessment import predict_classes, shift_risks
 from ..evaluation.counts import Counts, defined
 from ..model.model import voted_classes
 from ..study import Operating
-from .moment import Moment
 from .plane import Plane
+from .round_state import RoundState
 
 Quantity = Literal["risk", "vote", "mean vote", "score"]
 
 
 @dataclass(frozen=True)
-class Reading:
-    """What is drawn. A risk is called at the operating point; the others by the plain vote."""
+class Shading:
+    """What is drawn. The class is by the cut-off for a risk, and else by the plain vote."""
 
     quantity: Quantity
     operating: Operating
@@ -27,9 +27,9 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Boundary:
-    moment: Moment
+    state: RoundState
     plane: Plane
-    reading: Reading
+    shading: Shading
     values: Floats  # [cell along each axis], for the moment's class
     called: Ints  # [cell along each axis]: the class
     limits: tuple[float, float, float]  # the lowest value, where the call turns, and the highest
@@ -40,40 +40,40 @@ class Boundary:
     f1: float | None  # of the moment's class, on all training rows
 
 
-def boundary(moment: Moment, chosen: tuple[int, ...], reading: Reading) -> Boundary:
-    lesson = moment.lesson
+def boundary(state: RoundState, chosen: tuple[int, ...], shading: Shading) -> Boundary:
+    lesson = state.lesson
     plane, labels = lesson.kept(Plane, chosen), lesson.training.labels
-    values, called = _read(moment, plane.scorer.scores(moment.number), reading)
-    _, rows_called = _read(moment, moment.scores, reading)
+    values, called = _read(state, plane.scorer.scores(state.number), shading)
+    _, rows_called = _read(state, state.scores, shading)
     reach = float(np.abs(values).max()) or 1.0
-    limits = {"risk": (0.0, reading.cutoff, 1.0), "score": (-reach, 0.0, reach)}
-    if reading.quantity == "risk" and len(moment.scores) > 1:
+    limits = {"risk": (0.0, shading.cutoff, 1.0), "score": (-reach, 0.0, reach)}
+    if shading.quantity == "risk" and len(state.scores) > 1:
         limits["risk"] = 0.0, 0.5, 1.0
-    tn, fp, fn, tp = np.bincount(2 * moment.is_own + (rows_called == moment.own_class), None, 4)
+    tn, fp, fn, tp = np.bincount(2 * state.is_own + (rows_called == state.own_class), None, 4)
     return Boundary(
-        moment,
+        state,
         plane,
-        reading,
+        shading,
         values.reshape(plane.shape),
         called.reshape(plane.shape),
-        limits.get(reading.quantity, (-1.0, 0.0, 1.0)),
-        plane.cuts(moment.step.tree),
+        limits.get(shading.quantity, (-1.0, 0.0, 1.0)),
+        plane.cuts(state.step.tree),
         labels[plane.rows],
-        moment.after[plane.rows] * len(labels),
+        state.after[plane.rows] * len(labels),
         (rows_called != labels)[plane.rows],
         defined(Counts(float(tp), float(fp), float(fn), float(tn)).f_score()),
     )
 
 
-def _read(moment: Moment, scores: Floats, reading: Reading) -> tuple[Floats, Ints]:
-    """The quantity and the class called, from [booster, row] scores."""
-    if reading.quantity == "risk":
-        model = moment.model
-        risks = shift_risks(model.risks_from(scores), np.array(model.base_rates), reading.operating)
-        return risks[:, moment.own_class], calls(risks, reading.cutoff)
-    called, own = voted_classes(scores).astype(np.intp), scores[moment.booster]
-    if reading.quantity == "vote":
-        return np.where(called == moment.own_class, 1.0, -1.0), called
-    if reading.quantity == "mean vote":
-        return own / moment.lesson.full_vote(moment.number)[moment.booster], called
+def _read(state: RoundState, scores: Floats, shading: Shading) -> tuple[Floats, Ints]:
+    """The quantity and the predicted class, from [booster, row] scores."""
+    if shading.quantity == "risk":
+        model = state.model
+        risks = shift_risks(model.risks_from(scores), np.array(model.base_rates), shading.operating)
+        return risks[:, state.own_class], predict_classes(risks, shading.cutoff)
+    called, own = voted_classes(scores).astype(np.intp), scores[state.booster]
+    if shading.quantity == "vote":
+        return np.where(called == state.own_class, 1.0, -1.0), called
+    if shading.quantity == "mean vote":
+        return own / state.lesson.full_vote(state.number)[state.booster], called
     return own, called

@@ -1,4 +1,4 @@
-"""A run's figures by round, as curves short enough to draw."""
+"""A run's metrics by round, as curves short enough to draw."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class ErrorCurves(NamedTuple):
 
 
 def error_curves(model: Model, run: Run | None) -> ErrorCurves:
-    """A curve is empty where the run has no such figure."""
+    """A curve is empty where the run has no such metric."""
     return ErrorCurves(
         thinned([done.train_error for done in model.rounds]),
         thinned(run.test_errors if run else []),

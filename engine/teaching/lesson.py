@@ -11,8 +11,6 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..language import tr
 from ..model.model import Split
-from ..model.scoring import Scorer
-from ..training.inner import inner_folds
 from ..training.run import Run
 
 T = TypeVar("T")
@@ -23,8 +21,8 @@ class Lesson:
 
     def __init__(self, run: Run) -> None:
         self.model, self.training, self.study = run.model, run.training, run.study
-        self.scorer = run.training_scorer or Scorer(run.model, run.training.predictors)
-        self._had_inner_folds = run.model.calibrated or bool(run.inner_losses)
+        self.scorer = run.training_scorer
+        self.recipe, self._set_aside = run.recipe, bool(run.inner_folds[0].any())
         self._kept: dict[object, tuple[tuple[Hashable, ...], object]] = {}
         self._locks: dict[object, Lock] = {}
 
@@ -56,9 +54,9 @@ class Lesson:
                 "Training rebalanced the classes. The weights here are those of the rows as they "
                 "are in the table, so they are not the very ones that it used."
             )
-        if self._had_inner_folds and inner_folds(self.training, self.random())[0].any():
+        if self._set_aside:
             return tr(
-                "Training set a few rows of this large table aside, to judge its rounds. The "
+                "Training set a few rows of this large table aside, to choose its rounds. The "
                 "weights here count those rows too, so they differ a little from the ones it used."
             )
         return ""

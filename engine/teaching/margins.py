@@ -109,19 +109,19 @@ def _missed(lesson: Lesson, number: int, scores: Floats) -> Bools:
 
 
 def untrained_text(count: int, run: Run | None) -> str:
-    """What leaving suspect rows out of training means for the figures."""
+    """What leaving suspect rows out of training means for the metrics."""
     text = tr("Suspect rows left out of training: {count:,}.").format(count=count)
     if run is None or run.plan.judged_on is None:
         return text
     if run.plan.parts:
         meaning = tr(
             "Only the kept model leaves them out. They were picked with every outcome in view, so "
-            "the folds still learn from them, and the figures are those without this step. A "
+            "the folds still learn from them, and the metrics are those without this step. A "
             "hold-out or a test file would show what it changes."
         )
     else:
         meaning = tr(
-            "The judged rows are as they were. The figures are fair only if those rows were "
+            "The validation rows are as they were. The metrics are fair only if those rows were "
             "already held out when the suspects were picked."
         )
     return f"{text} {meaning}"

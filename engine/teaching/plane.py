@@ -5,8 +5,8 @@ import numpy as np
 from ..arrays import Floats
 from ..model.model import Feature, Model, Split
 from ..model.scoring import Scorer
-from ..model.steps import level_branches
-from ..model.words import level_names
+from ..model.terms import level_branches
+from ..present.rules import level_names
 from ..tables.table import Column, value_text
 from .axis import Axis, spread_sample
 from .lesson import Lesson

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..model.steps import level_branches
-from ..model.words import branch_texts, level_names
+from ..model.terms import level_branches
+from ..present.rules import branch_texts, level_names
 from .axis import Axis, spread_sample
-from .moment import Moment
+from .round_state import RoundState
 
 _BARS = 32
 _CLOSEST_BARS = 1 / 80  # of the axis: values closer than this share a bar
@@ -43,16 +43,16 @@ class _Bars(NamedTuple):
     cut: float  # where the low side ends
 
 
-def stump_picture(moment: Moment) -> StumpPicture:
-    split = moment.step.tree
+def stump_picture(state: RoundState) -> StumpPicture:
+    split = state.step.tree
     assert isinstance(split.low, float | int) and isinstance(split.high, float | int)
-    feature = moment.model.features[split.feature]
-    values = moment.lesson.scorer.encoded(split.feature)
-    bars = (_level_bars if feature.kind == "category" else _number_bars)(moment, values)
+    feature = state.model.features[split.feature]
+    values = state.lesson.scorer.encoded(split.feature)
+    bars = (_level_bars if feature.kind == "category" else _number_bars)(state, values)
     axis, count = bars.axis, len(bars.places) + 1
-    cells = np.where(np.isnan(values), count - 1, bars.of_row) + count * moment.is_own
+    cells = np.where(np.isnan(values), count - 1, bars.of_row) + count * state.is_own
     rows = np.bincount(cells, minlength=2 * count).reshape(2, count)
-    weights = np.bincount(cells, moment.before, 2 * count).reshape(2, count)
+    weights = np.bincount(cells, state.before, 2 * count).reshape(2, count)
     missing, low, high = branch_texts(feature, split)
     sides = (
         Side(axis.low, bars.cut, low, split.low),
@@ -71,10 +71,10 @@ def stump_picture(moment: Moment) -> StumpPicture:
     )
 
 
-def _level_bars(moment: Moment, values: Floats) -> _Bars:
+def _level_bars(state: RoundState, values: Floats) -> _Bars:
     """The low side's categories come first."""
-    split = moment.step.tree
-    feature = moment.model.features[split.feature]
+    split = state.step.tree
+    feature = state.model.features[split.feature]
     branches = np.array(level_branches(feature, split)[1:][: len(level_names(feature))])
     axis = Axis.of_levels(feature, np.argsort(branches, kind="stable"))
     places = np.arange(len(branches), dtype=float)
@@ -82,10 +82,10 @@ def _level_bars(moment: Moment, values: Floats) -> _Bars:
     return _Bars(axis, places, 0.6, axis.place(values).astype(np.intp), cut)
 
 
-def _number_bars(moment: Moment, values: Floats) -> _Bars:
+def _number_bars(state: RoundState, values: Floats) -> _Bars:
     """No bar holds values from both sides of the threshold."""
-    threshold = moment.step.tree.threshold
-    axis = Axis.of_numbers(moment.model.features[moment.step.tree.feature], values, threshold)
+    threshold = state.step.tree.threshold
+    axis = Axis.of_numbers(state.model.features[state.step.tree.feature], values, threshold)
     cut, span = axis.high if threshold is None else threshold, axis.high - axis.low
     recorded = np.fmin(values.clip(axis.low, axis.high), axis.high)
     some = np.unique(spread_sample(values))

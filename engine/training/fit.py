@@ -9,13 +9,14 @@ from ..arrays import Floats, Ints
 from ..boosting.binning import bin_columns
 from ..boosting.lanes import Lanes
 from ..boosting.loop import Ending, boost
+from ..boosting.rules import RULES
 from ..boosting.threads import each
 from ..model.features import describe, encode
-from ..model.model import Calibration, Model, Round, boosted_classes, voted_classes
+from ..model.model import Model, PlattScaling, Round, boosted_classes, voted_classes
 from ..progress import Progress, silent
 from ..study import Study
 from ..tables.dataset import Dataset
-from .inner import InnerJudge, inner_folds
+from .early_stopping import EarlyStopping, inner_folds
 from .rebalance import Rows, rebalance
 from .recipe import make_recipe
 from .records import Recorder
@@ -35,11 +36,13 @@ class Fit:
         method = study.method
         self._dataset, self._method = dataset, method
         self._labels = dataset.labels.astype(np.min_scalar_type(len(dataset.outcome.classes)))
+        self._total = total_weight(dataset)
         self._rng = np.random.default_rng([study.seed, 2])
         self._features = tuple(
             each(lambda column: describe(column, dataset.groups), dataset.predictors, len(dataset))
         )
-        by_construction = method.rounds is None and method.rule != "discrete"
+        # Early stopping on the log-loss calibrates every rule but the discrete one by itself.
+        by_construction = method.rounds is None and RULES[method.rule].confident
         self._calibrates = method.rebalance != "none" or (method.calibrate and not by_construction)
         held = np.zeros((1, len(dataset)), dtype=bool)
         if self._calibrates or method.rounds is None:
@@ -53,16 +56,17 @@ class Fit:
         )
         rows = rebalance(real, study, self._rng)
         self._bins = bin_columns(rows.columns, rows.level_counts, method.thresholds, progress)
-        self.recipe = make_recipe(method, dataset, judged=bool(held.any()))
+        self.recipe = make_recipe(method, dataset, early_stopping=bool(held.any()))
+        self.inner_folds = held
         self._boosted = np.array(boosted_classes(len(dataset.outcome.classes)))
         self._lanes = self._make_lanes(rows)
-        self._judge = None
+        self._stopping = None
         if held.any():
             shift = self._base_scores(real) - self._base_scores(rows)
-            self._judge = InnerJudge(dataset, held, shift, len(rows.labels))
+            self._stopping = EarlyStopping(dataset, held, shift, len(rows.labels))
 
         self._rounds: list[Round] = []
-        self._calibration: list[Calibration] = []
+        self._calibration: list[PlattScaling] = []
         self.stop_reason: StopReason | None = None
 
     def rounds(self) -> Generator[Round, None, None]:
@@ -78,14 +82,14 @@ class Fit:
                 boosted = next(loop)
                 scores = boosted.scores
                 self._rounds.append(recorder.record(boosted))
-                self._consult_judge(scores, last=False)
+                self._check_inner_folds(scores, last=False)
                 yield self._rounds[-1]
         except StopIteration as ended:
             self.stop_reason = ended.value
         finally:
             self.stop_reason = self.stop_reason or "stopped"
             if scores is not None:
-                self._consult_judge(scores, last=True)
+                self._check_inner_folds(scores, last=True)
 
     def share_done(self, round_number: int) -> float:
         """Only a guess, where the number of rounds is not known beforehand."""
@@ -97,13 +101,13 @@ class Fit:
     def auto_round(self) -> int:
         """The round that the held-back rows chose, or else the last."""
         chosen = self._method.rounds is None and self.stop_reason not in ("target", "perfect")
-        if chosen and self._judge and self._judge.losses:
-            return self._judge.best_round
+        if chosen and self._stopping and self._stopping.losses:
+            return self._stopping.best_round
         return len(self._rounds)
 
     @property
     def inner_losses(self) -> dict[int, float]:
-        return dict(self._judge.losses) if self._judge else {}
+        return dict(self._stopping.losses) if self._stopping else {}
 
     def model(self) -> Model:
         """With every round so far, those past the automatic one too."""
@@ -117,25 +121,25 @@ class Fit:
             base_rates=tuple((counts / counts.sum()).tolist()),
             start=tuple(self._lanes.start[: self._lanes.kept].tolist()),
             rounds=tuple(self._rounds),
-            calibrated=self._judge is not None and (self._calibrates or self._method.calibrate),
+            calibrated=self._stopping is not None and (self._calibrates or self._method.calibrate),
             calibration=tuple(self._calibration),
         )
 
-    def _consult_judge(self, scores: Floats, last: bool) -> None:
-        judge, number = self._judge, len(self._rounds)
-        if judge is None:
+    def _check_inner_folds(self, scores: Floats, last: bool) -> None:
+        stopping, number = self._stopping, len(self._rounds)
+        if stopping is None:
             return
         if self._method.rounds is None:
-            noted = next(reversed(judge.losses), 0)
+            noted = next(reversed(stopping.losses), 0)
             if last or number >= noted * _LOSS_GROWTH:
-                judge.note_loss(number, scores)
-                if not last and judge.has_levelled_off(
+                stopping.note_loss(number, scores)
+                if not last and stopping.has_levelled_off(
                     (number - _PATIENCE_ROUNDS) / _PATIENCE_GROWTH
                 ):
                     self.stop_reason = "no gain"
         noted = self._calibration[-1].round if self._calibration else 0
         if self._calibrates and number > noted and (last or number >= noted * _CALIBRATION_GROWTH):
-            self._calibration.append(judge.calibration(number, scores))
+            self._calibration.append(stopping.calibration(number, scores))
 
     def _make_lanes(self, rows: Rows) -> Lanes:
         """Fold by fold, one lane a booster."""
@@ -166,9 +170,17 @@ class Fit:
         return np.asarray(np.cosh(lanes.start[kept]) - mean_sign * np.sinh(lanes.start[kept]))
 
     def _train_error(self, scores: Floats) -> float:
-        return vote_errors(scores[:, : len(self._dataset)], self._labels) / len(self._dataset)
+        return (
+            vote_errors(scores[:, : len(self._dataset)], self._labels, self._dataset.weights)
+            / self._total
+        )
 
 
-def vote_errors(scores: Floats, labels: Ints) -> int:
-    """How many rows the boosters' plain vote gets wrong. `scores` is [booster, row]."""
-    return int(np.count_nonzero(voted_classes(scores) != labels))
+def vote_errors(scores: Floats, labels: Ints, weights: Floats | None) -> float:
+    """The weight of the rows that the plain vote gets wrong. `scores` is [booster, row]."""
+    wrong = voted_classes(scores) != labels
+    return float(np.count_nonzero(wrong) if weights is None else weights[wrong].sum())
+
+
+def total_weight(dataset: Dataset) -> float:
+    return len(dataset) if dataset.weights is None else float(dataset.weights.sum())

@@ -10,7 +10,7 @@ from ..study import Method
 from ..tables.dataset import Dataset
 
 MOST_AUTOMATIC_ROUNDS = 5_000
-ROUNDS_WITHOUT_A_JUDGE = 100  # when there are too few rows to choose the number
+ROUNDS_WITHOUT_EARLY_STOPPING = 100  # when there are too few rows to choose the number
 COLUMN_SHARE = 0.3  # of the columns get a random cut in each round
 
 _FEW_SCARCE_ROWS, _MANY_SCARCE_ROWS, _MANY_ROWS = 200, 8_000, 100_000
@@ -30,7 +30,7 @@ def _scarce_rows(dataset: Dataset) -> int:
     return max(len(dataset) - int(np.bincount(dataset.labels).max()), 1)
 
 
-def make_recipe(method: Method, dataset: Dataset, judged: bool) -> Recipe:
+def make_recipe(method: Method, dataset: Dataset, early_stopping: bool) -> Recipe:
     rule = RULES[method.rule]
     scarce = _scarce_rows(dataset)
     rate, prior_rows = 1.0, 0.0
@@ -43,7 +43,8 @@ def make_recipe(method: Method, dataset: Dataset, judged: bool) -> Recipe:
     draws = has_random_cuts(method, dataset)
     return Recipe(
         rule=rule,
-        rounds=method.rounds or (MOST_AUTOMATIC_ROUNDS if judged else ROUNDS_WITHOUT_A_JUDGE),
+        rounds=method.rounds
+        or (MOST_AUTOMATIC_ROUNDS if early_stopping else ROUNDS_WITHOUT_EARLY_STOPPING),
         learning_rate=method.learning_rate or rate,
         depth=method.depth,
         criterion=method.criterion,

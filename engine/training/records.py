@@ -1,4 +1,4 @@
-"""Writing a round down: from the loop's arrays to the model's records."""
+"""Converting the boosting loop's arrays into the model's records, one round at a time."""
 
 import math
 from collections.abc import Sequence

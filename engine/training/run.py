@@ -1,11 +1,13 @@
-"""A run, as it stands at one moment: the kept model and what judges it."""
+"""A run: the kept model, its folds, and all that was decided on the way to them."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..evaluation.judged import Judged
+from ..arrays import Bools, Floats, Ints
+from ..boosting.learner import Recipe
+from ..evaluation.predictions import Predictions
 from ..language import tr
 from ..model.model import Model
 from ..model.scoring import Scorer
@@ -18,14 +20,14 @@ from .plan import FoldRows, Plan
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """A fold's own model, ready to score the rows that it held out."""
+    """One fold of a cross-validation, with the model that it trained."""
 
     part: FoldRows
-    scorer: Scorer
+    model: Model
     auto_round: int
 
     def model_at(self, round_number: int | None) -> Model:
-        return self.scorer.model.at(self.auto_round if round_number is None else round_number)
+        return self.model.at(self.auto_round if round_number is None else round_number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,8 @@ class Run:
     cohort: Cohort
     plan: Plan
     training: Dataset  # the rows that the kept model learnt from
+    recipe: Recipe  # the method, with every automatic choice made
+    inner_folds: Bools  # [fold, training row]: held back for early stopping and calibration
     model: Model  # with every round so far, those past the automatic one too
     auto_round: int
     stop_reason: StopReason | None  # None while the kept model is still learning
@@ -43,47 +47,57 @@ class Run:
     test_errors: Floats = field(default_factory=lambda: np.empty(0))  # by round, of the vote
     folds: tuple[Fold, ...] = ()  # all of them, or none: part of a validation gives no headline
     finished: bool = False
-    judged_scorer: Scorer | None = None  # the kept model on the judged rows, if it is judged itself
-    training_scorer: Scorer | None = None  # the kept model on its own rows
 
     def model_at(self, round_number: int | None) -> Model:
         return self.model.at(self.auto_round if round_number is None else round_number)
 
-    def judged_at(self, round_number: int | None) -> Judged | None:
-        """The held-out risks, or None if no rows judge this run (yet)."""
-        plan, model = self.plan, self.model_at(round_number)
-        if plan.judged_on is None or (not self.folds and self.judged_scorer is None):
+    @cached_property
+    def training_scorer(self) -> Scorer:
+        return Scorer(self.model, self.training.predictors)
+
+    @cached_property
+    def _validators(self) -> list[tuple[Fold, Scorer]]:
+        """Each model that is validated, on its validation rows. A hold-out is a single fold."""
+        plan, dataset = self.plan, self.plan.judged_on
+        if dataset is None:
+            return []
+        kept = Fold(FoldRows(plan.training, plan.judged, 0, 0), self.model, self.auto_round)
+        return [
+            (fold, Scorer(fold.model, rows_of(dataset, fold.part.judged).predictors))
+            for fold in (self.folds if plan.parts else [kept])
+        ]
+
+    def validation_at(self, round_number: int | None) -> Predictions | None:
+        """The held-out risks, or None if this run is not validated (yet)."""
+        plan, validators = self.plan, self._validators
+        if plan.judged_on is None or not validators:
             return None
-        repeats = max((fold.part.repeat for fold in self.folds), default=0) + 1
+        repeats = max(fold.part.repeat for fold, _ in validators) + 1
         folds = np.zeros((repeats, len(plan.judged)), dtype=np.intp)
-        if self.judged_scorer is not None:
-            risks = self.judged_scorer.risks(len(model.rounds))[None]
-        else:
-            risks = np.empty((*folds.shape, len(model.base_rates)))
-            for fold in self.folds:
-                rows = fold.part.repeat, plan.judged.searchsorted(fold.part.judged)
-                risks[rows] = fold.scorer.risks(len(fold.model_at(round_number).rounds))
-                folds[rows] = fold.part.number
-        return Judged(
+        risks = np.empty((*folds.shape, len(self.model.base_rates)))
+        for fold, scorer in validators:
+            entries = plan.judged.searchsorted(fold.part.judged) if plan.parts else slice(None)
+            risks[fold.part.repeat, entries] = scorer.risks(len(fold.model_at(round_number).rounds))
+            folds[fold.part.repeat, entries] = fold.part.number
+        return Predictions(
             dataset=plan.judged_on,
             rows=plan.judged,
             risks=risks,
             folds=folds,
-            base_rates=np.array(model.base_rates),
+            base_rates=np.array(self.model.base_rates),
             description=plan.description,
             refitted=bool(self.folds),
-            calibrated=model.calibrated,
+            calibrated=self.model.calibrated,
             exploratory=self.is_exploratory(round_number),
         )
 
-    def training_at(self, round_number: int | None) -> Judged:
+    def training_at(self, round_number: int | None) -> Predictions:
         """The kept model's risks for its own rows. They flatter it."""
         model, rows = self.model_at(round_number), len(self.training)
-        scorer = self.training_scorer or Scorer(model, self.training.predictors)
-        return Judged(
+        return Predictions(
             dataset=self.training,
             rows=np.arange(rows),
-            risks=scorer.risks(len(model.rounds))[None],
+            risks=self.training_scorer.risks(len(model.rounds))[None],
             folds=np.zeros((1, rows), dtype=np.intp),
             base_rates=np.array(model.base_rates),
             description=tr("the {rows:,} training rows").format(rows=rows),
@@ -92,40 +106,10 @@ class Run:
         )
 
     def is_exploratory(self, round_number: int | None) -> bool:
-        """Whether the round was picked while the judged rows were on show."""
+        """Whether the round was picked while the validation rows were on show."""
         return round_number is not None or self.stop_reason == "stopped"
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What was noticed about the data and the validation."""
-        notes = [*self.cohort.notes, *self.plan.notes]
-        if self.cohort.suspects:
-            note = tr("Still in the model, and perhaps known only afterwards: {names}.")
-            notes.append(note.format(names=", ".join(self.cohort.suspects)))
-        if untrained := len(self.study.data.untrained_rows):
-            note = tr("{count:,} suspect rows were left out of training, and are still judged.")
-            if self.plan.parts:
-                note = tr(
-                    "The kept model leaves out {count:,} suspect rows. The folds do not, so the "
-                    "figures do not show what that changes: a hold-out or a test file would."
-                )
-            notes.append(note.format(count=untrained))
-        return tuple(notes)
 
-    @property
-    def stop_text(self) -> str:
-        """Why training ended, in words."""
-        if self.stop_reason is None:
-            return ""
-        texts: dict[StopReason, str] = {
-            "rounds": tr("Round {rounds:,} was the last that the settings allow."),
-            "target": tr("The training error reached its target at round {rounds:,}."),
-            "chance": tr("After round {rounds:,} no rule was better than chance."),
-            "perfect": tr("The rule of round {rounds:,} made no mistakes."),
-            "no gain": tr("Further rounds no longer helped on rows held back from training."),
-            "stopped": tr("Stopped by hand after round {rounds:,}."),
-        }
-        text = texts[self.stop_reason].format(rounds=len(self.model.rounds))
-        if self.auto_round < len(self.model.rounds):
-            text += " " + tr("Round {best:,} was the best.").format(best=self.auto_round)
-        return text
+def rows_of(dataset: Dataset, rows: Ints) -> Dataset:
+    """Nothing is copied if the rising `rows` are all of them."""
+    return dataset if len(rows) == len(dataset) else dataset.take(rows)

@@ -16,15 +16,15 @@ from ..progress import Progress, Stopped, silent
 from ..study import Study
 from ..tables.cohort import Cohort
 from ..tables.dataset import Dataset
-from .fit import Fit, vote_errors
+from .fit import Fit, total_weight, vote_errors
 from .plan import Plan, make_plan
-from .run import Fold, Run
+from .run import Fold, Run, rows_of
 
 _SECONDS_BETWEEN_SNAPSHOTS = 0.1
 
 
 def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator[Run]:
-    """Ever fuller snapshots. If `progress` raises Stopped, the last keeps the rounds so far."""
+    """Yield snapshots of the run as it grows. If `progress` raises Stopped, the last keeps the rounds so far."""
     dataset = cohort.dataset
     if dataset is None:
         raise InputError(cohort.problem)
@@ -39,14 +39,21 @@ def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator
         watched = _Watched(fit.model(), plan.judged_on, plan.judged)
 
     def snapshot() -> Run:
-        model = fit.model()
         run = Run(
-            study, cohort, plan, training, model, fit.auto_round, fit.stop_reason, fit.inner_losses
+            study,
+            cohort,
+            plan,
+            training,
+            fit.recipe,
+            fit.inner_folds,
+            fit.model(),
+            fit.auto_round,
+            fit.stop_reason,
+            fit.inner_losses,
         )
-        if watched is None:
-            return run
-        errors = np.array(watched.errors) / len(plan.judged)
-        return replace(run, test_errors=errors, judged_scorer=Scorer(model, watched.columns))
+        return (
+            replace(run, test_errors=np.array(watched.errors) / watched.total) if watched else run
+        )
 
     shown = -np.inf
     with suppress(Stopped), closing(fit.rounds()) as rounds:
@@ -62,7 +69,6 @@ def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator
         raise InputError(
             tr("No rule beats chance on these rows: no single predictor tells the classes apart.")
         )
-    run = replace(run, training_scorer=Scorer(run.model, training.predictors))
     if plan.parts and run.stop_reason != "stopped":
         yield run
         with suppress(Stopped):
@@ -79,7 +85,7 @@ def _cross_validate(
     dataset: Dataset, plan: Plan, study: Study, rounds: int, progress: Progress
 ) -> tuple[tuple[Fold, ...], Floats]:
     """The folds, and their error by round. A fold that ended early stays at its last round."""
-    folds, errors = [], np.zeros(rounds)
+    folds, errors, total = [], np.zeros(rounds), 0.0
     for position, part in enumerate(plan.parts, start=1):
         doing = tr("Validating: fold {number} of {count}")
         doing = doing.format(number=position, count=len(plan.parts))
@@ -94,15 +100,18 @@ def _cross_validate(
             report("", fit.share_done(number))
         counts = watched.errors[:rounds] or [watched.errors_now()]
         errors += np.pad(counts, (0, rounds - len(counts)), mode="edge")
-        folds.append(Fold(part, Scorer(fit.model(), watched.columns), fit.auto_round))
-    return tuple(folds), errors / sum(len(part.judged) for part in plan.parts)
+        folds.append(Fold(part, fit.model(), fit.auto_round))
+        total += watched.total
+    return tuple(folds), errors / total
 
 
 def _rows_to_learn_from(dataset: Dataset, marked: Bools) -> Dataset:
     if dataset.weights is not None:
         marked = marked & (dataset.weights > 0)
     if not marked.any():
-        raise InputError(tr("No rows are left to train on once the judged ones are set aside."))
+        raise InputError(
+            tr("No rows are left to train on once those for validation are set aside.")
+        )
     return dataset if marked.all() else dataset.take(np.flatnonzero(marked))
 
 
@@ -110,16 +119,17 @@ class _Watched:
     """Held-out rows, whose errors are counted as the rounds come. Training never sees them."""
 
     def __init__(self, model: Model, dataset: Dataset, rows: Ints) -> None:
-        held = dataset if len(rows) == len(dataset) else dataset.take(rows)
-        self.columns, self._labels = held.predictors, held.labels
-        self._scorer = Scorer(model, self.columns)
+        held = rows_of(dataset, rows)
+        self._labels, self._weights = held.labels, held.weights
+        self.total = total_weight(held) or 1
+        self._scorer = Scorer(model, held.predictors)
         self._scores = self._scorer.start()
-        self.errors: list[int] = []
+        self.errors: list[float] = []
 
     def add(self, done: Round) -> None:
         for scores, step in zip(self._scores, done.steps, strict=True):
             scores += self._scorer.votes(step.tree)
         self.errors.append(self.errors_now())
 
-    def errors_now(self) -> int:
-        return vote_errors(self._scores, self._labels)
+    def errors_now(self) -> float:
+        return vote_errors(self._scores, self._labels, self._weights)

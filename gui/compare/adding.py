@@ -1,15 +1,17 @@
-"""The buttons that keep the run on show, and that add other methods and existing scores."""
+"""The buttons that add other methods and existing scores."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from engine.comparing.rivals import Rival, rival_names
+from engine.comparing.baselines import Baseline, baseline_names
+from engine.comparing.entries import Score
 from engine.language import tr
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN
 from gui.widgets.deliberate import on_deliberate_choice
+from gui.widgets.dialogs import ask_choice
 from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import row
 from gui.widgets.text import button, describe, label
@@ -21,31 +23,25 @@ class AddingBar(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.keep = button(tr("Keep this run"), workspace.contest.keep, "primary")
-        explanation = tr("It stays in the table while you change the settings and train again.")
-        describe(self.keep, self.keep.text(), explanation)
-        names = rival_names()
-        self.rivals = {
-            rival: button(name, partial(self._toggle, rival)) for rival, name in names.items()
+        names = baseline_names()
+        self.baselines = {
+            baseline: button(name, partial(self._toggle, baseline))
+            for baseline, name in names.items()
         }
-        for rival, each in self.rivals.items():
+        for baseline, each in self.baselines.items():
             each.setCheckable(True)
             explanation = tr(
                 "Fit it on the same rows and folds as this run. Click again to remove."
             )
-            describe(each, names[rival], explanation)
+            describe(each, names[baseline], explanation)
         self.scores = QComboBox(placeholderText=tr("An existing score"))
-        explanation = tr("Any column in which a higher value means a higher risk.")
+        explanation = tr("Any column that ranks the cases by their risk, either way.")
         describe(self.scores, self.scores.placeholderText(), explanation)
-        on_deliberate_choice(
-            self.scores, lambda: workspace.contest.add_score(self.scores.currentText())
-        )
+        on_deliberate_choice(self.scores, self._add_score)
         self.scores.setFixedWidth(LIST_WIDTH)
         self.focus_choice = FocusChoice(workspace)
 
-        line = row(self.keep)
-        line.addSpacing(MARGIN)
-        line.addLayout(row(label(tr("Compare with"), "muted"), *self.rivals.values(), self.scores))
+        line = row(label(tr("Compare with"), "muted"), *self.baselines.values(), self.scores)
         line.addStretch(1)
         line.addWidget(self.focus_choice)
         line.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
@@ -53,14 +49,13 @@ class AddingBar(QFrame):
         self.setLayout(line)
 
     def refresh(self, changes: Change) -> None:
-        view, contest = self._workspace.view, self._workspace.contest
-        assert view is not None and view.assessment is not None
-        self.keep.setEnabled(contest.can_keep)
-        for rival, each in self.rivals.items():
-            each.setEnabled(view.run is not None)
-            each.setChecked(any(member.rival == rival for member in contest.members))
-        if Change.VIEW in changes:
-            dataset = view.assessment.judged.dataset
+        result = self._workspace.result
+        assert result is not None and result.assessment is not None
+        for baseline, each in self.baselines.items():
+            each.setEnabled(result.run is not None)
+            each.setChecked(baseline in self._workspace.project.baselines)
+        if Change.RESULT in changes:
+            dataset = result.assessment.predictions.dataset
             self.scores.clear()
             self.scores.addItems(
                 [one for one in dataset.table.names if one != dataset.outcome.name]
@@ -68,9 +63,17 @@ class AddingBar(QFrame):
             self.focus_choice.follow()
         self.scores.setCurrentIndex(-1)
 
-    def _toggle(self, rival: Rival) -> None:
-        contest = self._workspace.contest
-        if member := next((each for each in contest.members if each.rival == rival), None):
-            contest.remove(member)
+    def _toggle(self, baseline: Baseline) -> None:
+        comparisons = self._workspace.comparisons
+        if baseline in self._workspace.project.baselines:
+            comparisons.remove(baseline)
         else:
-            contest.add_rival(rival, rival_names()[rival])
+            comparisons.add(baseline)
+
+    def _add_score(self) -> None:
+        column = self.scores.currentText()
+        self.scores.setCurrentIndex(-1)
+        higher, lower = tr("A higher risk"), tr("A lower risk, as with a chance of survival")
+        question = tr("What does a higher value of “{name}” mean?").format(name=column)
+        if answer := ask_choice(self, question, [higher, lower]):
+            self._workspace.comparisons.add(Score(column, reverse=answer == lower))

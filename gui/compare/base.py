@@ -10,7 +10,7 @@ class ComparisonPanel(Panel):
     follows = Change.COMPARISON
 
     def obstacle(self) -> str | None:
-        comparison = self.workspace.contest.result
+        comparison = self.workspace.comparisons.comparison
         return super().obstacle() or (self.lack(comparison) if comparison else tr("Comparing…"))
 
     def lack(self, comparison: Comparison) -> str | None:
@@ -21,5 +21,5 @@ class ComparisonPanel(Panel):
         raise NotImplementedError
 
     def refresh(self, changes: Change) -> None:
-        assert self.workspace.contest.result is not None
-        self.show_comparison(self.workspace.contest.result)
+        assert self.workspace.comparisons.comparison is not None
+        self.show_comparison(self.workspace.comparisons.comparison)

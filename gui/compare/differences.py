@@ -2,10 +2,14 @@
 
 import math
 
-from engine.comparing.comparison import Comparison, Pair, p_text
+from PySide6.QtWidgets import QCheckBox
+
+from engine.comparing.comparison import Comparison
 from engine.evaluation.costs import CheapestRange
 from engine.language import tr
-from engine.present.formats import ratio_text
+from engine.present.comparison import backwards_text, verdict_text
+from engine.present.formats import p_text, ratio_text
+from engine.present.metrics import named
 from gui.compare.base import ComparisonPanel
 from gui.state.workspace import Workspace
 from gui.widgets.table import Field, LazyTable
@@ -13,7 +17,7 @@ from gui.widgets.text import label
 
 
 def _how_to_add() -> str:
-    return tr("Add a method or a score above, or keep this run and train another on the same rows.")
+    return tr("Add a method or a score above, or change a setting and train again.")
 
 
 class DifferencesPanel(ComparisonPanel):
@@ -24,22 +28,26 @@ class DifferencesPanel(ComparisonPanel):
         )
         super().__init__(workspace, tr("AUC differences"), explanation)
         self.table = LazyTable(workspace, tr("AUC differences"))
+        self.every_pair = QCheckBox(tr("Also test the others against each other"))
+        self.every_pair.toggled.connect(workspace.comparisons.test_every_pair)
         self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.every_pair)
 
     def lack(self, comparison: Comparison) -> str | None:
         return None if comparison.pairs else _how_to_add()
 
     def show_comparison(self, comparison: Comparison) -> None:
         pairs = comparison.pairs
+        self.every_pair.setVisible(len(comparison.alike) > 2)
         fields = [
             Field(tr("First"), lambda row: pairs[row].first),
             Field(tr("Second"), lambda row: pairs[row].second),
-            Field(tr("Better"), lambda row: _better(pairs[row])),
+            Field(tr("Better"), lambda row: verdict_text(pairs[row])),
             Field(
                 tr("Difference"),
-                lambda row: pairs[row].difference.text,
+                lambda row: named("auc", pairs[row].difference).text,
                 numeric=True,
-                explanation=tr("The first AUC less the second, with its 95 % interval."),
+                explanation=tr("The first AUC less the second, with its 95% CI."),
             ),
             Field(
                 tr("p"),
@@ -50,11 +58,6 @@ class DifferencesPanel(ComparisonPanel):
             ),
         ]
         self.table.set_rows(len(pairs), fields)
-
-
-def _better(pair: Pair) -> str:
-    low, high = pair.test.interval or (0, 0)
-    return tr("first") if low > 0 else tr("second") if high < 0 else tr("unclear")
 
 
 class CheapestPanel(ComparisonPanel):
@@ -69,11 +72,13 @@ class CheapestPanel(ComparisonPanel):
         self.body.addWidget(label(caution, "muted", wrap=True))
 
     def lack(self, comparison: Comparison) -> str | None:
+        if backwards := [one.entry.name for one in comparison.performances if one.backwards]:
+            return f"{backwards[0]}: {backwards_text()}"
         return None if len(comparison.overlaid) > 1 else _how_to_add()
 
     def show_comparison(self, comparison: Comparison) -> None:
         ranges, ratio = comparison.cheapest, comparison.point.cost_ratio
-        names = [comparison.standings[at].entry.name for at in comparison.overlaid]
+        names = [comparison.performances[at].entry.name for at in comparison.overlaid]
 
         def cheapest(row: int) -> str:
             models = ranges[row].models

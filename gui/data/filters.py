@@ -74,7 +74,9 @@ class FilterBar(Follower):
             text = tr("Rows that a saved filter leaves out: {count:,}")
             self._list(text.format(count=count), dropped_rows=())
         if count := len(choices.untrained_rows):
-            text = tr("Suspect rows that are judged, but left out of training: {count:,}")
+            text = tr(
+                "Suspect rows that count in validation, but are left out of training: {count:,}"
+            )
             self._list(text.format(count=count), untrained_rows=())
 
     def _list(self, text: str, **without_it: object) -> None:

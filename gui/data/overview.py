@@ -36,8 +36,8 @@ class OverviewPanel(Panel):
                 "If the table looks wrong, set the header row, separator, decimal mark or encoding."
             ),
         )
-        self.undo = button(tr("Undo"), workspace.data.undo, "link")
-        self.redo = button(tr("Redo"), workspace.data.redo, "link")
+        self.undo = button(tr("Undo"), workspace.undo, "link")
+        self.redo = button(tr("Redo"), workspace.redo, "link")
         self.outcome = OutcomePicker(workspace)
         self.confirm = button("", workspace.confirmation_wanted.emit)
         self.title.hide()
@@ -59,8 +59,8 @@ class OverviewPanel(Panel):
         self.shape.setText(shape.format(rows=len(table), columns=len(table.columns)))
         self._sheets.setVisible(len(table.sheets) > 1)
         self.sheet.show_names(list(table.sheets), table.reading.sheet if table.sheets else None)
-        self.undo.setEnabled(data.can_undo)
-        self.redo.setEnabled(data.can_redo)
+        self.undo.setEnabled(self.workspace.can_undo)
+        self.redo.setEnabled(self.workspace.can_redo)
         self.confirm.setText(
             tr("Choose the predictors…") if data.confirmed else tr("Confirm the outcome…")
         )

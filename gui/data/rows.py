@@ -64,13 +64,13 @@ class CellsTable(LazyTable):
         self.set_rows(len(table), fields)
 
     def _open(self, row: int) -> None:
-        if self._table is not None and self.workspace.view is not None:
+        if self._table is not None and self.workspace.result is not None:
             self.workspace.open_case(self._table, row)
 
 
 class RowsPanel(Panel):
     needs = Need.COHORT
-    follows = Change.COHORT | Change.RUN | Change.VIEW
+    follows = Change.COHORT | Change.RUN | Change.RESULT
 
     def __init__(self, workspace: Workspace, profiles: Profiles) -> None:
         advice = tr("The table as it was read. Rows and columns in grey are left out.")
@@ -90,7 +90,7 @@ class RowsPanel(Panel):
         cohort = self.workspace.cohort
         assert cohort is not None
         hint = tr("Click a column's heading to change it.")
-        if self.workspace.view is not None:
+        if self.workspace.result is not None:
             hint += " " + tr("Click a row to see its risk.")
         self.filters.hint.setText(hint)
         if Change.COHORT in changes:

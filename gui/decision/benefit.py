@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.charts import Series
-from engine.evaluation.curves import benefit_chart, benefit_marks
 from engine.language import tr
+from engine.present.charts import Series
+from engine.present.curves import benefit_chart, benefit_marks
 from engine.present.formats import percent_text
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import set_cutoff, step_cutoff

@@ -1,50 +1,52 @@
-"""The calibration plot, with its slope, intercept and Brier score."""
+"""The calibration plot, with its slope and intercept."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.charts import Chart, Series
-from engine.evaluation.curves import calibration_chart
-from engine.evaluation.figure import Figure
-from engine.evaluation.figures import calibration_figures
+from engine.evaluation.estimate import Estimates
+from engine.evaluation.metrics import calibration_metrics
 from engine.language import tr
+from engine.present.charts import Chart, Series
+from engine.present.curves import calibration_chart
 from engine.present.formats import percent_text
+from engine.present.metrics import named
+from engine.progress import Progress
 from gui.decision.base import PENDING
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import nearest
-from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.widgets.text import ElidedLabel, tooltip
 
 
 class CalibrationPanel(ChartPanel):
-    follows = Change.VIEW
-
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
             "Whether the risks mean what they say: each dot is a group of rows, and belongs on the "
-            "diagonal. Risks are shown at the data's own prevalence."
+            "diagonal. With a prevalence of yours, the rows are reweighted to it."
         )
         super().__init__(workspace, tr("Calibration"), explanation)
         self.summary = ElidedLabel(look="muted")
         self.body.addWidget(self.summary)
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        def show(found: tuple[Chart, list[Figure]]) -> None:
-            chart, figures = found
-            brier, slope, intercept = (figure.value_text for figure in figures)
-            text = tr("Slope {slope}, intercept {intercept}, Brier score {brier}")
-            self.plot.show_chart(chart)
-            self.summary.setText(text.format(slope=slope, intercept=intercept, brier=brier))
-            lines = (f"{each.name} {each.text}. {each.explanation}" for each in figures)
+        def work(_progress: Progress) -> tuple[Chart, Estimates]:
+            calibration = assessment.calibration(point.operating)
+            return calibration_chart(calibration), calibration_metrics(calibration)
+
+        def show(found: tuple[Chart, Estimates]) -> None:
+            metrics = [named(key, estimate) for key, estimate in found[1].items()]
+            slope, intercept = (metric.value_text for metric in metrics)
+            self.plot.show_chart(found[0])
+            self.summary.setText(
+                tr("Slope {slope}, intercept {intercept}").format(slope=slope, intercept=intercept)
+            )
+            lines = (f"{each.name} {each.text}. {each.explanation}" for each in metrics)
             self.summary.setToolTip(tooltip("\n".join(lines)))
 
         self.plot.show_chart(replace(self.plot.chart, series=self.plot.chart.series[:1]))
         self.summary.setText(PENDING)
-        self.compute(
-            lambda _: (calibration_chart(assessment), calibration_figures(assessment)), show
-        )
+        self.compute(work, show)
 
     def marks(self, assessment: Assessment, point: Point) -> Sequence[Series]:
         return ()

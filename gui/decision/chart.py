@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.charts import Series
+from engine.present.charts import Series
 from gui.decision.base import DecisionPanel, on_show
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -44,7 +44,7 @@ class ChartPanel(DecisionPanel):
 
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)
-        if Change.VIEW in changes or point.operating.prevalence != self._prevalence:
+        if Change.RESULT in changes or point.operating.prevalence != self._prevalence:
             self._prevalence = point.operating.prevalence
             self.draw(assessment, point)
         self.plot.show_marks(self.marks(assessment, point))

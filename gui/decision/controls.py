@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QSlider
 
 from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.costs import GREATEST_RATIO, LEAST_RATIO
-from engine.evaluation.wording import event_title
 from engine.language import tr
+from engine.present.sentences import event_title
 from engine.study import CutoffSource
 from gui.decision import steering
 from gui.decision.base import DecisionPanel, on_show
@@ -91,13 +91,13 @@ class ControlsPanel(DecisionPanel):
         describe(
             self.source,
             tr("Source of the cut-off"),
-            tr("Only the costs give a cut-off that has not seen the judged rows."),
+            tr("Only the costs give a cut-off that has not seen the validation rows."),
         )
         self.required = number_field(
             0,
             100,
             tr("Required sensitivity or specificity"),
-            tr("The cut-off is the best one that reaches this on the judged rows."),
+            tr("The cut-off is the best one that reaches this on the validation rows."),
             lambda percent: workspace.set_operating(required=_share(percent)),
         )
         self._add_setting()
@@ -121,11 +121,20 @@ class ControlsPanel(DecisionPanel):
             tr(
                 "How common the event is where the model will be used. Every risk is shifted to it."
             ),
-            lambda percent: workspace.set_operating(prevalence=_share(percent)),
+            self._set_prevalence,
         )
         self.as_in_data = button(
-            tr("Back to the data's"), lambda: workspace.set_operating(prevalence=None), "link"
+            tr("Back to training's"), lambda: workspace.set_operating(prevalence=None), "link"
         )
+
+    def _set_prevalence(self, percent: float) -> None:
+        usual = percent == self._training_percent()
+        self.workspace.set_operating(prevalence=None if usual else _share(percent))
+
+    def _training_percent(self) -> float:
+        """The prevalence that the risks stand for until another is typed, whichever rows are on show."""
+        assessment = on_show(self.workspace)[0]
+        return rounded(100 * assessment.predictions.base_rates[assessment.focus])
 
     def _set_costs(self, _typed: float) -> None:
         steering.set_costs(self.workspace, self.miss.value(), self.false_alarm.value())
@@ -136,7 +145,7 @@ class ControlsPanel(DecisionPanel):
 
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)
-        if Change.VIEW in changes:
+        if Change.RESULT in changes:
             self._show_classes(assessment)
         self._show_costs(point)
         operating = point.operating
@@ -145,9 +154,11 @@ class ControlsPanel(DecisionPanel):
         show_quietly(self.required, 100 * operating.required)
         self.required.setVisible(operating.source in ("sensitivity", "specificity"))
         own = operating.prevalence is not None
-        show_quietly(self.prevalence, rounded(100 * point.prevalence, 6 if own else 3))
+        show_quietly(
+            self.prevalence, rounded(100 * point.prevalence, 6) if own else self._training_percent()
+        )
         self.prevalence_label.setText(
-            tr("Your prevalence") if own else tr("Prevalence, as in the data")
+            tr("Your prevalence") if own else tr("Prevalence, as in training")
         )
         self.as_in_data.setVisible(own)
 
@@ -162,7 +173,7 @@ class ControlsPanel(DecisionPanel):
         event, many = event_title(assessment), len(assessment.classes) > 2
         event = self.fontMetrics().elidedText(event, Qt.TextElideMode.ElideRight, LONGEST_NAME)
         calling = (
-            tr("Flag “{event}” from a risk of") if many else tr("Call it “{event}” from a risk of")
+            tr("Flag “{event}” from a risk of") if many else tr("Predict “{event}” from a risk of")
         )
         self.missing.setText(tr("Missing “{event}” is").format(event=event))
         self.calling.setText(calling.format(event=event))

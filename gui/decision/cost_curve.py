@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.charts import Series
 from engine.evaluation.costs import ratio_at
-from engine.evaluation.curves import cost_chart, cost_marks
-from engine.evaluation.glossary import named
+from engine.evaluation.estimate import Estimate
 from engine.language import tr
+from engine.present.charts import Series
+from engine.present.curves import cost_chart, cost_marks
 from engine.present.formats import ratio_text
+from engine.present.metrics import named
 from gui.decision.base import on_show
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import rounded, set_ratio, step_ratio
@@ -33,7 +34,7 @@ class CostCurvePanel(ChartPanel):
 
     def draw(self, assessment: Assessment, point: Point) -> None:
         self.plot.show_chart(cost_chart(assessment.table))
-        area = named("cost_area", assessment.envelope.area)
+        area = named("cost_area", Estimate.of(assessment.envelope.area))
         self.area.setText(tr("Area {area}").format(area=area.text))
         describe(self.area, area.name, area.explanation)
 

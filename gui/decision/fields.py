@@ -15,7 +15,6 @@ def number_field(
     low: float, high: float, name: str, explanation: str, typed: Callable[[float], None]
 ) -> Number:
     field = Number(low, high, decimals=6)
-    field.setKeyboardTracking(False)
     field.setButtonSymbols(Number.ButtonSymbols.NoButtons)
     field.setAlignment(Qt.AlignmentFlag.AlignRight)
     field.setFixedWidth(FIELD_WIDTH)

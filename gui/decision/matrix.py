@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from engine.arrays import Floats
-from engine.evaluation.classes import class_matrix, judged_calls
-from engine.evaluation.held_out import Cell
-from engine.evaluation.wording import cell_name, class_names
+from engine.evaluation.cells import Cell
+from engine.evaluation.classes import class_matrix, predicted_classes
 from engine.language import tr
 from engine.present.formats import count_text
+from engine.present.sentences import cell_name, class_names
 from engine.progress import Progress
 from gui.decision.base import PENDING, DecisionPanel, on_show
 from gui.decision.matrix_table import MatrixTable
@@ -52,9 +52,13 @@ class _MatrixPanel(DecisionPanel):
 
 class MatrixPanel(_MatrixPanel):
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr("How the judged rows fall at this cut-off. Click a cell to list its rows.")
+        explanation = tr(
+            "How the validation rows fall at this cut-off. Click a cell to list its rows."
+        )
         super().__init__(workspace, tr("Confusion matrix"), explanation)
-        self.table.captions = [[cell_name(truth, called) for called in (1, 0)] for truth in (1, 0)]
+        self.table.captions = [
+            [cell_name(actual, called) for called in (1, 0)] for actual in (1, 0)
+        ]
 
     def cell_at(self, row: int, column: int) -> Cell:
         return Cell(1 - row, 1 - column)
@@ -68,8 +72,8 @@ class MatrixPanel(_MatrixPanel):
 class ClassMatrixPanel(_MatrixPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
-            "Each row is called its likeliest class, whatever the cut-off: true classes run down, "
-            "and called ones across. Click a cell to list its rows."
+            "Each row is given its likeliest class, whatever the cut-off: actual classes run down, "
+            "and predicted ones across. Click a cell to list its rows."
         )
         super().__init__(workspace, tr("All classes"), explanation)
         self._prevalence: float | None = None
@@ -79,14 +83,14 @@ class ClassMatrixPanel(_MatrixPanel):
 
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)
-        if Change.VIEW not in changes and point.operating.prevalence == self._prevalence:
+        if Change.RESULT not in changes and point.operating.prevalence == self._prevalence:
             return
         self._prevalence = point.operating.prevalence
-        judged, names = assessment.judged, assessment.classes
+        predictions, names = assessment.predictions, assessment.classes
 
         def work(_progress: Progress) -> Floats:
-            called = judged_calls(judged, point.operating, point.cutoff)
-            return class_matrix(judged.labels, called, len(names))
+            called = predicted_classes(predictions, point.operating, point.cutoff)
+            return class_matrix(predictions, called)
 
         self.show_counts(names, np.full((len(names), len(names)), np.nan))
         self.compute(work, lambda counts: self.show_counts(names, counts))

@@ -27,7 +27,7 @@ WIDEST_NAME = 80  # pixels
 
 
 class MatrixTable(LazyTable):
-    """True classes run down and called classes across. The first column holds the names."""
+    """Actual classes run down and predicted classes across. The first column holds the names."""
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
@@ -49,12 +49,12 @@ class MatrixTable(LazyTable):
             def text(row: int) -> str:
                 return PENDING if np.isnan(cells[row]) else count_text(cells[row])
 
-            explanation = tr("Called “{name}”").format(name=name)
-            title = tr("called {name}").format(name=name) if self.captions else name
+            explanation = tr("Predicted “{name}”").format(name=name)
+            title = tr("predicted {name}").format(name=name) if self.captions else name
             return Field(title, text, True, explanation, values=lambda: cells)
 
-        truth = Field(tr("Truly"), names.__getitem__)
-        self.set_rows(len(names), [truth, *map(called, names, counts.T)])
+        actual = Field(tr("Actual"), names.__getitem__)
+        self.set_rows(len(names), [actual, *map(called, names, counts.T)])
         self.counts = counts
         self._fill()
 
@@ -66,7 +66,7 @@ class MatrixTable(LazyTable):
         size, room = max(len(self.counts), 1), self.maximumViewportSize()
         width = self.fontMetrics().horizontalAdvance
         texts = [self.text(row, 0) for row in range(self.cells.count)]
-        names = min(max(map(width, [tr("Truly"), *texts])) + GAP + TIGHT, WIDEST_NAME)
+        names = min(max(map(width, [tr("Actual"), *texts])) + GAP + TIGHT, WIDEST_NAME)
         least = width(count_text(np.nan_to_num(self.counts).max(initial=0))) + GAP
         self.setColumnWidth(0, names)
         for place in range(size):
@@ -91,12 +91,12 @@ class _Tiles(QStyledItemDelegate):
         self._table = table
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        table, truth, called = self._table, index.row(), index.column() - 1
+        table, actual, called = self._table, index.row(), index.column() - 1
         if called < 0:
             super().paint(painter, option, index)
             return
-        share = np.nan_to_num(table.counts[truth, called] / max(table.counts[truth].sum(), 1))
-        colour = Colour.HELD_OUT if truth == called else Colour.TRAINING
+        share = np.nan_to_num(table.counts[actual, called] / max(table.counts[actual].sum(), 1))
+        colour = Colour.HELD_OUT if actual == called else Colour.TRAINING
         tile = QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5)
         selected = option.state & QStyle.StateFlag.State_Selected
         painter.save()
@@ -106,8 +106,8 @@ class _Tiles(QStyledItemDelegate):
         painter.drawRoundedRect(tile, 5, 5)
         painter.setPen(theme.colour(Colour.TEXT if share else Colour.MUTED))
         if table.captions:
-            tile = _caption(painter, tile, table.captions[truth][called])
-        painter.drawText(tile, Qt.AlignmentFlag.AlignCenter, table.text(truth, index.column()))
+            tile = _caption(painter, tile, table.captions[actual][called])
+        painter.drawText(tile, Qt.AlignmentFlag.AlignCenter, table.text(actual, index.column()))
         painter.restore()
 
 

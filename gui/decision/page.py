@@ -2,17 +2,16 @@
 
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
-from engine.evaluation.held_out import Cell
-from gui.decision.base import on_show
+from engine.evaluation.cells import Cell
 from gui.decision.benefit import BenefitPanel
+from gui.decision.breakdown import ClassesPanel, FoldsPanel
 from gui.decision.calibration import CalibrationPanel
 from gui.decision.controls import ControlsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.cutoffs import CutoffsPanel
-from gui.decision.figures import FiguresPanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
 from gui.decision.meaning import MeaningPanel
-from gui.decision.parts import ClassesPanel, FoldsPanel
+from gui.decision.metrics import MetricsPanel, SavedMetricsPanel
 from gui.decision.precision import PrecisionPanel
 from gui.decision.roc import RocPanel
 from gui.decision.rows import RowsPanel
@@ -20,22 +19,29 @@ from gui.decision.spread import SpreadPanel
 from gui.decision.subgroups import SubgroupsPanel
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.widgets.layout import split
+from gui.widgets.layout import column, holder, split
 from gui.widgets.panel import Page, Steps, tabbed
 
 
 class DecisionPage(Page):
-    needs = Need.JUDGED
-    follows = Change.VIEW
+    needs = Need.VALIDATION
+    follows = Change.RESULT
 
     def build(self) -> Steps[None]:
         self._many: bool | None = None
         controls = ControlsPanel(self.workspace)
         controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.body.addWidget(controls)
         halves = ((yield from self._curves()), 11), ((yield from self._results()), 9)
         yield
-        self.body.addWidget(split("decision", *halves, vertical=True), 1)
+        live = column(controls)
+        live.addWidget(split("decision", *halves, vertical=True), 1)
+        self._live, self._saved = holder(live), SavedMetricsPanel(self.workspace)
+        self.body.addWidget(self._live)
+        self.body.addWidget(self._saved)
+
+    def obstacle(self) -> str | None:
+        result = self.workspace.result
+        return None if result and result.validated_on else super().obstacle()
 
     def _curves(self) -> Steps[QWidget]:
         roc, cost = yield from self.make(RocPanel, CostCurvePanel)
@@ -52,7 +58,7 @@ class DecisionPage(Page):
             each.cell_chosen.connect(self._list_rows)
         yield
         tables = tabbed(
-            FiguresPanel(workspace),
+            MetricsPanel(workspace),
             self._classes,
             self._rows,
             SubgroupsPanel(workspace),
@@ -64,7 +70,11 @@ class DecisionPage(Page):
         return split("decision-results", *parts)
 
     def refresh(self, changes: Change) -> None:
-        many = len(on_show(self.workspace)[0].classes) > 2
+        result = self.workspace.result
+        assert result is not None
+        self._live.setVisible(result.assessment is not None)
+        self._saved.setVisible(result.assessment is None)
+        many = len(result.classes) > 2
         if many != self._many:
             self._many = many
             for panel in self._all_classes, self._classes:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.charts import Series
-from engine.evaluation.curves import pr_chart, pr_marks
 from engine.language import tr
+from engine.present.charts import Series
+from engine.present.curves import pr_chart, pr_marks
 from engine.present.formats import percent_text
 from gui.decision.base import on_show
 from gui.decision.chart import ChartPanel
@@ -19,7 +19,7 @@ class PrecisionPanel(ChartPanel):
             "How many alarms are right (precision), against how many events are found (recall), "
             "at the prevalence in use."
         )
-        super().__init__(workspace, tr("Precision"), explanation)
+        super().__init__(workspace, tr("Precision-recall"), explanation)
         self.steer(lambda x, y: set_entry(workspace, self._entry_near(x, y)), step_entry)
 
     def draw(self, assessment: Assessment, point: Point) -> None:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.charts import Series
-from engine.evaluation.curves import band_series, roc_band, roc_chart, roc_marks
-from engine.evaluation.glossary import named
+from engine.evaluation.estimate import Estimate
 from engine.language import tr
+from engine.present.charts import Series
+from engine.present.curves import band_series, roc_band, roc_chart, roc_marks
 from engine.present.formats import percent_text
+from engine.present.metrics import named
 from gui.decision.base import on_show
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import nearest, set_entry, step_entry
@@ -38,7 +39,7 @@ class RocPanel(ChartPanel):
         # An empty band holds the real one's place in the legend, so that the plot keeps its size.
         show(band_series(np.empty(0), np.empty(0), np.empty(0)))
         self.compute_when_settled(lambda _progress: roc_band(assessment), show)
-        auc = named("auc", assessment.table.auc)
+        auc = named("auc", Estimate.of(assessment.table.auc))
         self.auc.setText(f"{auc.name} {auc.text}")
         describe(self.auc, auc.name, auc.explanation)
 

@@ -1,9 +1,9 @@
 """The rows in one cell of the confusion matrix."""
 
-from engine.evaluation.held_out import Cell, CellRows, cell_rows
-from engine.evaluation.wording import class_names
+from engine.evaluation.cells import Cell, CellRows, cell_rows
 from engine.language import tr
 from engine.present.formats import percent_text
+from engine.present.sentences import class_names
 from gui.decision.base import PENDING, DecisionPanel, on_show
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -11,7 +11,7 @@ from gui.widgets.rows import RowsTable
 from gui.widgets.table import Field
 from gui.widgets.text import ElidedLabel
 
-MISSED = Cell(truth=1, called=0)
+MISSED = Cell(actual=1, predicted=0)
 
 
 class RowsPanel(DecisionPanel):
@@ -39,16 +39,18 @@ class RowsPanel(DecisionPanel):
 
     def _fits(self, classes: int) -> bool:
         """Another table may have been opened since the click."""
-        return classes > max(2, self._cell.truth, self._cell.called)
+        return classes > max(2, self._cell.actual, self._cell.predicted)
 
     def _show(self, found: CellRows) -> None:
         assessment, cell = on_show(self.workspace)[0], self._cell
         names = assessment.classes if cell.all_classes else class_names(assessment)[::-1]
-        text = tr("Truly “{truth}”, called “{called}”: {count:,}. Click a row to open it.")
+        text = tr("Actual “{actual}”, predicted “{called}”: {count:,}. Click a row to open it.")
         self.caption.setText(
-            text.format(truth=names[cell.truth], called=names[cell.called], count=len(found.rows))
+            text.format(
+                actual=names[cell.actual], called=names[cell.predicted], count=len(found.rows)
+            )
         )
-        risk = tr("Risk of “{name}”").format(name=names[cell.called if cell.all_classes else 1])
+        risk = tr("Risk of “{name}”").format(name=names[cell.predicted if cell.all_classes else 1])
         extra = [
             Field(
                 risk,
@@ -62,4 +64,4 @@ class RowsPanel(DecisionPanel):
             extra.append(
                 Field(tr("Repeats"), lambda row: str(found.repeats[row]), True, explanation)
             )
-        self.table.show_rows(assessment.judged.dataset, found.rows, extra)
+        self.table.show_rows(assessment.predictions.dataset, found.rows, extra)

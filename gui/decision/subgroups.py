@@ -1,12 +1,12 @@
-"""The same figures within each level of a column."""
+"""The same metrics within each level of a column."""
 
 from PySide6.QtWidgets import QComboBox
 
-from engine.evaluation.breakdown import Part, subgroup_columns, subgroup_parts
-from engine.evaluation.figure import Figure
+from engine.evaluation.breakdown import Breakdown, subgroup_columns, subgroup_parts
 from engine.language import tr
 from engine.tables.table import Table
 from gui.decision.base import PENDING, DecisionPanel, on_show
+from gui.decision.breakdown import metric_field
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.widgets.layout import row
@@ -16,7 +16,7 @@ from gui.widgets.text import ElidedLabel, describe, label
 
 class SubgroupsPanel(DecisionPanel):
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr("The figures within each level of a column, all at the same cut-off.")
+        explanation = tr("The metrics within each level of a column, all at the same cut-off.")
         super().__init__(workspace, tr("Subgroups"), explanation)
         self._offered_for: Table | None = None
         self.column = QComboBox()
@@ -33,17 +33,17 @@ class SubgroupsPanel(DecisionPanel):
         assessment, point = on_show(self.workspace)
         self.table.set_rows(0, self.table.cells.fields)
         self.note.setText(PENDING)
-        table, name = assessment.judged.dataset.table, self.column.currentText()
+        table, name = assessment.predictions.dataset.table, self.column.currentText()
         if table is not self._offered_for:
             self.compute(
-                lambda _progress: subgroup_columns(assessment.judged),
+                lambda _progress: subgroup_columns(assessment.predictions),
                 lambda names: self._offer(table, names),
             )
         elif not self.column.count():
             self.note.setText(tr("Make a column a category on the Data page first."))
         else:
             self.compute_when_settled(
-                lambda progress: subgroup_parts(assessment, point.pinned, name, progress),
+                lambda progress: subgroup_parts(assessment, point, name, progress),
                 self._show,
             )
 
@@ -54,21 +54,17 @@ class SubgroupsPanel(DecisionPanel):
         self.column.setCurrentIndex(names.index(chosen) if chosen in names else 0)
         self.redraw()
 
-    def _show(self, parts: list[Part]) -> None:
-        def field(sample: Figure) -> Field:
-            figures = [part.figure(sample.key) for part in parts]
-            texts = [figure.text if figure else "" for figure in figures]
-            # Set to the left, so that a column that is only partly in view shows its name.
-            return Field(sample.name, texts.__getitem__, explanation=sample.explanation)
-
+    def _show(self, parts: list[Breakdown]) -> None:
+        result = self.workspace.result
+        assert result is not None
         sizes = [
             tr("{events:,} of {rows:,}").format(events=part.events, rows=part.rows)
             for part in parts
         ]
-        self.note.setText(tr("with 95 % intervals"))
+        self.note.setText(tr("with 95% CIs"))
         fields = [
             Field(self.column.currentText(), lambda place: parts[place].name),
             Field(tr("Events"), sizes.__getitem__, True, tr("Few events make wide intervals.")),
-            *map(field, parts[0].figures),
+            *(metric_field(parts, key, result, intervals=True) for key in parts[0].metrics),
         ]
         self.table.set_rows(len(parts), fields)

@@ -3,14 +3,16 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from engine.checks import review
+from engine.explain.card import Card
+from engine.explain.card_validation import CardValidation, make_card, validate_card
+from engine.export.card import CardSheet, no_card_text
 from engine.language import tr
-from engine.model.explaining.card import Card
+from engine.present.card import card_metrics
 from engine.progress import Progress
-from engine.report.card import CardSheet, no_card_text
-from engine.training.card import CardVerdict, judge_card, make_card
+from engine.result import Result
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.viewer import View
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN, Colour
 from gui.widgets.dialogs import ask_save_path
@@ -25,13 +27,14 @@ MOST_PREDICTORS = 20
 
 class CardPanel(Panel):
     needs = Need.RUN
-    follows = Change.VIEW | Change.POINT | Change.STUDY
+    follows = Change.RESULT | Change.POINT | Change.STUDY
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("The model shrunk to a few predictors and whole points, for the bedside.")
         super().__init__(workspace, tr("Points card"), explanation)
         self.sheet: CardSheet | None = None
-        self._asked: tuple[View, int] | None = None  # the view and the size of the newest job
+        self._made: tuple[Card, CardValidation | None] | None = None
+        self._size = 0  # of that card
         self.focus_choice = FocusChoice(workspace)
         self.size_field = QSpinBox(minimum=1, maximum=MOST_PREDICTORS)
         self.size_field.setKeyboardTracking(False)
@@ -44,15 +47,15 @@ class CardPanel(Panel):
         self.print_button = button(tr("Print…"), self._print, "primary")
         self.pdf_button = button(tr("Save as PDF…"), self._save)
         self.names = [label(look="muted") for _ in range(3)]
-        self.figures = [label(look="title") for _ in self.names]
-        self.judged, self.use = label(look="muted", wrap=True), label(wrap=True)
+        self.metrics = [label(look="title") for _ in self.names]
+        self.validated, self.use = label(look="muted", wrap=True), label(wrap=True)
         self.warnings = label(look="warning", wrap=True)
 
         side = column(
             self.focus_choice,
             row(label(tr("Predictors, at most")), self.size_field, None),
-            *(column(*pair, gap=0) for pair in zip(self.names, self.figures, strict=True)),
-            self.judged,
+            *(column(*pair, gap=0) for pair in zip(self.names, self.metrics, strict=True)),
+            self.validated,
             self.use,
             self.warnings,
             None,
@@ -62,58 +65,58 @@ class CardPanel(Panel):
         self.body.addWidget(split("card", (holder(side), 27), (self.points, 49), (self.totals, 24)))
 
     def obstacle(self) -> str | None:
-        view = self.workspace.view
-        if view and view.run is None and not self.workspace.training.running:
+        result = self.workspace.result
+        if result and result.run is None and not self.workspace.training.running:
             return tr("A points card is made from the training rows, which are not at hand.")
-        if view and not (view.run and view.run.finished):
+        if result and not (result.run and result.run.finished):
             return tr("The points card is made when training has finished.")
         return super().obstacle()
 
     def refresh(self, changes: Change) -> None:
-        view, size = self.workspace.view, self.workspace.study.card_size
-        assert view is not None
+        result, size = self.workspace.result, self.workspace.study.card_size
+        assert result is not None
         self.focus_choice.follow()
         with QSignalBlocker(self.size_field):
             self.size_field.setValue(size)
-        if Change.VIEW in changes or self._asked != (view, size):
-            self._make(view, size)
-        elif self.sheet:
-            self._show(view, self.sheet.card, self.sheet.verdict)
+        if Change.RESULT in changes or self._size != size:
+            self._made, self._size = None, size
+        if self._made is None or Change.POINT in changes:
+            self._make(result, size)
 
-    def _make(self, view: View, size: int) -> None:
-        run, number, focus = view.run, view.chosen_round, self.workspace.study.operating.focus
+    def _make(self, result: Result, size: int) -> None:
+        run, number, made = result.run, result.picked_round, self._made
         assert run is not None
 
-        def work(progress: Progress) -> tuple[Card, CardVerdict | None]:
-            card, judged = make_card(run, number, focus, size), view.assessment
-            return card, judge_card(card, size, run, number, judged, progress) if judged else None
+        def work(progress: Progress) -> CardSheet:
+            if made:  # only the operating point has moved
+                return CardSheet(*made, result, review(result))
+            card, rows = make_card(run, number, result.focus, size), result.assessment
+            validation = validate_card(card, size, run, number, rows, progress) if rows else None
+            return CardSheet(card, validation, result, review(result))
 
-        self._asked, self.sheet = (view, size), None
+        self.sheet = None
         # Until the new card is there, the old one must not pass for it.
         for widget in self._results():
             widget.setEnabled(False)
-        self.compute(work, lambda found: self._show(view, *found), tr("Making the points card"))
+        self.compute(work, self._show, "" if made else tr("Making the points card"))
 
     def _results(self) -> tuple[QWidget, ...]:
-        return self.points, self.totals, self.print_button, self.pdf_button, *self.figures
+        return self.points, self.totals, self.print_button, self.pdf_button, *self.metrics
 
-    def _show(self, view: View, card: Card, verdict: CardVerdict | None) -> None:
-        assert view.run is not None
-        operating, cutoff = self.workspace.study.operating, self.workspace.viewer.cutoff
-        self.sheet = sheet = CardSheet(
-            card, verdict, view.run, view.chosen_round, operating, cutoff
-        )
+    def _show(self, sheet: CardSheet) -> None:
+        self.sheet, self._made = sheet, (sheet.card, sheet.validation)
+        card, validation = self._made
         for widget in self._results():
             widget.setEnabled(bool(card.items))
-        for place, (name, value) in enumerate(zip(self.names, self.figures, strict=True)):
-            name.setVisible(verdict is not None)
-            value.setVisible(verdict is not None)
-            if verdict:
-                figure = verdict.figures[place]
-                name.setText(figure.name)
-                value.setText(figure.text)
-                describe(value, figure.name, figure.explanation)
-        self.judged.setText(sheet.judged_text)
+        for place, (name, value) in enumerate(zip(self.names, self.metrics, strict=True)):
+            name.setVisible(validation is not None)
+            value.setVisible(validation is not None)
+            if validation:
+                metric = card_metrics(validation)[place]
+                name.setText(metric.name)
+                value.setText(metric.text)
+                describe(value, metric.name, metric.explanation)
+        self.validated.setText(sheet.validation_text)
         use = f"{sheet.call_text} {sheet.prevalence_text}"
         self.use.setText(use if card.items else no_card_text())
         self.warnings.setText("\n".join(sheet.warnings))
@@ -145,7 +148,9 @@ class CardPanel(Panel):
         fields = [
             Field(tr("Total"), lambda at: totals[at].totals, numeric=True),
             Field(tr("Risk"), lambda at: totals[at].risk, numeric=True, colour=colour),
-            Field(tr("Called"), lambda at: event * totals[at].called, numeric=True, colour=colour),
+            Field(
+                tr("Predicted"), lambda at: event * totals[at].called, numeric=True, colour=colour
+            ),
         ]
         self.totals.set_rows(len(totals), fields if sheet.makes_calls else fields[:2])
 

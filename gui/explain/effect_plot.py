@@ -1,10 +1,10 @@
 """One predictor's effect, with factors of the odds up the side."""
 
 from engine.language import tr
-from engine.model.explaining.effect_chart import EffectChart
-from engine.model.explaining.effects import factor_text
-from engine.model.explaining.ticks import fitted_ticks
-from engine.present.formats import percent_text
+from engine.present.effect_chart import EffectChart
+from engine.present.effects import code_text
+from engine.present.formats import factor_text, percent_text
+from engine.present.ticks import fitted_ticks
 from gui.state.workspace import Workspace
 from gui.widgets.chart import ChartPlot
 
@@ -37,4 +37,4 @@ class EffectPlot(ChartPlot):
         if effect.shares is not None:
             share = percent_text(float(effect.shares[code]), 0)
             text += "\n" + tr("{share} of the training rows").format(share=share)
-        return text.format(value=effect.text(code), factor=factor_text(effect.log_odds[code]))
+        return text.format(value=code_text(effect, code), factor=factor_text(effect.log_odds[code]))

@@ -1,16 +1,17 @@
 """The predictors by importance, and the whole effect of the one that is picked."""
 
+from engine.explain.effects import Effect, Effects
 from engine.language import tr
-from engine.model.explaining.effect_chart import effect_chart
-from engine.model.explaining.effect_words import (
+from engine.present.effect_chart import effect_chart
+from engine.present.effects import (
+    code_text,
     effect_notes,
     effect_sentence,
+    effects_obstacle,
     identifier_text,
-    identifiers,
     unused_text,
 )
-from engine.model.explaining.effects import Effect, Effects, factor_text, odds_factor
-from engine.present.formats import percent_text
+from engine.present.formats import factor_text, odds_factor, percent_text
 from gui.explain.effect_plot import EffectPlot
 from gui.explain.ranking import Ranking
 from gui.state.change import Change
@@ -31,7 +32,7 @@ class EffectsPanel(Panel):
         explanation = tr("How each predictor raises or lowers the odds, the most important first.")
         super().__init__(workspace, tr("Effects"), explanation)
         self._effects: Effects | None = None
-        self._withheld: set[str] = set()
+        self._withheld: frozenset[str] = frozenset()
         self._picked: str | None = None  # by name, so that it outlasts a change of round
         self.focus_choice = FocusChoice(workspace)
         self.ranking = Ranking(workspace)
@@ -53,18 +54,18 @@ class EffectsPanel(Panel):
         self.body.addWidget(split("effects", (left, 24), (holder(middle), 50), (self.steps, 26)))
 
     def refresh(self, changes: Change) -> None:
-        view, focus = self.workspace.view, self.workspace.study.operating.focus
-        assert view is not None
+        result, focus = self.workspace.result, self.workspace.study.operating.focus
+        assert result is not None
         self.focus_choice.follow()
-        training = view.run.training if view.run else None
-        self._withheld = identifiers(view.run.cohort) if view.run else set()
-        self.compute(lambda _progress: Effects(view.model, focus, training), self._show)
+        training = result.run.training if result.run else None
+        self._withheld = result.withheld
+        self.compute(lambda _progress: Effects(result.model, focus, training), self._show)
 
     def _show(self, effects: Effects) -> None:
         self._effects = effects
         self.ranking.show_effects(effects)
         self.used.setText(unused_text(effects))
-        self.notes.setText("" if effects.obstacle else effect_notes(effects))
+        self.notes.setText("" if effects_obstacle(effects) else effect_notes(effects))
         names = [effects.booster.whole.features[each].name for each in self.ranking.features]
         row = names.index(self._picked) if self._picked in names else 0
         self.ranking.select(row)
@@ -80,7 +81,7 @@ class EffectsPanel(Panel):
         assert effects is not None
         feature = self.ranking.features[row] if self.ranking.features else None
         name = "" if feature is None else effects.booster.whole.features[feature].name
-        obstacle = identifier_text([name]) if name in self._withheld else effects.obstacle
+        obstacle = identifier_text([name]) if name in self._withheld else effects_obstacle(effects)
         for widget in self.plot, self.steps:
             widget.setVisible(feature is not None and obstacle is None)
         cohort = self.workspace.cohort
@@ -97,7 +98,7 @@ class EffectsPanel(Panel):
 def _step_fields(effect: Effect) -> list[Field]:
     codes, shares = effect.codes, effect.shares
     fields = [
-        Field(tr("Value"), lambda row: effect.text(codes[row]), stretch=True),
+        Field(tr("Value"), lambda row: code_text(effect, codes[row]), stretch=True),
         Field(
             tr("Odds"),
             lambda row: factor_text(effect.log_odds[codes[row]]),

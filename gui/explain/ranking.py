@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.explain.effects import Effects
 from engine.language import tr
-from engine.model.explaining.effect_words import importance_terms, importance_text
-from engine.model.explaining.effects import Effects
+from engine.present.effects import importance_terms, importance_text
 from gui.state.workspace import Workspace
 from gui.theme import TIGHT, Colour, theme
 from gui.widgets.table import Field, Index, LazyTable

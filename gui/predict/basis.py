@@ -1,22 +1,19 @@
 """What a prediction rests on, in words."""
 
-from engine.evaluation.assessment import focus_class
 from engine.language import tr
 from engine.present.formats import percent_text
-from engine.study import Operating
-from gui.state.viewer import View
+from engine.result import Result
 
 
-def basis_text(view: View, operating: Operating) -> str:
-    if view.run is None:
+def basis_text(result: Result) -> str:
+    if result.run is None:
         text = tr("From the saved model, at round {number:,}.")
-    elif view.chosen_round is None:
+    elif result.picked_round is None:
         text = tr("From the model at round {number:,} (Auto).")
     else:
         text = tr("From the model at round {number:,}, picked by hand.")
-    parts, classes = [text.format(number=view.round)], view.model.outcome.classes
+    parts, operating = [text.format(number=result.round)], result.operating
     if operating.prevalence is not None:
-        event = classes[focus_class(len(classes), operating.focus)]
         text = tr("For a setting where {share} are “{event}”.")
-        parts.append(text.format(share=percent_text(operating.prevalence), event=event))
+        parts.append(text.format(share=percent_text(operating.prevalence), event=result.event))
     return " ".join(parts)

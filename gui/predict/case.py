@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 
 from engine.errors import InputError
+from engine.explain.case import Explanation, explain_case, make_case
 from engine.language import tr
-from engine.model.applying.case import Verdict, explain_case, make_case
 from engine.model.model import Model
 from engine.present.formats import percent_text
 from engine.progress import Progress
@@ -30,7 +30,7 @@ _MOST_FLAGS = 50
 
 class CasePanel(Panel):
     needs = Need.MODEL
-    follows = Change.VIEW | Change.POINT | Change.CASE
+    follows = Change.RESULT | Change.POINT | Change.CASE
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("Type a case's values, and leave empty whatever is unknown.")
@@ -55,51 +55,53 @@ class CasePanel(Panel):
             self.form.fill(self.workspace.case)
 
     def refresh(self, changes: Change) -> None:
-        view = self.workspace.view
-        assert view is not None
-        if Change.VIEW in changes:
-            cohort = view.run.cohort if view.run else self.workspace.cohort
+        result = self.workspace.result
+        assert result is not None
+        if Change.RESULT in changes:
+            cohort = result.run.cohort if result.run else self.workspace.cohort
             descriptions = cohort.descriptions if cohort else {}
-            self.form.offer(view.run.model if view.run else view.model, descriptions)
-            self.outcome.setText(with_description(view.model.outcome.name, descriptions))
+            self.form.offer(result.run.model if result.run else result.model, descriptions)
+            self.outcome.setText(with_description(result.model.outcome.name, descriptions))
         self._predict()
 
     def _predict(self) -> None:
-        workspace, view = self.workspace, self.workspace.view
-        if view is None or not self.isVisible():
+        result = self.workspace.result
+        if result is None or not self.isVisible():
             return
-        model, operating, cutoff = view.model, workspace.study.operating, workspace.viewer.cutoff
+        model, operating, cutoff = result.model, result.operating, result.cutoff
         typed, case = dict(self.form.typed), self.form.case
 
-        def work(_progress: Progress) -> Verdict | str:
+        def work(_progress: Progress) -> Explanation | str:
             try:
                 columns = make_case(model.features, typed, case)
             except InputError as error:
                 return str(error)
             return explain_case(model, columns, operating, cutoff, MOST_BARS)
 
-        basis = basis_text(view, operating)
-        learnt = view.run.training if view.run else None
+        basis = basis_text(result)
+        learnt = result.run.training if result.run else None
         if case and learnt and case.table is learnt.table and case.row in learnt.rows:
             basis += " " + tr("It learnt from this row, so a held-out risk may differ.")
         self.compute(work, partial(self._show, model, cutoff, basis))
 
-    def _show(self, model: Model, cutoff: float, basis: str, verdict: Verdict | str) -> None:
+    def _show(
+        self, model: Model, cutoff: float, basis: str, explanation: Explanation | str
+    ) -> None:
         self.basis.setText(basis)
-        if isinstance(verdict, str):
-            self._withhold(tr("Correct the value, or empty its field."), verdict)
+        if isinstance(explanation, str):
+            self._withhold(tr("Correct the value, or empty its field."), explanation)
             return
-        if not verdict.known:
+        if not explanation.known:
             self._withhold(tr("Enter what is known of the case, or click a row on another page."))
             return
         classes = model.outcome.classes
-        event = model.outcome.title(verdict.explained)
-        risk = percent_text(verdict.risks[verdict.explained])
+        event = model.outcome.title(explanation.explained)
+        risk = percent_text(explanation.risks[explanation.explained])
         self.risk.setText(tr("{risk} risk of “{event}”").format(risk=risk, event=event))
-        self.call.setText(_call_text(verdict, classes, cutoff))
-        self.flags.show_notes(_flag_texts(verdict, model))
-        self.form.mark(verdict.flags.keys() & verdict.known)
-        self.waterfall.show_verdict(verdict, event, cutoff if len(classes) == 2 else None)
+        self.call.setText(_call_text(explanation, classes, cutoff))
+        self.flags.show_notes(_flag_texts(explanation, model))
+        self.form.mark(explanation.flags.keys() & explanation.known)
+        self.waterfall.show_explanation(explanation, event, cutoff if len(classes) == 2 else None)
         self.waterfall.show()
 
     def _withhold(self, advice: str, *problems: str) -> None:
@@ -110,24 +112,28 @@ class CasePanel(Panel):
         self.waterfall.hide()
 
 
-def _call_text(verdict: Verdict, classes: tuple[str, ...], cutoff: float) -> str:
-    called = classes[verdict.called]
+def _call_text(explanation: Explanation, classes: tuple[str, ...], cutoff: float) -> str:
+    called = classes[explanation.called]
     if len(classes) > 2:
-        others = [at for at in np.argsort(-verdict.risks) if at != verdict.called]
-        risks = listed([f"{classes[at]} {percent_text(verdict.risks[at], 1)}" for at in others], 5)
-        return tr("Called “{name}”, the likeliest. Then: {risks}.").format(name=called, risks=risks)
-    if verdict.called:
-        text = tr("Called “{name}”: the risk reaches the cut-off of {cutoff}.")
+        others = [at for at in np.argsort(-explanation.risks) if at != explanation.called]
+        risks = listed(
+            [f"{classes[at]} {percent_text(explanation.risks[at], 1)}" for at in others], 5
+        )
+        return tr("Predicted “{name}”, the likeliest. Then: {risks}.").format(
+            name=called, risks=risks
+        )
+    if explanation.called:
+        text = tr("Predicted “{name}”: the risk reaches the cut-off of {cutoff}.")
     else:
-        text = tr("Called “{name}”: the risk is below the cut-off of {cutoff}.")
+        text = tr("Predicted “{name}”: the risk is below the cut-off of {cutoff}.")
     return text.format(name=called, cutoff=percent_text(cutoff))
 
 
-def _flag_texts(verdict: Verdict, model: Model) -> list[str]:
+def _flag_texts(explanation: Explanation, model: Model) -> list[str]:
     """Odd values come before blanks, and predictors with the same flag share a line."""
     names = defaultdict(list)
-    for name in sorted(verdict.flags, key=lambda name: name not in verdict.known):
-        names[verdict.flags[name]].append(name)
+    for name in sorted(explanation.flags, key=lambda name: name not in explanation.known):
+        names[explanation.flags[name]].append(name)
     texts = [f"{listed(each, 5)}: {flag}." for flag, each in islice(names.items(), _MOST_FLAGS)]
     if len(names) > _MOST_FLAGS:
         texts.append(tr("And {count:,} more.").format(count=len(names) - _MOST_FLAGS))

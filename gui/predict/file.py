@@ -1,4 +1,4 @@
-"""A whole file: scoring it, saving the results, and judging the model on it."""
+"""A whole file: scoring it, saving the results, and validating the model on it."""
 
 from functools import partial
 from pathlib import Path
@@ -8,19 +8,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from engine.evaluation.judged import Judged
+from engine.evaluation.predictions import Predictions
+from engine.explain.shift import Shift, find_shifts
 from engine.language import tr
-from engine.model.applying.shift import Shift, find_shifts
 from engine.present.formats import percent_text
 from engine.progress import Progress
+from engine.result import Result
 from engine.study import Reading
 from engine.tables.table import listed
-from engine.training.run import Run
 from gui.predict.basis import basis_text
 from gui.predict.tables import ScoredTable, shift_fields, shift_text
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.viewer import View
 from gui.state.workspace import Workspace
 from gui.theme import TIGHT
 from gui.widgets.dialogs import ask_open_path, ask_save_path, export_kinds, table_kinds
@@ -32,14 +31,14 @@ from gui.widgets.table import LazyTable
 from gui.widgets.text import ElidedLabel, button, describe, label
 
 if TYPE_CHECKING:
-    from engine.model.applying.batch import Cases, Predictions
+    from engine.model.applying.batch import Cases, ScoredCases
 
-_READING, _JUDGING = "reading cases", "judging cases"
+_READING, _VALIDATING = "reading cases", "validating cases"
 
 
 class FilePanel(Panel):
     needs = Need.MODEL
-    follows = Change.VIEW | Change.POINT
+    follows = Change.RESULT | Change.POINT
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
@@ -48,7 +47,7 @@ class FilePanel(Panel):
         )
         super().__init__(workspace, tr("A whole file"), explanation)
         self._cases: Cases | None = None
-        self._predictions: Predictions | None = None  # never out of date
+        self._predictions: ScoredCases | None = None  # never out of date
         self._reading = Reading()  # as it was asked for
         self._add_controls()
         self.hint = label(explanation, "muted", wrap=True)
@@ -70,37 +69,35 @@ class FilePanel(Panel):
         self.sheet.textActivated.connect(self._read_sheet)
         self.only_flagged = QCheckBox(tr("Only flagged rows"))
         self.only_flagged.toggled.connect(lambda: self._show_rows())
-        self.judge = button(tr("Judge the model on this file"), self._judge)
+        self.validate = button(tr("Validate the model on this file"), self._validate)
         self.save = button(tr("Save results…"), self._save, "primary")
-        ends = self.only_flagged, self.judge, self.save
+        ends = self.only_flagged, self.validate, self.save
         self.body.addLayout(row(self.choose, self.name, self.sheet, None, *ends))
 
     def refresh(self, changes: Change) -> None:
-        workspace, view, cases = self.workspace, self.workspace.view, self._cases
-        assert view is not None
-        if cases and cases.features != view.model.features:
+        result, cases = self.workspace.result, self._cases
+        assert result is not None
+        if cases and cases.features != result.model.features:
             self._cases = None  # another model may read it another way
             self._read(cases.path, self._reading)
         self._predictions = None
         self._show_controls()
         if (cases := self._cases) is None:
             return
-        operating, cutoff = workspace.study.operating, workspace.viewer.cutoff
-        source = view.run or workspace.model_file.opened
-        assert source is not None
-        training = source.training.predictors if isinstance(source, Run) else source.training_rows
+        operating, cutoff = result.operating, result.cutoff
+        training = result.run.training.predictors if result.run else result.training_rows
 
-        def work(progress: Progress) -> "tuple[Predictions, list[Shift]]":
+        def work(progress: Progress) -> "tuple[ScoredCases, list[Shift]]":
             from engine.model.applying.batch import predict_cases
 
-            predictions = predict_cases(cases, view.model, operating, cutoff)
-            return predictions, find_shifts(view.model, cases.table.columns, training, progress)
+            predictions = predict_cases(cases, result.model, operating, cutoff)
+            return predictions, find_shifts(result.model, cases.table.columns, training, progress)
 
-        self.compute(work, partial(self._show, view, cutoff))
+        self.compute(work, partial(self._show, result, cutoff))
 
     def _forget(self, changes: Change) -> None:
         if Change.OPENED in changes:
-            for job in _READING, _JUDGING, id(self):
+            for job in _READING, _VALIDATING, id(self):
                 self.workspace.worker.cancel(job)
             self._take(None)
 
@@ -114,13 +111,13 @@ class FilePanel(Panel):
 
     def _read(self, path: Path, reading: Reading) -> None:
         """A refusal leaves the earlier file on show."""
-        workspace, view = self.workspace, self.workspace.view
-        assert view is not None
+        workspace, result = self.workspace, self.workspace.result
+        assert result is not None
 
         def work(progress: Progress) -> "Cases":
             from engine.model.applying.batch import read_cases
 
-            return read_cases(path, reading, view.model, progress)
+            return read_cases(path, reading, result.model, progress)
 
         def done(cases: "Cases") -> None:
             self._reading = reading
@@ -145,32 +142,34 @@ class FilePanel(Panel):
         self.redraw()
 
     def _show_controls(self) -> None:
-        cases, view = self._cases, self.workspace.view
-        for widget in self._results, self.name, self.only_flagged, self.judge, self.save:
+        cases, result = self._cases, self.workspace.result
+        for widget in self._results, self.name, self.only_flagged, self.validate, self.save:
             widget.setVisible(cases is not None)
         self.hint.setVisible(cases is None)
         self.sheet.setVisible(cases is not None and len(cases.table.sheets) > 1)
         self.save.setEnabled(self._predictions is not None)
-        if cases is None or view is None:
+        if cases is None or result is None:
             return
         self.name.setText(cases.path.name)
         self.sheet.clear()
         self.sheet.addItems(cases.table.sheets)
         self.sheet.setCurrentText(cases.table.reading.sheet or "")
-        outcome = view.model.outcome.name
-        self.judge.setEnabled(outcome in cases.table.names)
+        outcome = result.model.outcome.name
+        self.validate.setEnabled(outcome in cases.table.names)
         text = tr(
             "Validate the model, unchanged, on the Decision page. It needs the column “{name}”."
         )
-        describe(self.judge, self.judge.text(), text.format(name=outcome))
+        describe(self.validate, self.validate.text(), text.format(name=outcome))
 
-    def _show(self, view: View, cutoff: float, found: "tuple[Predictions, list[Shift]]") -> None:
+    def _show(
+        self, result: Result, cutoff: float, found: "tuple[ScoredCases, list[Shift]]"
+    ) -> None:
         self._predictions, shifts = found
-        basis = basis_text(view, self.workspace.study.operating)
-        summary = _summary(self._predictions, view.model.outcome.classes, cutoff)
+        basis = basis_text(result)
+        summary = _summary(self._predictions, result.model.outcome.classes, cutoff)
         self.summary.setText(f"{summary} {basis}")
         self.notes.show_notes(self._predictions.notes)
-        self.shifted.setText(shift_text(shifts, against_rows=view.run is not None))
+        self.shifted.setText(shift_text(shifts, against_rows=result.run is not None))
         self.shifts.set_rows(len(shifts), shift_fields(shifts))
         self._show_rows()
         self._show_controls()
@@ -181,44 +180,48 @@ class FilePanel(Panel):
     def _save(self) -> None:
         from engine.model.applying.batch import write_predictions
 
-        predictions, view = self._predictions, self.workspace.view
-        if predictions is None or view is None:
+        predictions, result = self._predictions, self.workspace.result
+        if predictions is None or result is None:
             return
         name = tr("{name} scored").format(name=predictions.cases.path.stem)
         if path := ask_save_path(self, tr("Save results"), name, export_kinds()):
             news = tr("Saved {name}, scored at round {number:,}").format(
-                name=path, number=view.round
+                name=path, number=result.round
             )
             self.workspace.export(path, lambda _: write_predictions(predictions, path), news=news)
 
-    def _judge(self) -> None:
-        workspace, view, cases = self.workspace, self.workspace.view, self._cases
-        assert view is not None and cases is not None
-        study, source = workspace.study, view.run or workspace.model_file.opened
+    def _validate(self) -> None:
+        workspace, result, cases = self.workspace, self.workspace.result, self._cases
+        assert result is not None and cases is not None
+        source = result.run or result.saved
         assert source is not None
 
-        def work(progress: Progress) -> Judged:
-            from engine.model.applying.external import group_in, judge_cases
-            from engine.training.overlap import with_overlap
+        def work(progress: Progress) -> Predictions:
+            from engine.model.applying.external import roles_in, validate_on
+            from engine.training.overlap import without_training_rows
 
-            judged = judge_cases(cases, view.model, None, group_in(cases, study), progress)
-            return with_overlap(judged, cases.path, source)
+            predictions = validate_on(
+                cases, result.model, None, roles_in(cases, result.roles), progress
+            )
+            return without_training_rows(predictions, cases.source, source)
 
-        def done(judged: Judged) -> None:
-            if workspace.view and workspace.view.model == view.model:
-                workspace.viewer.judge_on(judged)
+        def done(predictions: Predictions) -> None:
+            if workspace.result and workspace.result.model == result.model:
+                workspace.validate_on(predictions)
                 workspace.page_wanted.emit("decision")
 
         workspace.messages.clear("refusal")
-        workspace.worker.submit(_JUDGING, work, done, doing=tr("Judging the model"))
+        workspace.worker.submit(_VALIDATING, work, done, doing=tr("Validating the model"))
 
 
-def _summary(predictions: "Predictions", classes: tuple[str, ...], cutoff: float) -> str:
+def _summary(predictions: "ScoredCases", classes: tuple[str, ...], cutoff: float) -> str:
     counts = np.bincount(predictions.called, minlength=len(classes))
     called = listed([f"{count:,} “{name}”" for name, count in zip(classes, counts, strict=True)], 6)
-    text = tr("{rows:,} rows, of which {flagged:,} are flagged. Called: {called}.")
+    text = tr("{rows:,} rows, of which {flagged:,} are flagged. Predicted: {called}.")
     if len(classes) == 2:
-        text = tr("{rows:,} rows, of which {flagged:,} are flagged. Called at {cutoff}: {called}.")
+        text = tr(
+            "{rows:,} rows, of which {flagged:,} are flagged. Predicted at {cutoff}: {called}."
+        )
     return text.format(
         rows=counts.sum(), flagged=predictions.flagged, called=called, cutoff=percent_text(cutoff)
     )

@@ -12,7 +12,7 @@ from engine.language import tr
 from engine.model.applying.flags import range_text
 from engine.model.model import Feature, Model
 from engine.tables.table import level_key
-from gui.state.workspace import Case
+from gui.state.store import Case
 from gui.theme import GAP, MARGIN, TIGHT
 from gui.widgets.layout import column, empty_out, row, scrolled
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look

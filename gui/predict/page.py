@@ -6,7 +6,7 @@ from gui.predict.case import CasePanel
 from gui.predict.file import FilePanel
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.state.workspace import Case
+from gui.state.store import Case
 from gui.widgets.panel import Page, Steps, tabbed
 
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.arrays import Ints
+from engine.explain.shift import Shift
 from engine.language import tr
-from engine.model.applying.shift import Shift
 from engine.present.formats import percent_text
+from engine.present.shifts import before_text, now_text
 from engine.tables.table import Table, listed
 from gui.state.workspace import Workspace
 from gui.theme import Colour
@@ -18,7 +19,7 @@ from gui.widgets.text import describe
 if TYPE_CHECKING:
     import polars as pl
 
-    from engine.model.applying.batch import Predictions
+    from engine.model.applying.batch import ScoredCases
 
 _LEAST_RISK = 0.001
 
@@ -32,7 +33,7 @@ class ScoredTable(LazyTable):
         self._shown: tuple[Table, Ints] | None = None
         self.row_chosen.connect(self._open)
 
-    def show_rows(self, predictions: "Predictions | None", only_flagged: bool = False) -> None:
+    def show_rows(self, predictions: "ScoredCases | None", only_flagged: bool = False) -> None:
         if predictions is None:
             self._shown = None
             self.set_rows(0, [])
@@ -76,15 +77,15 @@ def shift_fields(shifts: Sequence[Shift]) -> list[Field]:
         return Colour.WARNING if shifts[at].notable else None
 
     return [
-        Field(tr("Predictor"), lambda at: shifts[at].name, colour=colour),
+        Field(tr("Predictor"), lambda at: shifts[at].feature.name, colour=colour),
         Field(
             tr("Shifted"),
             lambda at: tr("yes") if shifts[at].notable else "",
             explanation=tr("The gap is at least 10 %, and more than chance would give."),
             colour=colour,
         ),
-        Field(tr("In training"), lambda at: shifts[at].before, stretch=True),
-        Field(tr("In this file"), lambda at: shifts[at].now, stretch=True),
+        Field(tr("In training"), lambda at: before_text(shifts[at]), stretch=True),
+        Field(tr("In this file"), lambda at: now_text(shifts[at]), stretch=True),
         Field(
             tr("Gap"),
             lambda at: f"{100 * shifts[at].gap:.0f} %",
@@ -100,7 +101,7 @@ def shift_fields(shifts: Sequence[Shift]) -> list[Field]:
 
 
 def shift_text(shifts: Sequence[Shift], against_rows: bool) -> str:
-    names = listed([shift.name for shift in shifts if shift.notable], 5)
+    names = listed([shift.feature.name for shift in shifts if shift.notable], 5)
     found = (
         tr("Shifted since training: {names}.") if names else tr("No predictor has clearly shifted.")
     )

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.arrays import Floats
+from engine.explain.case import Explanation
 from engine.language import tr
-from engine.model.applying.case import Verdict
 from engine.present.formats import percent_text
 from gui.state.workspace import Workspace
 from gui.theme import GAP, Colour, theme
@@ -44,8 +44,8 @@ class Waterfall(Plot):
         self.themed(self._style_sides)
         self.read_out = self._read_out
 
-    def show_verdict(self, verdict: Verdict, event: str, cutoff: float | None) -> None:
-        amounts = np.array([bar.amount for bar in verdict.bars])
+    def show_explanation(self, explanation: Explanation, event: str, cutoff: float | None) -> None:
+        amounts = np.array([bar.amount for bar in explanation.bars])
         ends, rows = amounts.cumsum(), np.arange(len(amounts))
         for bars, sign in (self._raising, 1), (self._lowering, -1):
             own = rows[(sign * amounts > 0) & (rows > 0)]
@@ -63,7 +63,7 @@ class Waterfall(Plot):
             keys.append(Key(tr("cut-off"), Colour.OPERATING, "dashes"))
         self.set_legend(keys)
         self.set_labels(tr("Risk of “{event}”, on the scale of log-odds").format(event=event), "")
-        self._name_rows(verdict, ends)
+        self._name_rows(explanation, ends)
         lines = max(len(rows), MOST_BARS // 2)  # so that a few bars do not grow fat
         self.setRange(xRange=(shown.min() - 0.4, shown.max() + 0.4), yRange=(-1, lines + 0.6))
         self._tick_risks()
@@ -79,10 +79,12 @@ class Waterfall(Plot):
         amount = self.amounts[round(y)].removeprefix("= ")
         return tr("{name}\n{amount} in log-odds").format(name=self.names[round(y)], amount=amount)
 
-    def _name_rows(self, verdict: Verdict, ends: Floats) -> None:
-        self.names = [f"{bar.name}: {bar.value}" if bar.value else bar.name for bar in verdict.bars]
+    def _name_rows(self, explanation: Explanation, ends: Floats) -> None:
+        self.names = [
+            f"{bar.name}: {bar.value}" if bar.value else bar.name for bar in explanation.bars
+        ]
         self.names.append(tr("This case"))
-        # The running total is what is rounded, so that the figures add up as they are printed.
+        # The running total is what is rounded, so that the metrics add up as they are printed.
         start, *steps = np.diff(ends.round(2), prepend=0)
         self.amounts = [f"{start:z.2f}", *(f"{step:+z.2f}" for step in steps)]
         self.amounts.append(f"= {ends.round(2)[-1]:z.2f}")

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QMenu
 
 from engine.language import tr
 from gui.pages import PAGES
-from gui.report import can_report, save_report
+from gui.report import save_report
 from gui.shell.help import show_about, show_help
 from gui.shell.settings import show_settings
 from gui.state.workspace import Workspace
 from gui.theme import Mode, theme
+from gui.widgets.fields import commit_typing
 from gui.widgets.text import tooltip
 
 if TYPE_CHECKING:
@@ -52,8 +53,12 @@ def _look(mode: Mode, text: str) -> Command:
     )
 
 
+def _has_model(workspace: Workspace) -> bool:
+    return workspace.result is not None and not workspace.training.running
+
+
 def _has_rounds(workspace: Workspace) -> bool:
-    return workspace.viewer.last_round > 0
+    return workspace.last_round > 0
 
 
 # None is a dividing line.
@@ -64,7 +69,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             tr("&Open…"),
             lambda window: window.documents.choose(),
             Key.Open,
-            tip=tr("Open a table or a saved model"),
+            tip=tr("Open a table, a project or a model"),
         ),
         Submenu("recent", tr("Open &recent"), lambda window, menu: window.list_recent(menu)),
         Submenu("samples", tr("Sa&mples"), lambda window, menu: window.list_samples(menu)),
@@ -81,22 +86,38 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             tr("&Save"),
             lambda window: window.documents.save(),
             Key.Save,
-            lambda workspace: workspace.model_file.can_save,
-            tip=tr("Save the model at the round on show, with its cut-off"),
+            lambda workspace: workspace.files.can_save,
+            tip=tr("Save the project: the table, every choice, run and comparison"),
         ),
         Command(
             "save_as",
             tr("Save &as…"),
             lambda window: window.documents.save_as(),
             "Ctrl+Shift+S",
-            lambda workspace: workspace.model_file.can_save,
+            lambda workspace: workspace.files.can_save,
+        ),
+        Command(
+            "reload",
+            tr("Check the source fi&le"),
+            lambda window: window.workspace.data.offer_reload(say_if_unchanged=True),
+            enabled=lambda workspace: workspace.cohort,
+            tip=tr("Look whether the table's file has changed, and offer to reload it"),
+        ),
+        None,
+        Command(
+            "export_model",
+            tr("&Export the model…"),
+            lambda window: window.documents.export_model(),
+            "Ctrl+E",
+            _has_model,
+            tip=tr("The model on show with its cut-off, for sharing. It holds no patient"),
         ),
         Command(
             "report",
-            tr("Re&port…"),
+            tr("Export the re&port…"),
             lambda window: save_report(window, window.workspace),
             "Ctrl+R",
-            can_report,
+            _has_model,
             tip=tr("Write a report of the model at the round on show, as a web page or a PDF"),
         ),
         None,
@@ -105,17 +126,17 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
     tr("&Edit"): [
         Command(
             "undo",
-            tr("&Undo data change"),
-            lambda window: window.workspace.data.undo(),
+            tr("&Undo"),
+            lambda window: window.workspace.undo(),
             Key.Undo,
-            lambda workspace: workspace.data.can_undo,
+            lambda workspace: workspace.can_undo,
         ),
         Command(
             "redo",
-            tr("&Redo data change"),
-            lambda window: window.workspace.data.redo(),
+            tr("&Redo"),
+            lambda window: window.workspace.redo(),
             Key.Redo,
-            lambda workspace: workspace.data.can_redo,
+            lambda workspace: workspace.can_redo,
         ),
         None,
         Command(
@@ -132,7 +153,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             lambda window: window.train(),
             "F5",
             lambda workspace: workspace.training.can_start,
-            tip=tr("Learn a model from the table, and judge it on rows that it has not seen"),
+            tip=tr("Learn a model from the table, and validate it on rows that it has not seen"),
         ),
         Command(
             "stop",
@@ -148,7 +169,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             show_settings,
             "Ctrl+,",
             lambda workspace: workspace.cohort,
-            tip=tr("Choose how the model is learnt, and which rows judge it"),
+            tip=tr("Choose how the model is learnt, and how it is validated"),
         ),
         None,
         Command(
@@ -179,7 +200,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             "F7",
             _has_rounds,
             checked=lambda workspace: workspace.round is None,
-            tip=tr("Stand at the round that training chose. Only this gives the headline figures"),
+            tip=tr("Stand at the round that training chose. Only this gives the headline metrics"),
         ),
     ],
     tr("&View"): [
@@ -223,6 +244,7 @@ class Actions:
 
     def _add_command(self, window: "MainWindow", menu: QMenu, command: Command) -> None:
         def run() -> None:
+            commit_typing()
             command.run(window)
             self.update()
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from engine import project_file
 from engine.language import tr
 from engine.model.file import SUFFIX, is_model_file
 from engine.samples import Sample
@@ -15,11 +16,15 @@ from engine.study import DataChoices, Reading, Study
 from gui.data.held_out_file import choose_test_file, open_test_file
 from gui.shell.recent import remember_file
 from gui.state.workspace import Workspace
-from gui.widgets.dialogs import ask_choice, ask_open_path, ask_save_path, table_kinds
+from gui.widgets.dialogs import FileKinds, ask_choice, ask_open_path, ask_save_path, table_kinds
+from gui.widgets.fields import commit_typing
 from gui.widgets.reading import reread
 
 _AUTOMATIC = Reading()
-_MODEL_KINDS: dict[str, tuple[str, ...]] = {tr("Stumpwise models"): (SUFFIX.lstrip("."),)}
+_PROJECT_KINDS: FileKinds = {
+    tr("Stumpwise projects, with patient data"): (project_file.SUFFIX[1:],)
+}
+_MODEL_KINDS: FileKinds = {tr("Stumpwise models"): (SUFFIX[1:],)}
 
 
 def file_in(carried: QMimeData) -> Path | None:
@@ -32,8 +37,8 @@ class Documents:
         self._window, self._workspace = window, workspace
 
     def choose(self) -> None:
-        kinds = table_kinds() | _MODEL_KINDS
-        both = {tr("Tables and models"): sum(kinds.values(), ())}
+        kinds = table_kinds() | _PROJECT_KINDS | _MODEL_KINDS
+        both = {tr("Tables, projects and models"): sum(kinds.values(), ())}
         if path := ask_open_path(self._window, tr("Open"), both | kinds):
             self.open(path)
 
@@ -45,8 +50,10 @@ class Documents:
         if not self.may_drop_work(retry=partial(self.open, path, reading=reading)):
             return
         opened = partial(remember_file, path)
-        if is_model_file(path):
-            self._workspace.model_file.open(path, opened)
+        if project_file.is_project_file(path):
+            self._workspace.files.open_project(path, opened)
+        elif is_model_file(path):
+            self._workspace.files.open_model(path, opened)
         else:
             remedy = reread(
                 self._window, str(path), reading, lambda new: self.open(path, reading=new)
@@ -72,28 +79,34 @@ class Documents:
             self._workspace.messages.refuse(advice)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        model_file = self._workspace.model_file
-        if model_file.path and model_file.can_save_in_place:
-            self._write(model_file.path, then)
+        if path := self._workspace.files.path:
+            self._write(path, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        name = Path(self._workspace.model_file.title).stem
-        if path := ask_save_path(self._window, tr("Save the model"), name, _MODEL_KINDS):
+        title = tr("Save the project. It holds patient data")
+        if path := ask_save_path(
+            self._window, title, Path(self._workspace.files.title).stem, _PROJECT_KINDS
+        ):
             self._write(path, then)
+
+    def export_model(self) -> None:
+        title = tr("Export the model. It holds no patient")
+        if path := ask_save_path(
+            self._window, title, Path(self._workspace.files.title).stem, _MODEL_KINDS
+        ):
+            self._workspace.files.export_model(path)
 
     def may_drop_work(self, retry: Callable[[], object]) -> bool:
         """Ask, if there is unsaved work. If the user saves it, `retry` follows once it is safe."""
-        save, discard = tr("Save"), tr("Discard")
-        if self._workspace.model_file.unsaved:
-            question, choices = tr("The model has not been saved."), [save, discard]
-        elif self._workspace.model_file.untrained_choices:
-            question = tr("Your changes to the data are saved only with a model trained on them.")
-            choices = [discard]
-        else:
+        commit_typing()
+        if not self._workspace.files.unsaved:
             return True
-        choice = ask_choice(self._window, question, choices)
+        save, discard = tr("Save"), tr("Discard")
+        choice = ask_choice(
+            self._window, tr("The project has changes that are not saved."), [save, discard]
+        )
         if choice == save:
             self.save(then=retry)
         return choice == discard
@@ -111,10 +124,14 @@ class Documents:
             if then:
                 then()
 
-        self._workspace.model_file.save(path, saved)
+        self._workspace.files.save(path, saved)
 
     def _open_either(self, path: Path) -> None:
-        if self._workspace.cohort is None or is_model_file(path):
+        if (
+            self._workspace.cohort is None
+            or project_file.is_project_file(path)
+            or is_model_file(path)
+        ):
             self.open(path)
             return
         new, test = tr("Open as a new table"), tr("Use as the test file")

@@ -40,11 +40,11 @@ _THRESHOLDS: dict[Thresholds, tuple[str, str]] = {
 _CRITERIA: dict[Criterion, str] = {"gini": tr("Purest sides (Gini)"), "error": tr("Least error")}
 _REBALANCING: dict[Rebalance, str] = {
     "none": tr("Leave the classes as they are"),
-    "under": tr("Drop common cases at random"),
-    "over": tr("Repeat rare cases"),
-    "both": tr("Drop some and repeat some"),
+    "under": tr("Undersample"),
+    "over": tr("Oversample"),
+    "both": tr("Undersample and oversample"),
     "smote": tr("Interpolate rare cases (SMOTE)"),
-    "boundary": tr("Drop common cases far from the boundary"),
+    "boundary": tr("Undersample far from the boundary"),
     "cost": tr("Weight the classes by their costs"),
 }
 

@@ -75,7 +75,7 @@ class Pages(QStackedWidget):
             self._builder.start(0)
             return
         self.setCurrentWidget(self._built[self.current])
-        if (workspace.cohort or workspace.view) and workspace.worker.idle and self._unbuilt():
+        if (workspace.cohort or workspace.result) and workspace.worker.idle and self._unbuilt():
             self._builder.start(IDLE_STEP_MS)
 
     def _unbuilt(self) -> list[PageEntry]:

@@ -1,4 +1,4 @@
-"""The bar under every page: the round on show, the rows that judge it, and what to beware of."""
+"""The bar under the pages: the round on show."""
 
 from math import ceil
 
@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
 
 from engine.language import tr
 from gui.shell.actions import Actions
-from gui.shell.standing import Standing
 from gui.shell.toolbar import ActionButton
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -27,7 +26,7 @@ class RoundBar(QFrame):
         self.setProperty("look", "bar")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimumWidth(140)
-        self.slider.setMaximumWidth(320)
+        self.slider.setMaximumWidth(640)
         self.number = QSpinBox()
         self.number.setKeyboardTracking(False)
         self.number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
@@ -41,15 +40,14 @@ class RoundBar(QFrame):
         auto = ActionButton(actions["auto"], "tick")
         auto.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         auto.setProperty("look", "toggle")
-        self.standing = Standing(workspace)
         self._player = QTimer(self)
         self._player.timeout.connect(self._advance)
 
         steps = [ActionButton(actions[name], name, text=False) for name in ("previous", "next")]
         layout = row(label(tr("Round"), "title"), row(steps[0], self.play, steps[1], gap=0))
-        layout.addWidget(self.slider, 1)
+        layout.addWidget(self.slider, 3)
         layout.addLayout(row(self.number, self.total, auto))
-        layout.addWidget(self.standing, 2)
+        layout.addStretch(1)
         layout.setContentsMargins(MARGIN, TIGHT, MARGIN, TIGHT)
         self.setLayout(layout)
         workspace.changed.connect(self._follow)
@@ -66,13 +64,13 @@ class RoundBar(QFrame):
         self._go_to(self.slider.value() if self._workspace.round is None else None)
 
     def play_or_pause(self) -> None:
-        viewer = self._workspace.viewer
+        workspace = self._workspace
         if self.playing:
             self.pause()
             return
-        if self._workspace.round in (None, viewer.last_round):
-            viewer.set_round(1)
-        self._player.start(min(SLOWEST_FRAME_MS, PLAY_MS // min(viewer.last_round, MOST_FRAMES)))
+        if self._workspace.round in (None, workspace.last_round):
+            workspace.set_round(1)
+        self._player.start(min(SLOWEST_FRAME_MS, PLAY_MS // min(workspace.last_round, MOST_FRAMES)))
         self.play.show_icon("pause")
 
     def pause(self) -> None:
@@ -82,23 +80,23 @@ class RoundBar(QFrame):
 
     def _go_to(self, number: int | None) -> None:
         self.pause()
-        self._workspace.viewer.set_round(number)
+        self._workspace.set_round(number)
 
     def _advance(self) -> None:
         workspace = self._workspace
-        last = workspace.viewer.last_round
+        last = workspace.last_round
         if workspace.round is None or workspace.round >= last:
             self.pause()
         elif workspace.worker.idle or workspace.training.running:  # each frame is drawn in full
-            workspace.viewer.set_round(workspace.round + ceil(last / MOST_FRAMES))
+            workspace.set_round(workspace.round + ceil(last / MOST_FRAMES))
 
     def _follow(self, changes: Change) -> None:
-        if not changes & (Change.RUN | Change.ROUND | Change.VIEW):
+        if not changes & (Change.RUN | Change.ROUND | Change.RESULT):
             return
         workspace = self._workspace
-        view, movable = workspace.view, workspace.viewer.last_round
-        shown = workspace.round or (view.round if view else 1)
-        last = movable or (view.round if view else 0)
+        result, movable = workspace.result, workspace.last_round
+        shown = workspace.round or (result.round if result else 1)
+        last = movable or (result.round if result else 0)
         for control in self.slider, self.number:
             with QSignalBlocker(control):
                 control.setRange(1, max(1, last))
@@ -107,4 +105,4 @@ class RoundBar(QFrame):
             control.setEnabled(movable > 0)
         self.slider.setPageStep(max(1, last // 10))
         self.total.setText(tr("of {rounds}").format(rounds=last))
-        self.setVisible(bool(view or workspace.run or workspace.training.running))
+        self.setVisible(bool(result or workspace.run or workspace.training.running))

@@ -11,6 +11,7 @@ from gui.shell.help import show_help
 from gui.shell.method_form import MethodForm
 from gui.shell.validation_form import ValidationForm
 from gui.theme import MARGIN
+from gui.widgets.fields import commit_typing
 from gui.widgets.layout import card, column, row
 from gui.widgets.text import button, label
 
@@ -40,7 +41,7 @@ class SettingsDialog(QDialog):
 
         everyday = column(
             self._card(tr("How the model is learnt"), self.method),
-            self._card(tr("How it is judged"), self.validation),
+            self._card(tr("How it is validated"), self.validation),
         )
         self._expert = self._card(tr("Expert settings"), self.method.expert)
         self._expert.hide()
@@ -61,6 +62,7 @@ class SettingsDialog(QDialog):
         self.unfold.setText(tr("Hide expert settings") if show else tr("Show expert settings"))
 
     def _apply(self) -> bool:
+        commit_typing()
         validation = self.validation.validation()
         if validation.scheme in ("date", "site") and validation.column is None:
             self.problem.setText(tr("Choose the column that splits the rows."))

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QProgressBar, QSizePolicy, QToolBar, QToolButton
+from PySide6.QtWidgets import QComboBox, QMenu, QProgressBar, QSizePolicy, QToolBar, QToolButton
 
 from engine.language import tr
 from engine.study import PRESETS
 from gui.shell.actions import Actions
 from gui.shell.method_form import PRESET_ADVICE, PRESET_TITLES
+from gui.shell.run_choice import RunChoice
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, Colour, theme
@@ -67,7 +68,12 @@ class Toolbar(QToolBar):
         self.addWidget(ActionButton(actions["train"], "play", primary=True))
         self.addWidget(ActionButton(actions["stop"], "stop"))
         self.addSeparator()
-        self.addWidget(ActionButton(actions["report"], "report"))
+        self.runs = RunChoice(workspace)
+        self.addWidget(self.runs)
+        export = QAction(tr("Export"), self)
+        export.setMenu(menu := QMenu(self))
+        menu.addActions([actions["report"], actions["export_model"]])
+        self.addWidget(ActionButton(export, "report"))
         self.addWidget(status)
         self.addWidget(ActionButton(actions["help"], "help", text=False))
 

@@ -1,4 +1,4 @@
-"""The settings that say which rows judge the model."""
+"""The settings that say which rows validate the model."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,13 @@ _SCHEMES: dict[Scheme, tuple[str, str]] = {
         tr("Chosen for you"),
         tr("The test file if there is one; else cross-validation, or a hold-out for large tables."),
     ),
-    "cv": (tr("Cross-validation"), tr("Every row is judged by a model that never saw it.")),
+    "cv": (tr("Cross-validation"), tr("Every row is predicted by a model that never saw it.")),
     "holdout": (tr("A hold-out"), tr("A random share of the rows is kept out of training.")),
     "date": (tr("The latest rows"), tr("The model learns from the earlier rows only.")),
-    "site": (tr("Each site in turn"), tr("Each site is judged by a model learnt from the others.")),
+    "site": (
+        tr("Each site in turn"),
+        tr("Each site is predicted by a model learnt from the others."),
+    ),
     "none": (tr("No rows"), tr("Quicker, but it tells you nothing about new cases.")),
 }
 
@@ -61,15 +64,17 @@ class ValidationForm(QWidget):
 
     def _lay_out(self) -> Form:
         form = Form()
-        form.add(tr("Judge on"), self.scheme, tr("The rows that the figures come from."))
+        form.add(tr("Validate on"), self.scheme, tr("The rows that the metrics come from."))
         form.addRow(self._advice)
-        form.add(tr("Folds"), self.folds, tr("The number of parts that take turns to be judged."))
+        form.add(tr("Folds"), self.folds, tr("The number of parts that take turns to be held out."))
         form.add(
-            tr("Repeats"), self.repeats, tr("Splitting again steadies a small table's figures.")
+            tr("Repeats"), self.repeats, tr("Splitting again steadies a small table's metrics.")
         )
         form.add(tr("Date column"), self.date, tr("It puts the rows in order of time."))
         form.add(tr("Site column"), self.site, tr("It names each row's hospital or centre."))
-        form.add(tr("Share judged"), self.share, tr("The part of the rows kept out of training."))
+        form.add(
+            tr("Validation share"), self.share, tr("The part of the rows kept out of training.")
+        )
         form.add(tr("Seed"), self.seed, tr("The same seed gives the same splits and model."))
         return form
 

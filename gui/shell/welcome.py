@@ -76,7 +76,7 @@ class Welcome(QWidget):
         )
         return card(
             label(advice, "muted", wrap=True),
-            button(tr("Open a table or a saved model…"), self._documents.choose, "primary"),
+            button(tr("Open a table, project or model…"), self._documents.choose, "primary"),
             self._paste,
         )
 

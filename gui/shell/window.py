@@ -12,11 +12,13 @@ from engine.samples import samples
 from gui.data.confirm import ConfirmDialog
 from gui.shell.actions import Actions
 from gui.shell.banner import Banner, News
+from gui.shell.checks import CheckList
 from gui.shell.documents import Documents, file_in
 from gui.shell.help import ICON
 from gui.shell.navigation import Pages
 from gui.shell.recent import forget_files, recent_files
 from gui.shell.round_bar import RoundBar
+from gui.shell.strip import Strip
 from gui.shell.toolbar import Toolbar
 from gui.shell.welcome import Welcome
 from gui.state.workspace import Workspace
@@ -47,11 +49,13 @@ class MainWindow(QMainWindow):
         self.toolbar = Toolbar(workspace, self.commands)
         self.pages = Pages(workspace, Welcome(self.documents))
         self.round_bar = RoundBar(workspace, self.commands)
+        self.strip = Strip(workspace, CheckList(workspace, self.commands["settings"].trigger))
         self.banner = Banner(workspace.messages)
         self.news = News(workspace.messages, self.pages)
 
         self._lay_out()
         self.pages.currentChanged.connect(self.news.raise_)
+        self.pages.list.currentRowChanged.connect(self._turned)
         self.pages.list.setFocus()
         workspace.changed.connect(self._refresh)
         workspace.confirmation_wanted.connect(self._confirm)
@@ -59,6 +63,9 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def train(self) -> None:
+        self.workspace.data.when_ready(self._train)
+
+    def _train(self) -> None:
         self.workspace.training.start()
         if self.workspace.training.running and self.pages.current in ("home", "data"):
             self.pages.turn_to("training")
@@ -101,6 +108,9 @@ class MainWindow(QMainWindow):
         self.workspace.worker.shut_down()
         self.closed.emit()
 
+    def _turned(self) -> None:
+        self.strip.set_wanted(self.pages.current not in ("home", "data"))
+
     def _confirm(self) -> None:
         ConfirmDialog(self, self.workspace, self.train).open()
 
@@ -109,15 +119,15 @@ class MainWindow(QMainWindow):
         body = column(self.round_bar, gap=0)
         self.setCentralWidget(holder(body))
         self.addToolBar(self.toolbar)
-        beside_list = column(self.banner, gap=0)
+        beside_list = column(self.strip, self.banner, gap=0)
         beside_list.addWidget(self.pages, 1)
         body.insertLayout(0, row(self.pages.list, beside_list, gap=0))
 
     def _refresh(self) -> None:
         self.commands.update()
-        name = self.workspace.model_file.title
+        name = self.workspace.files.title
         self.setWindowTitle(f"{name}[*] – Stumpwise" if name else "Stumpwise[*]")
-        self.setWindowModified(self.workspace.model_file.unsaved)
+        self.setWindowModified(self.workspace.files.unsaved)
 
     def _restore_layout(self) -> None:
         settings = QSettings()

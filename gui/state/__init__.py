@@ -1,1 +1,1 @@
-"""What the window knows. Panels read it, change it through its parts, and follow its signal."""
+"""The open project, the jobs that change it, and the signal that panels follow."""

@@ -1,65 +1,52 @@
-"""Opening a table, and changing how it is read, with undo. A refusal changes nothing."""
+"""Opening a table, and keeping the cohort in step with the data choices. A refusal changes nothing."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from engine.language import tr
 from engine.progress import Progress
+from engine.project import Project
+from engine.reloading import Reloaded, changed_sources, reload
 from engine.study import DataChoices, Study
+from engine.tables.cohort import Cohort, open_cohort
+from engine.tables.source import Source, pasted_source
+from engine.tables.table import listed
 from gui.state.change import Change
 from gui.state.messages import Remedy
-
-if TYPE_CHECKING:
-    from engine.tables.cohort import Cohort
-    from gui.state.workspace import Workspace
+from gui.state.store import Store
 
 OPENING = "opening"
-_CHANGING = "changing the data"
+_CHANGING, _WATCHING = "changing the data", "looking at the source files"
 
 
 class Data:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
-        self._history: list[DataChoices] = []  # accepted choices, the oldest first
-        self._position = 0
-        self._aim = 0  # the position once the pending choices are accepted
-        self._pending: DataChoices | None = None
-        self._confirmed: set[object] | None = None  # None: the study came with its outcome
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._asked: tuple[object, ...] = ()
+        self._remedy: Remedy | None = None
+        self._waiting: list[Callable[[], object]] = []
+        store.changed.connect(self._follow)
 
     @property
     def choices(self) -> DataChoices:
         """The newest choices, even if they are still being applied: build further ones on these."""
-        return self._pending or self._workspace.study.data
+        return self._store.study.data
 
     @property
     def busy(self) -> bool:
-        return any(map(self._workspace.worker.is_busy, (OPENING, _CHANGING)))
-
-    @property
-    def can_undo(self) -> bool:
-        return self._aim > 0
-
-    @property
-    def can_redo(self) -> bool:
-        return self._aim < len(self._history) - 1
+        return any(map(self._store.worker.is_busy, (OPENING, _CHANGING)))
 
     @property
     def confirmed(self) -> bool:
         """Whether the user has vouched for this outcome, and for the columns that predict it."""
-        return self._confirmed is None or self._question() in self._confirmed
+        return self._store.project.confirmed
 
     def confirm(self) -> None:
-        if self._confirmed is not None:
-            self._confirmed.add(self._question())
-            self._workspace.changed.emit(Change.STUDY)
-
-    def _question(self) -> object:
-        choices = self._workspace.study.data
-        return replace(choices.reading, decimal=None), choices.outcome
+        self._store.apply(self._store.project.with_confirmation())
 
     def open(
         self,
@@ -69,17 +56,23 @@ class Data:
         remedy: Remedy | None = None,
     ) -> None:
         """Read the study's table, or the `pasted` cells. Only then is the open work dropped."""
+        store = self._store
 
-        def opened(cohort: "Cohort") -> None:
-            self._workspace.begin(replace(study, data=cohort.choices), cohort)
-            if study.data.outcome is None:
-                self._confirmed = set()
-                self._workspace.changed.emit(Change.STUDY)
-            self._workspace.page_wanted.emit("data")
+        def work(progress: Progress) -> Cohort:
+            sources = [] if pasted is None else [pasted_source(study.data.path, pasted)]
+            return open_cohort(study.data, progress, sources=sources)
+
+        def opened(cohort: Cohort) -> None:
+            store.begin(Project.of_table(study, cohort))
+            store.page_wanted.emit("data")
             if then:
                 then()
 
-        self._read(OPENING, study.data, None, opened, pasted=pasted, remedy=remedy)
+        store.messages.clear("refusal")
+        refused = partial(store.messages.refuse, remedy=remedy)
+        store.worker.submit(
+            OPENING, work, opened, doing=reading_text(study.data.path), refused=refused
+        )
 
     def edit(self, **fields: Any) -> None:
         """Change fields of the data choices, as one step of undo."""
@@ -88,86 +81,95 @@ class Data:
     def change(
         self,
         choices: DataChoices,
-        then: Callable[[], None] | None = None,
+        then: Callable[[], object] | None = None,
         remedy: Remedy | None = None,
     ) -> None:
         """Apply new choices, as one step of undo. `then` follows if they are accepted."""
+        store = self._store
+        if store.cohort is not None:
+            self._remedy = remedy
+            store.apply(store.project.edited(replace(store.study, data=choices)))
+            if then:
+                self.when_ready(then)
 
-        def record() -> None:
-            accepted = self._workspace.study.data
-            if accepted != self._history[self._position]:
-                self._position += 1
-                self._history[self._position :] = [accepted]
+    def when_ready(self, then: Callable[[], object]) -> None:
+        """Call `then` once the cohort is that of the newest choices, unless they are refused."""
+        if self._store.project.cohort_is_due:
+            self._waiting.append(then)
+        else:
+            then()
 
-        self._apply(choices, self._position + 1, record, then, remedy)
+    def offer_reload(self, say_if_unchanged: bool = False) -> None:
+        """Look whether the files that the project was read from have changed since."""
+        store, sources = self._store, self._store.project.sources
 
-    def undo(self) -> None:
-        if self.can_undo:
-            self._go_to(self._aim - 1)
+        def done(changed: list[Source]) -> None:
+            if changed:
+                text = tr(
+                    "{names} has changed since it was read. The project still holds the earlier rows."
+                )
+                text = text.format(names=listed([one.path.name for one in changed]))
+                remedy = Remedy(tr("Reload with the same choices"), partial(self._reload, changed))
+                store.messages.show("source", text, "warning", remedy)
+            elif say_if_unchanged:
+                store.messages.show("source", tr("No newer version of the table was found."))
 
-    def redo(self) -> None:
-        if self.can_redo:
-            self._go_to(self._aim + 1)
+        store.worker.submit(_WATCHING, lambda _progress: changed_sources(sources), done)
 
-    def forget(self) -> None:
-        self._workspace.worker.cancel(_CHANGING)
-        self._history, self._position, self._aim, self._pending = [], 0, 0, None
-        self._confirmed = None
+    def _reload(self, changed: list[Source]) -> None:
+        store, cohort = self._store, self._store.cohort
+        assert cohort is not None
 
-    def _go_to(self, position: int) -> None:
-        def arrive() -> None:
-            self._position = position
+        def done(found: Reloaded) -> None:
+            store.messages.clear("source")
+            store.apply(store.project.reloaded(found.cohort))
+            if found.lost:
+                text = tr(
+                    "Rows that were left out, and are no longer in the file as they were: {count:,}."
+                )
+                store.messages.show("source", text.format(count=found.lost), "warning")
 
-        self._apply(self._history[position], position, arrive)
+        store.messages.clear("refusal")
+        store.worker.submit(
+            OPENING, partial(reload, cohort, changed), done, doing=reading_text(changed[0].path)
+        )
 
-    def _apply(
-        self,
-        choices: DataChoices,
-        aim: int,
-        record: Callable[[], None],
-        then: Callable[[], None] | None = None,
-        remedy: Remedy | None = None,
-    ) -> None:
-        workspace = self._workspace
-        accepted = False
+    def _follow(self, changes: Change) -> None:
+        store, project = self._store, self._store.project
+        if Change.OPENED in changes:
+            store.worker.cancel(_WATCHING)
+            self._waiting = []
+        wanted = (project.study.data, project.sources) if project.cohort_is_due else ()
+        if wanted == self._asked:
+            return
+        self._asked = wanted
+        store.worker.cancel(_CHANGING)
+        if wanted:
+            self._catch_up(project)
+        else:
+            self._waiting = []
 
-        def accept(cohort: "Cohort") -> None:
-            nonlocal accepted
-            accepted = True
-            workspace.cohort = cohort
-            workspace.study = replace(workspace.study, data=cohort.choices)
-            record()
+    def _catch_up(self, project: Project) -> None:
+        store, accepted = self._store, list[Cohort]()
+
+        def work(progress: Progress) -> Cohort:
+            return open_cohort(project.study.data, progress, project.cohort, project.sources)
 
         def ended() -> None:
-            self._pending, self._aim = None, self._position
+            waiting, cohort = self._waiting, accepted[0] if accepted else store.cohort
+            assert cohort is not None
             # After a refusal too, so that the controls go back to what holds.
-            workspace.changed.emit(Change.STUDY | Change.COHORT)
-            if accepted and then:
+            store.apply(store.project.with_cohort(cohort), Change.STUDY | Change.COHORT)
+            for then in waiting if accepted else ():
                 then()
 
-        if workspace.cohort is not None:
-            self._history = self._history or [workspace.study.data]
-            self._pending, self._aim = choices, aim
-            self._read(_CHANGING, choices, workspace.cohort, accept, ended, remedy=remedy)
+        refused, self._remedy = partial(store.messages.refuse, remedy=self._remedy), None
+        store.messages.clear("refusal")
+        doing = reading_text(project.study.data.path)
+        store.worker.submit(
+            _CHANGING, work, accepted.append, doing=doing, refused=refused, ended=ended
+        )
 
-    def _read(
-        self,
-        key: str,
-        choices: DataChoices,
-        previous: "Cohort | None",
-        done: "Callable[[Cohort], None]",
-        ended: Callable[[], None] | None = None,
-        pasted: str | None = None,
-        remedy: Remedy | None = None,
-    ) -> None:
-        def work(progress: Progress) -> "Cohort":
-            from engine.tables.cohort import open_cohort
-            from engine.tables.source import pasted_source
 
-            sources = [] if pasted is None else [pasted_source(choices.path, pasted)]
-            return open_cohort(choices, progress, previous, sources)
-
-        doing = tr("Reading {name}").format(name=Path(choices.path).name)
-        self._workspace.messages.clear("refusal")
-        refused = partial(self._workspace.messages.refuse, remedy=remedy)
-        self._workspace.worker.submit(key, work, done, doing=doing, refused=refused, ended=ended)
+def reading_text(path: str | Path) -> str:
+    return tr("Reading {name}").format(name=Path(path).name)

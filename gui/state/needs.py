@@ -9,38 +9,38 @@ from gui.state.workspace import Workspace
 class Need(Enum):
     NOTHING = auto()
     COHORT = auto()  # workspace.cohort
-    MODEL = auto()  # workspace.view, perhaps of a model that was opened without its data
-    RUN = auto()  # workspace.view.run
-    JUDGED = auto()  # workspace.view.judged, workspace.view.assessment and workspace.point
+    MODEL = auto()  # workspace.result, perhaps of a model that was opened without its data
+    RUN = auto()  # workspace.result.run
+    VALIDATION = auto()  # workspace.result.assessment and workspace.point
 
 
 def next_step(workspace: Workspace, need: Need) -> str | None:
     """What to do to meet a need; None when it is met."""
-    view = workspace.view
+    result = workspace.result
     met = {
         Need.NOTHING: True,
         Need.COHORT: workspace.cohort is not None,
-        Need.MODEL: view is not None,
-        Need.RUN: view is not None and view.run is not None,
-        Need.JUDGED: workspace.point is not None,
+        Need.MODEL: result is not None,
+        Need.RUN: result is not None and result.run is not None,
+        Need.VALIDATION: workspace.point is not None,
     }
     if met[need]:
         return None
-    if view is not None and workspace.cohort is None:
-        if need is Need.JUDGED:
+    if result is not None and result.run is None and not workspace.training.running:
+        if need is Need.VALIDATION:
             return tr(
-                "This model was opened without its data. To judge it, score a file that has the "
+                "This model was opened without its data. To validate it, score a file that has the "
                 "outcome on the Predict page."
             )
         return tr("This model was opened without its data. It can still explain and predict.")
     if workspace.cohort is None:
         return tr("Open a table or a sample to begin.")
-    if workspace.training.running or workspace.viewer.busy:
+    if workspace.training.running or workspace.evaluating:
         return tr("Training. The results appear here as soon as they are ready.")
-    if view is None or view.run is None:
+    if result is None or result.run is None:
         if workspace.cohort.dataset is None:
             return tr("Choose the outcome on the Data page, then press Train.")
         return tr("Press Train to learn a model from this table.")
     if workspace.study.validation.scheme == "none":
         return tr("No rows were held out. Choose a validation in Settings, then train again.")
-    return tr("Training was stopped before the model was judged. Train again to judge it.")
+    return tr("Training was stopped before the model was validated. Train again to validate it.")

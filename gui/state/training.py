@@ -1,126 +1,115 @@
-"""Starting a run, and knowing whether the run on show still belongs to the study."""
+"""Starting a run, finding a saved model's run again, and bringing an earlier run back."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from functools import partial
 
 from engine.language import tr
-from engine.model.file import SavedModel
 from engine.progress import Progress
-from engine.study import Study
-from engine.training.rebalance import training_cost
+from engine.project import KeptRun
+from engine.reopening import Retrained, result_again, retrain
+from engine.training.packing import unpacked
+from engine.training.run import Run
+from engine.training.trainer import train
 from gui.state.change import Change
+from gui.state.data import OPENING, Data
+from gui.state.store import Store
 
-if TYPE_CHECKING:
-    from engine.training.run import Run
-    from gui.state.workspace import Workspace
-
-_TRAINING = "training"
-
-
-def _recipe(study: Study) -> tuple[object, ...]:
-    """What a run depends on."""
-    weighted_by = training_cost(study) if study.method.rebalance == "cost" else None
-    return study.data, study.method, study.validation, study.seed, weighted_by
+_TRAINING, _UNPACKING = "training", "bringing a run back"
 
 
 class Training:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
-        self.running = False
+    def __init__(self, store: Store, data: Data) -> None:
+        self._store, self._data = store, data
+        store.changed.connect(self._forget)
+
+    @property
+    def running(self) -> bool:
+        return self._store.project.training or self._store.worker.is_busy(_TRAINING)
 
     @property
     def can_start(self) -> bool:
-        workspace = self._workspace
-        return workspace.cohort is not None and not self.running and not workspace.data.busy
+        return (
+            self._store.cohort is not None
+            and not self.running
+            and not self._store.worker.is_busy(OPENING)
+        )
 
     @property
     def stale(self) -> bool:
-        run = self._workspace.run
-        return run is not None and _recipe(run.study) != _recipe(self._workspace.study)
+        return self._store.project.stale
 
     def start(self) -> None:
         """Train the study as it stands. If that comes to nothing, the earlier run returns."""
-        workspace = self._workspace
-        cohort, study = workspace.cohort, workspace.study
-        earlier = workspace.run, workspace.round
+        self._data.when_ready(self._start)
+
+    def _start(self) -> None:
+        store = self._store
+        cohort, study = store.cohort, store.study
         if cohort is None or not self.can_start:
             return
         if cohort.dataset is None:
-            workspace.messages.refuse(cohort.problem or tr("Choose the outcome first."))
-            workspace.page_wanted.emit("data")
+            store.messages.refuse(cohort.problem or tr("Choose the outcome first."))
+            store.page_wanted.emit("data")
             return
-        if not workspace.data.confirmed:
-            workspace.confirmation_wanted.emit()
+        if not store.project.confirmed:
+            store.confirmation_wanted.emit()
             return
 
-        def work(progress: Progress) -> "Iterator[Run]":
-            from engine.training.trainer import train
-
+        def work(progress: Progress) -> Iterator[Run]:
             return train(cohort, study, progress)
 
-        def grown(run: "Run") -> None:
-            workspace.run = run
-            workspace.viewer.judge_on(None)  # another file's risks were those of fewer rounds
-            workspace.changed.emit(Change.RUN)
+        def grown(run: Run) -> None:
+            store.apply(store.project.grown(run))
 
-        def ended() -> None:
-            self.running = False
-            if workspace.run is None:
-                workspace.run, workspace.round = earlier
-            if workspace.run is None and workspace.model_file.opened:
-                workspace.viewer.show_saved(workspace.model_file.opened)
-            self._show(workspace.run)
-
-        def refused(reason: str) -> None:
-            workspace.messages.refuse(reason)
-            self.forget()
-            workspace.viewer.forget()
-
-        workspace.messages.clear("refusal", "reopened")
-        workspace.viewer.forget()
-        workspace.run, self.running = None, True
-        workspace.worker.submit(
-            _TRAINING, work, grown, doing=tr("Training"), refused=refused, ended=ended
+        store.messages.clear("refusal", "reopened")
+        store.worker.cancel(_UNPACKING)
+        store.worker.submit(
+            _TRAINING,
+            work,
+            grown,
+            doing=tr("Training"),
+            ended=lambda: store.apply(store.project.ended_training()),
         )
-        workspace.changed.emit(Change.RUN | Change.ROUND | Change.VIEW | Change.POINT)
+        store.apply(store.project.begun_training())
 
-    def repeat(self, saved: SavedModel, then: "Callable[[Run, int | None], None]") -> None:
-        """Train a saved study again. The run is taken only if it gives exactly the saved model."""
-        workspace = self._workspace
-        cohort, study = workspace.cohort, workspace.study
-        assert cohort is not None
+    def repeat_imported(self, around: Callable[[Callable[[], None]], None]) -> None:
+        """Train a saved study again. The run is taken, inside `around`, if it gives that model."""
+        store = self._store
+        saved, cohort = store.project.imported, store.cohort
+        assert saved is not None and cohort is not None
 
-        def work(progress: Progress) -> "tuple[Run, int | None]":
-            from engine.training.saving import round_of
-            from engine.training.trainer import train_to_the_end
+        def work(progress: Progress) -> tuple[Retrained, float | None]:
+            again = retrain(saved, cohort, progress)
+            return again, result_again(saved, again).frozen_cutoff
 
-            run = train_to_the_end(cohort, study, progress)
-            progress("", 1)  # after a Stop, the part of a run is of no use here
-            return run, round_of(saved, run)
-
-        def done(found: "tuple[Run, int | None]") -> None:
-            workspace.viewer.rejoin()
-            workspace.run, workspace.round = found
-            then(*found)
+        def done(found: tuple[Retrained, float | None]) -> None:
+            again, cutoff = found
+            if again.same:
+                around(lambda: store.apply(store.project.rejoined(again.run, again.round, cutoff)))
+            else:
+                refused(tr("Training again gives a different model from the saved one."))
 
         def refused(cause: str) -> None:
-            text = tr("{cause} The saved model is the one on show. Press Train to replace it.")
-            workspace.messages.show("reopened", text.format(cause=cause), "warning")
+            text = tr("{cause} The saved model and its metrics are on show. Train makes a new one.")
+            store.messages.show("reopened", text.format(cause=cause), "warning")
 
-        def ended() -> None:
-            self.running = False
-            self._show(workspace.run)
-
-        self.running = True
-        workspace.worker.submit(
+        ended = partial(store.changed.emit, Change.RUN)
+        store.worker.submit(
             _TRAINING, work, done, doing=tr("Training"), refused=refused, ended=ended
         )
 
-    def forget(self) -> None:
-        self._workspace.worker.cancel(_TRAINING)
-        self._workspace.run, self.running = None, False
+    def bring_back(self, kept: KeptRun) -> None:
+        """Show an earlier run, with the settings that made it."""
+        store = self._store
 
-    def _show(self, run: "Run | None") -> None:
-        self._workspace.run = run
-        self._workspace.viewer.update()
-        self._workspace.changed.emit(Change.RUN)
+        def done(run: Run) -> None:
+            if kept in store.project.runs:
+                store.apply(store.project.brought_back(kept, run))
+
+        if not self.running:
+            store.worker.submit(_UNPACKING, lambda _progress: unpacked(kept.run), done)
+
+    def _forget(self, changes: Change) -> None:
+        if Change.OPENED in changes:
+            self._store.worker.cancel(_TRAINING)
+            self._store.worker.cancel(_UNPACKING)

@@ -1,129 +1,78 @@
-"""The one object that holds what the window knows."""
+"""What panels know: the store, the quick changes to its project, and the jobs that make slow ones."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+import time
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject
 
-from engine.errors import InputError
+from engine.evaluation.predictions import Predictions
 from engine.language import tr
-from engine.model.file import is_model_file
-from engine.progress import Progress
-from engine.study import Operating, Study
-from gui.state.change import EVERYTHING, Change
-from gui.state.contest import Contest
+from engine.study import Operating
+from gui.state.change import Change
+from gui.state.comparisons import Comparisons
 from gui.state.data import Data
-from gui.state.messages import Messages, Remedy
-from gui.state.model_file import ModelFile
+from gui.state.files import Files
+from gui.state.store import Store
 from gui.state.training import Training
-from gui.state.viewer import View, Viewer
-from gui.worker import Worker
 
-if TYPE_CHECKING:
-    from engine.evaluation.assessment import Point
-    from engine.tables.cohort import Cohort
-    from engine.tables.table import Table
-    from engine.training.run import Run
+DRAG_SECONDS = 0.6  # changes to the same fields that follow so closely are one step of Undo
 
 
-class Case(NamedTuple):
-    table: "Table"
-    row: int  # position in the table
-
-
-class Workspace(QObject):
-    """Read the attributes freely. Change them only through the methods here and in the parts."""
-
-    changed = Signal(Change)
-    page_wanted = Signal(str)  # a name in gui.pages
-    confirmation_wanted = Signal()  # of the outcome, and of the columns that may predict it
-
+class Workspace(Store):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.study = Study()
-        self.cohort: Cohort | None = None
-        self.run: Run | None = None  # the newest snapshot; `view.run` is the one on show
-        self.round: int | None = None  # as asked for; None is Auto
-        self.view: View | None = None
-        self.point: Point | None = None  # the operating point on `view.assessment`
-        self.case: Case | None = None
-
-        self.messages = Messages(self)
-        self.worker = Worker(self.messages.refuse, self)
         self.data = Data(self)
-        self.training = Training(self)
-        self.viewer = Viewer(self)
-        self.model_file = ModelFile(self)
-        self.contest = Contest(self)
+        self.training = Training(self, self.data)
+        self.files = Files(self, self.data, self.training)
+        self.comparisons = Comparisons(self)
+        self._last_move: tuple[object, float] = None, 0.0
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.project.history.past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self.project.history.future)
 
     def edit(self, **fields: Any) -> None:
         """Change the study's method, validation, seed or card size."""
-        study = replace(self.study, **fields)
-        if study != self.study:
-            self.study = study
-            self.changed.emit(Change.STUDY)
+        self.apply(self.project.edited(replace(self.study, **fields)))
 
     def set_operating(self, **fields: Any) -> None:
         """Change fields of the operating point. `point` is up to date on return."""
-        before = self.study.operating
-        # Values that come from a plot are numpy's, which a model file cannot hold.
-        plain = msgspec.to_builtins(replace(before, **fields), enc_hook=lambda value: value.item())
+        # Values that come from a plot are numpy's, which a file cannot hold.
+        plain = msgspec.to_builtins(
+            replace(self.study.operating, **fields), enc_hook=lambda value: value.item()
+        )
         try:
             operating = msgspec.convert(plain, Operating)
         except msgspec.ValidationError:
             self.messages.refuse(tr("That value is out of range, so the earlier one stays."))
-            operating = before
-        self.study = replace(self.study, operating=operating)
-        self.viewer.follow_operating(refocus=operating.focus != before.focus)
+            operating = self.study.operating
+        (last, then), now = self._last_move, time.monotonic()
+        continues = last == (set(fields), id(self.project.history)) and now - then < DRAG_SECONDS
+        before, project = (
+            self.project,
+            self.project.edited(replace(self.study, operating=operating), continues),
+        )
+        if continues or project is not before:
+            self._last_move = (set(fields), id(project.history)), now
+        self.apply(project, Change.POINT)
 
-    def open_case(self, table: "Table", row: int) -> None:
-        """Show a row of a table on the Predict page."""
-        self.case = Case(table, row)
-        self.changed.emit(Change.CASE)
-        self.page_wanted.emit("predict")
+    def set_round(self, number: int | None) -> None:
+        """Ask for a round, counted from 1, or for Auto. The result follows in a moment."""
+        self.apply(self.project.at_round(number))
 
-    def export(
-        self,
-        path: Path,
-        write: Callable[[Progress], object],
-        then: Callable[[], None] | None = None,
-        news: str = "",
-    ) -> None:
-        """Write a file in the worker, and say when it is there."""
+    def validate_on(self, external: Predictions | None) -> None:
+        """Show how the model on show does on another file; None goes back to its own rows."""
+        if self.result:
+            self.apply(self.project.validated_on(external, self.result))
 
-        def work(progress: Progress) -> None:
-            if path.exists() and any(each.exists() and path.samefile(each) for each in sources):
-                raise InputError(tr("That file holds the study's data. Choose another name."))
-            write(progress)
+    def undo(self) -> None:
+        self.apply(self.project.undone())
 
-        def done(_: None) -> None:
-            text = news or tr("Saved {name}").format(name=path)
-            remedy = Remedy(tr("Open it"), lambda: self._open_outside(path))
-            self.messages.show("saved", text, remedy=None if is_model_file(path) else remedy)
-            if then:
-                then()
-
-        data = self.study.data
-        sources = [Path(each) for each in (data.path, data.test_path) if each]
-        self.messages.clear("refusal")
-        self.worker.submit(path, work, done, doing=tr("Writing {name}").format(name=path.name))
-
-    def begin(self, study: Study, cohort: "Cohort | None") -> None:
-        """Drop the open work for another."""
-        self.training.forget()
-        self.viewer.forget()
-        self.data.forget()
-        self.model_file.forget()
-        self.contest.forget()
-        self.study, self.cohort, self.case = study, cohort, None
-        self.messages.clear(*self.messages.shown)
-        self.changed.emit(EVERYTHING)
-
-    def _open_outside(self, path: Path) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-            text = tr("No program on this computer offered to open {name}.")
-            self.messages.refuse(text.format(name=path))
+    def redo(self) -> None:
+        self.apply(self.project.redone())

@@ -1,7 +1,7 @@
 """Each round's alpha, as a bar."""
 
 from engine.language import tr
-from engine.model.words import rule_text
+from engine.present.rules import rule_text
 from engine.teaching.history import Curve, alpha_bars
 from gui.state.workspace import Workspace
 from gui.theme import Colour
@@ -17,7 +17,7 @@ class AlphasPanel(ByRoundPanel):
             "How much say each round's rule has in the vote. In a long run, a bar shows the "
             "largest alpha of a few rounds."
         )
-        super().__init__(workspace, tr("Each rule's say"), explanation, tr("Alpha"))
+        super().__init__(workspace, tr("Stump weight (α)"), explanation, tr("Alpha"))
         self.bars = self.plot.add_bars(Colour.INDIGO, 0.8)
 
     def draw_rounds(self) -> None:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from engine.evaluation.assessment import focus_class
 from engine.language import tr
 from engine.model.model import Model, boosted_classes
+from engine.result import Result
 from engine.teaching.lesson import lesson_of
-from engine.teaching.moment import Moment
+from engine.teaching.round_state import RoundState
 from gui.state.needs import Need
-from gui.state.viewer import View
 from gui.state.workspace import Workspace
 from gui.theme import Colour, series_colour
 from gui.widgets.panel import Panel
@@ -27,33 +26,31 @@ class TrainingPanel(Panel):
         self._drawn_from: object = None
 
     @property
-    def view(self) -> View:
-        assert self.workspace.view is not None
-        return self.workspace.view
+    def result(self) -> Result:
+        assert self.workspace.result is not None
+        return self.workspace.result
 
     @property
     def whole_model(self) -> Model:
         """With the rounds after the one on show, too."""
-        return self.view.run.model if self.view.run else self.view.model
+        return self.result.run.model if self.result.run else self.result.model
 
     @property
     def booster(self) -> int:
-        classes = len(self.view.model.outcome.classes)
-        focus = focus_class(classes, self.workspace.study.operating.focus)
-        return boosted_classes(classes).index(focus)
+        return boosted_classes(len(self.result.classes)).index(self.result.focus)
 
     def work_out(self, work: Callable[[], T], draw: Callable[[T], None]) -> None:
         """Work that is under way is finished and drawn first, so that a drag shows frames."""
 
         # All the snapshots of one run share its plan.
-        source = self.view.run.plan if self.view.run else self.view.model
+        source = self.result.run.plan if self.result.run else self.result.model
         if source is not self._drawn_from:
             self._vacate(tr("One moment…"))  # or another run's picture would pass for this one's
 
-        def done(result: T) -> None:
+        def done(found: T) -> None:
             self._drawn_from = source
             self._faces.setCurrentIndex(1)
-            draw(result)
+            draw(found)
             if self._behind:
                 self.redraw()
 
@@ -62,7 +59,7 @@ class TrainingPanel(Panel):
             self.compute(lambda _progress: work(), done)
 
 
-class MomentPanel(TrainingPanel):
+class RoundPanel(TrainingPanel):
     """Shows the round on show, on the rows that it was trained on."""
 
     needs = Need.RUN
@@ -71,28 +68,30 @@ class MomentPanel(TrainingPanel):
         super().__init__(workspace, title, explanation)
         self.caveat = label(look="warning", wrap=True)
 
-    def study_moment(self, work: Callable[[Moment], T], draw: Callable[[Moment, T], None]) -> None:
-        run, number, booster = self.view.run, self.view.round, self.booster
+    def study_round(
+        self, work: Callable[[RoundState], T], draw: Callable[[RoundState, T], None]
+    ) -> None:
+        run, number, booster = self.result.run, self.result.round, self.booster
         assert run is not None
 
-        def studied() -> tuple[Moment, T, str]:
-            moment = lesson_of(run).kept(Moment, number, booster)
-            return moment, work(moment), moment.lesson.caveat
+        def studied() -> tuple[RoundState, T, str]:
+            state = lesson_of(run).kept(RoundState, number, booster)
+            return state, work(state), state.lesson.caveat
 
-        def done(result: tuple[Moment, T, str]) -> None:
-            moment, found, caveat = result
+        def done(studied: tuple[RoundState, T, str]) -> None:
+            state, found, caveat = studied
             self.caveat.setText(caveat)
             if self.caveat.parent():
                 self.caveat.setVisible(bool(caveat))
-            draw(moment, found)
+            draw(state, found)
 
         self.work_out(studied, done)
 
 
-def side_colours(moment: Moment) -> tuple[Colour, Colour]:
+def side_colours(state: RoundState) -> tuple[Colour, Colour]:
     """Of the rest, and of the booster's own class."""
-    many = len(moment.model.outcome.classes) > 2
-    return Colour.REFERENCE if many else series_colour(0), series_colour(moment.own_class)
+    many = len(state.model.outcome.classes) > 2
+    return Colour.REFERENCE if many else series_colour(0), series_colour(state.own_class)
 
 
 def round_title(number: int, text: str) -> str:

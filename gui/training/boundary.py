@@ -3,16 +3,16 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget
 
 from engine.language import tr
-from engine.model.words import rule_text
 from engine.present.formats import percent_text
+from engine.present.rules import rule_text
 from engine.tables.table import listed
-from engine.teaching.boundary import Boundary, Reading, boundary
-from engine.teaching.moment import Moment
+from engine.teaching.boundary import Boundary, Shading, boundary
 from engine.teaching.plane import leading_features
+from engine.teaching.round_state import RoundState
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN, TIGHT, Colour, series_colour
-from gui.training.base import MomentPanel, round_title
+from gui.training.base import RoundPanel, round_title
 from gui.training.flat import FlatPlot
 from gui.training.shading import QUANTITIES
 from gui.training.surface import SurfacePlot
@@ -26,8 +26,8 @@ _SIDE_WIDTH = 260  # pixels
 _LISTED_VALUES = 4
 
 
-class BoundaryPanel(MomentPanel):
-    follows = Change.VIEW | Change.POINT
+class BoundaryPanel(RoundPanel):
+    follows = Change.RESULT | Change.POINT
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("What the model calls for each value of one or two predictors.")
@@ -50,14 +50,14 @@ class BoundaryPanel(MomentPanel):
 
     def refresh(self, changes: Change) -> None:
         self._list_predictors()
-        workspace, picked = self.workspace, self._chosen()
-        reading = Reading(self.quantity.value(), workspace.study.operating, workspace.viewer.cutoff)
+        _workspace, picked = self.workspace, self._chosen()
+        shading = Shading(self.quantity.value(), self.result.operating, self.result.cutoff)
 
-        def work(moment: Moment) -> Boundary:
-            chosen = picked or moment.lesson.kept(leading_features)
-            return boundary(moment, chosen, reading)
+        def work(state: RoundState) -> Boundary:
+            chosen = picked or state.lesson.kept(leading_features)
+            return boundary(state, chosen, shading)
 
-        self.study_moment(work, self._draw)
+        self.study_round(work, self._draw)
 
     def _controls(self) -> Form:
         self.across, self.up = QComboBox(), QComboBox()
@@ -72,21 +72,21 @@ class BoundaryPanel(MomentPanel):
         describe(self.solid, self.solid.text(), self.surface.accessibleDescription())
         self.solid.toggled.connect(self.redraw)
         form = Form()
-        form.add(tr("Across"), self.across, tr("The predictor along the bottom."))
-        form.add(tr("Up"), self.up, tr("The second predictor. With none, the plot is a curve."))
+        form.add(tr("X"), self.across, tr("The predictor along the bottom."))
+        form.add(tr("Y"), self.up, tr("The second predictor. With none, the plot is a curve."))
         form.add(
             tr("Show"),
             self.quantity,
             tr(
                 "The score is the sum of the rules' votes, and the vote is its sign. The mean vote "
-                "is the score as a share of the most it could be. A risk is called at the cut-off."
+                "is the score as a share of the most it could be. A risk is set against the cut-off."
             ),
         )
         form.addRow("", self.solid)
         return form
 
     def _list_predictors(self) -> None:
-        names = [feature.name for feature in self.view.model.features]
+        names = [feature.name for feature in self.result.model.features]
         if names != self._names:
             self._names, self._picked = names, False
             for box, items in (self.across, names), (self.up, [tr("(none)"), *names]):
@@ -105,7 +105,7 @@ class BoundaryPanel(MomentPanel):
             return None
         return (across,) if up in (-1, across) else (across, up)
 
-    def _draw(self, moment: Moment, found: Boundary) -> None:
+    def _draw(self, state: RoundState, found: Boundary) -> None:
         chosen = found.plane.chosen
         if not self._picked:
             self.across.setCurrentIndex(chosen[0])
@@ -129,17 +129,17 @@ class BoundaryPanel(MomentPanel):
 
 
 def _headline(found: Boundary) -> str:
-    moment = found.moment
+    state = found.state
     text = tr("F1 {f1} for “{name}” on the {rows:,} training rows").format(
         f1=tr("undefined") if found.f1 is None else f"{found.f1:.3f}",
-        name=moment.model.outcome.classes[moment.own_class],
-        rows=len(moment.lesson.training),
+        name=state.model.outcome.classes[state.own_class],
+        rows=len(state.lesson.training),
     )
-    return round_title(moment.number, text)
+    return round_title(state.number, text)
 
 
 def _keys(found: Boundary, outlined: bool) -> list[Key]:
-    classes = found.moment.model.outcome.classes
+    classes = found.state.model.outcome.classes
     keys = [Key(name, series_colour(position), "dot") for position, name in enumerate(classes)]
     keys.append(Key(tr("Mistake"), Colour.TEXT, "ring"))
     keys += [Key(tr("Where the call changes"), Colour.TEXT)] * outlined
@@ -147,9 +147,9 @@ def _keys(found: Boundary, outlined: bool) -> list[Key]:
 
 
 def _newest(found: Boundary) -> str:
-    moment = found.moment
-    model, tree = moment.model, moment.step.tree
-    newest = tr("Newest rule: {rule}.").format(rule=rule_text(model, tree, moment.booster))
+    state = found.state
+    model, tree = state.model, state.step.tree
+    newest = tr("Newest rule: {rule}.").format(rule=rule_text(model, tree, state.booster))
     if not found.cuts:
         newest += " " + tr("It does not cross this plot.")
     elif not tree.is_stump:
@@ -158,17 +158,17 @@ def _newest(found: Boundary) -> str:
 
 
 def _notes(found: Boundary) -> str:
-    moment, model, reading = found.moment, found.moment.model, found.reading
-    name = model.outcome.classes[moment.own_class]
-    called = tr("Cases are called by the plain vote.")
-    if reading.quantity == "risk":
-        called = tr("The risk is of “{name}”. The likeliest class is called.")
+    state, model, shading = found.state, found.state.model, found.shading
+    name = model.outcome.classes[state.own_class]
+    called = tr("Cases are classified by the plain vote.")
+    if shading.quantity == "risk":
+        called = tr("The risk is of “{name}”. The likeliest class is predicted.")
         if len(model.start) == 1:
-            called = tr("From a risk of {cutoff}, a case is called “{name}”.")
-        called = called.format(name=name, cutoff=percent_text(reading.cutoff))
+            called = tr("From a risk of {cutoff}, a case is predicted “{name}”.")
+        called = called.format(name=name, cutoff=percent_text(shading.cutoff))
         if not model.calibrated:
             called += " " + tr("The risks are uncalibrated.")
     points = tr("Larger points now weigh more.")
-    if len(found.labels) < len(moment.lesson.training):
+    if len(found.labels) < len(state.lesson.training):
         points += " " + tr("A random {count} are drawn.").format(count=len(found.labels))
     return f"{called} {points}"

@@ -6,7 +6,7 @@ from typing import TypeVar
 import pyqtgraph as pg
 
 from engine.language import tr
-from engine.model.explaining.ticks import round_ticks
+from engine.present.ticks import round_ticks
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import Colour, theme
@@ -21,7 +21,7 @@ _NARROW = 300  # pixels
 
 
 class ByRoundPanel(TrainingPanel):
-    follows = Change.VIEW | Change.ROUND
+    follows = Change.RESULT | Change.ROUND
 
     def __init__(self, workspace: Workspace, title: str, explanation: str, y_label: str) -> None:
         super().__init__(workspace, title, explanation)
@@ -34,14 +34,14 @@ class ByRoundPanel(TrainingPanel):
         self.marker = plot.add_marker(Colour.ACCENT)
         for height, item in enumerate((self._veil, self.marker), start=1):
             item.setZValue(height)
-        plot.picked.connect(lambda x, _y: workspace.viewer.set_round(round(x)))
-        plot.stepped.connect(lambda by: workspace.viewer.set_round(self.marker.value() + by))
+        plot.picked.connect(lambda x, _y: workspace.set_round(round(x)))
+        plot.stepped.connect(lambda by: workspace.set_round(self.marker.value() + by))
         plot.read_out = self._read_out
         self.body.addWidget(plot, 1)
         self._drawn: object = None
 
     def refresh(self, changes: Change) -> None:
-        number, last = self.workspace.round or self.view.round, len(self.whole_model.rounds)
+        number, last = self.workspace.round or self.result.round, len(self.whole_model.rounds)
         self.marker.setValue(number)
         self._veil.setRegion((number + 0.5, 2 * last + 1))
         if self._drawn != self._source():
@@ -69,9 +69,9 @@ class ByRoundPanel(TrainingPanel):
         self.work_out(work, done)
 
     def _source(self) -> object:
-        return self.view.run or self.view, self.booster
+        return self.result.run or self.result, self.booster
 
     def _read_out(self, x: float, _y: float) -> str | None:
-        if self.workspace.view is None:
+        if self.workspace.result is None:
             return None
         return self.describe_round(max(1, min(round(x), len(self.whole_model.rounds))))

@@ -43,20 +43,20 @@ class ErrorsPanel(ByRoundPanel):
 
     def refresh(self, changes: Change) -> None:
         super().refresh(changes)
-        number = self.workspace.round or self.view.round
+        number = self.workspace.round or self.result.round
         self.summary.setText(self.describe_round(number))
-        run, shares = self.view.run, [self.whole_model.rounds[number - 1].train_error]
+        run, shares = self.result.run, [self.whole_model.rounds[number - 1].train_error]
         held_out: list[float] = run.test_errors[number - 1 : number].tolist() if run else []
         for dots, errors in zip(self._dots, (shares, held_out), strict=True):
             dots.setData([number] * len(errors), [100 * error for error in errors])
             dots.setZValue(4)
 
     def draw_rounds(self) -> None:
-        model, run = self.whole_model, self.view.run
+        model, run = self.whole_model, self.result.run
         self.plot_rounds(lambda: error_curves(model, run), self._draw)
 
     def describe_round(self, number: int) -> str:
-        run, share = self.view.run, self.whole_model.rounds[number - 1].train_error
+        run, share = self.result.run, self.whole_model.rounds[number - 1].train_error
         if run is None:
             text = tr("{share} wrong in training").format(share=percent_text(share))
             return round_title(number, text)
@@ -82,7 +82,7 @@ class ErrorsPanel(ByRoundPanel):
                 keys.append(key)
                 top = max(top, min(curve.y.max(), 1))
         self.plot.setYRange(0, 100 * top, padding=0.04)
-        run = self.view.run
+        run = self.result.run
         self.kept.setVisible(bool(run and run.stop_reason))
         if run and run.stop_reason:
             self.kept.setValue(run.auto_round)

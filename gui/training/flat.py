@@ -30,7 +30,7 @@ class FlatPlot(Plot):
 
     def show_boundary(self, boundary: Boundary) -> None:
         self.boundary = boundary
-        axes, quantity = boundary.plane.axes, boundary.reading.quantity
+        axes, quantity = boundary.plane.axes, boundary.shading.quantity
         show_axis(self, "bottom", axes[0])
         if len(axes) == 2:
             show_axis(self, "left", axes[1])
@@ -95,9 +95,7 @@ class FlatPlot(Plot):
         low, _, high = boundary.limits
         spread = 0.3 * plane.jitter[-1] * (len(plane.rows) > _CROWD)
         beyond = (high - low) * _STRIP * (0.55 + spread)
-        heights = np.where(
-            boundary.labels == boundary.moment.own_class, high + beyond, low - beyond
-        )
+        heights = np.where(boundary.labels == boundary.state.own_class, high + beyond, low - beyond)
         return canvas.across(plane.places[0]), canvas.down(heights)
 
     def _row_at(self, x: float, y: float) -> int | None:
@@ -111,13 +109,13 @@ class FlatPlot(Plot):
 
     def _open_point(self, x: float, y: float) -> None:
         if self.boundary and (row := self._row_at(x, y)) is not None:
-            training = self.boundary.moment.lesson.training
+            training = self.boundary.state.lesson.training
             self.workspace.open_case(training.table, int(training.rows[row]))
 
     def _read_out(self, x: float, y: float) -> str | None:
         if (boundary := self.boundary) is None:
             return None
-        plane, training = boundary.plane, boundary.moment.lesson.training
+        plane, training = boundary.plane, boundary.state.lesson.training
         classes = training.outcome.classes
         lines, cell = [], []
         for axis, edges, place in zip(plane.axes, plane.edges, (x, y), strict=False):
@@ -125,7 +123,7 @@ class FlatPlot(Plot):
             cell.append(int(edges[1:-1].searchsorted(place)))
         value = value_text(boundary, boundary.values[tuple(cell)])
         called = classes[boundary.called[tuple(cell)]]
-        lines.append(f"{QUANTITIES[boundary.reading.quantity]} {value} → {called}")
+        lines.append(f"{QUANTITIES[boundary.shading.quantity]} {value} → {called}")
         if (row := self._row_at(x, y)) is not None:
             text = tr("Row {row} is “{name}”. Click to open it.")
             lines.append(
@@ -146,7 +144,7 @@ def _fill(painter: QPainter, area: QRectF, across: Floats, down: Floats, colours
 
 
 def _outline(painter: QPainter, across: Floats, down: Floats, boundary: Boundary) -> None:
-    """The edges between cells that are called differently."""
+    """The edges between cells that get different classes."""
     called = boundary.called
     lines = [
         QLineF(across[i + 1], down[j], across[i + 1], down[j + 1])

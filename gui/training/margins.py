@@ -42,7 +42,7 @@ class MarginsPanel(TrainingPanel):
         self.body.addWidget(self.plot, 1)
 
     def refresh(self, changes: Change) -> None:
-        run, number = self.view.run, self.view.round
+        run, number = self.result.run, self.result.round
         assert run is not None
         earlier = max(1, number // 10)
 
@@ -83,11 +83,11 @@ class MarginTrendPanel(ByRoundPanel):
             self.plot.add_line(colour, 2 if colour is Colour.TRAINING else 1)
             for colour in (*colours, *colours[1::-1])
         ]
-        names = tr("Middle 90 % of the rows"), tr("Middle half"), tr("Median")
+        names = tr("Middle 90 % of the rows"), tr("IQR"), tr("Median")
         self.plot.set_legend(list(map(Key, names, colours))[::-1])
 
     def draw_rounds(self) -> None:
-        run = self.view.run
+        run = self.result.run
         assert run is not None
         self.plot_rounds(lambda: lesson_of(run).kept(MarginCurves).by_round(), self._draw)
 

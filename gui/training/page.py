@@ -24,7 +24,7 @@ from gui.widgets.panel import Page, Steps
 
 class TrainingPage(Page):
     needs = Need.MODEL
-    follows = Change.VIEW
+    follows = Change.RESULT
 
     def build(self) -> Steps[None]:
         workspace = self.workspace
@@ -32,9 +32,9 @@ class TrainingPage(Page):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Views of the training"))
         self.body.addWidget(self.tabs)
-        for title, view in (yield from self._views()).items():
+        for title, result in (yield from self._views()).items():
             yield
-            frame = column(view)
+            frame = column(result)
             frame.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(holder(frame), title)
 
@@ -43,10 +43,10 @@ class TrainingPage(Page):
         self.body.setSpacing(TIGHT)
 
     def refresh(self, changes: Change) -> None:
-        view = self.workspace.view
-        assert view is not None
+        result = self.workspace.result
+        assert result is not None
         self.focus_choice.follow()
-        self.stopping.setVisible(bool(view.run and view.run.inner_losses))
+        self.stopping.setVisible(bool(result.run and result.run.inner_losses))
 
     def _views(self) -> Steps[dict[str, QWidget]]:
         rounds, errors, alphas = yield from self.make(RoundsPanel, ErrorsPanel, AlphasPanel)

@@ -1,4 +1,4 @@
-"""The table of rounds: each rule in words, with its figures."""
+"""The table of rounds: each rule in words, with its metrics."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,8 +8,9 @@ from PySide6.QtGui import QResizeEvent
 from engine.boosting.rules import RULES
 from engine.language import tr
 from engine.model.model import Model
-from engine.model.words import leaves, rule_text, vote_text
 from engine.present.formats import count_text, percent_text
+from engine.present.rules import leaves, rule_text, vote_text
+from engine.present.runs import stop_text
 from engine.training.run import Run
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -22,7 +23,7 @@ Shade = Callable[[int], Colour | None]
 
 
 class RoundsPanel(TrainingPanel):
-    follows = Change.VIEW | Change.ROUND
+    follows = Change.RESULT | Change.ROUND
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("Each round adds one simple rule. Pick a round, and every page follows.")
@@ -30,7 +31,7 @@ class RoundsPanel(TrainingPanel):
         self.method = ElidedLabel(look="muted")
         self.header.addWidget(self.method)
         self.table = LazyTable(workspace, tr("Rounds"))
-        self.table.row_reached.connect(lambda row: workspace.viewer.set_round(row + 1))
+        self.table.row_reached.connect(lambda row: workspace.set_round(row + 1))
         self.rule = ElidedLabel()  # the table has no room for a long one
         self.stop = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)
@@ -40,14 +41,14 @@ class RoundsPanel(TrainingPanel):
         self._round = 0
 
     def refresh(self, changes: Change) -> None:
-        model, run, booster = self.whole_model, self.view.run, self.booster
-        self._round = self.workspace.round or self.view.round
+        model, run, booster = self.whole_model, self.result.run, self.booster
+        self._round = self.workspace.round or self.result.round
         shown = self._shown
         if not (shown and shown[0] is model and shown[1] is run and shown[2] == booster):
             self._shown = model, run, booster
             self.table.set_rows(len(model.rounds), _fields(model, run, booster, self._shade))
             self.method.setText(_method_text(model))
-            self.stop.setText((run.stop_text or tr("Training…")) if run else "")
+            self.stop.setText((stop_text(run) or tr("Training…")) if run else "")
         if model.rounds:
             row = min(self._round, len(model.rounds)) - 1
             self.rule.setText(f"{row + 1:,}: {_rule(model, row, booster)}")
@@ -73,7 +74,7 @@ def _method_text(model: Model) -> str:
 def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[Field]:
     rounds = model.rounds
 
-    def figure(
+    def metric(
         title: str, explanation: str, value: Callable[[int], float], text: Callable[[float], str]
     ) -> Field:
         def values() -> list[float]:
@@ -83,10 +84,10 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
 
     def errors(title: str, explanation: str, shares: Callable[[int], float], rows: int) -> Field:
         explanation = explanation.format(rows=rows)
-        return figure(title, explanation, lambda row: round(shares(row) * rows, 6), count_text)
+        return metric(title, explanation, lambda row: round(shares(row) * rows, 6), count_text)
 
     fields = [
-        figure(tr("Round"), "", lambda row: row + 1, str),
+        metric(tr("Round"), "", lambda row: row + 1, str),
         Field(
             tr("Rule"),
             cache(lambda row: _rule(model, row, booster)),
@@ -95,13 +96,13 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
             colour=shade,
             stretch=True,
         ),
-        figure(
+        metric(
             tr("Weighted error"),
             tr("The weight of the rows that this rule alone gets wrong. A coin would score 0.5."),
             lambda row: rounds[row].steps[booster].weighted_error,
             "{:.4f}".format,
         ),
-        figure(
+        metric(
             tr("Alpha"),
             tr("How much say this rule has in the vote."),
             lambda row: rounds[row].steps[booster].alpha,
@@ -112,7 +113,7 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
         explanation = tr("The share of the training rows that the vote so far gets wrong.")
         return [
             *fields,
-            figure(tr("Training"), explanation, lambda row: rounds[row].train_error, percent_text),
+            metric(tr("Training"), explanation, lambda row: rounds[row].train_error, percent_text),
         ]
     explanation = tr("How many of the {rows:,} training rows the vote so far gets wrong.")
     fields.append(

@@ -25,19 +25,19 @@ _BAR_WIDTH, _WIDTH = 12, 72  # pixels: of the colours, and of them with their ca
 
 
 def value_text(boundary: Boundary, value: float) -> str:
-    return percent_text(value) if boundary.reading.quantity == "risk" else f"{value:.3g}"
+    return percent_text(value) if boundary.shading.quantity == "risk" else f"{value:.3g}"
 
 
 def is_banded(boundary: Boundary) -> bool:
     """A vote has no shades, and a curve shows its values by its height."""
-    return boundary.reading.quantity != "vote" and boundary.values.ndim == 2
+    return boundary.shading.quantity != "vote" and boundary.values.ndim == 2
 
 
 def cell_colours(boundary: Boundary, deeper: float = 0) -> Floats:
     """[cell along each axis, red green blue], from 0 to 255. `deeper` adds to every tint."""
     if is_banded(boundary):
         return _band_colours(boundary, boundary.values, deeper)
-    classes = range(len(boundary.moment.model.outcome.classes))
+    classes = range(len(boundary.state.model.outcome.classes))
     hues = np.array([_rgb(series_colour(each)) for each in classes])
     return _tinted(hues, _FLAT + deeper)[boundary.called]
 
@@ -47,7 +47,7 @@ def _band_colours(boundary: Boundary, values: Floats, deeper: float) -> Floats:
     above = values >= turn
     way = np.abs(values - turn) / np.where(above, high - turn or 1, turn - low or 1)
     band = np.minimum(way * _BANDS, _BANDS - 1).astype(int)
-    hues = np.array([_rgb(colour) for colour in side_colours(boundary.moment)])[above.astype(int)]
+    hues = np.array([_rgb(colour) for colour in side_colours(boundary.state)])[above.astype(int)]
     return _tinted(hues, np.linspace(_PALEST, _DEEPEST, _BANDS)[band][..., None] + deeper)
 
 

@@ -23,7 +23,7 @@ class StoppingPanel(ByRoundPanel):
         self.best.setZValue(3)
 
     def draw_rounds(self) -> None:
-        run = self.view.run
+        run = self.result.run
         assert run is not None
 
         def draw(losses: dict[int, float]) -> None:
@@ -33,7 +33,7 @@ class StoppingPanel(ByRoundPanel):
         self.plot_rounds(lambda: run.inner_losses, draw)
 
     def describe_round(self, number: int) -> str | None:
-        run = self.view.run
+        run = self.result.run
         if run is None or not run.inner_losses:
             return None
         nearest = min(run.inner_losses, key=lambda noted: abs(noted - number))

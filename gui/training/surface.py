@@ -153,7 +153,7 @@ class SurfacePlot(Plot):
             place = self._place(*corner, float(terrain.height_of(np.array(value))))
             painter.drawLine(QLineF(*place, *(place + left * GAP / 2)))
             _caption(painter, place, left, value_text(boundary, value), Colour.MUTED)
-        name = QUANTITIES[boundary.reading.quantity]
+        name = QUANTITIES[boundary.shading.quantity]
         _caption(painter, head - (0, GAP), np.array([-0.5, -1.0]), name, Colour.TEXT)
 
     def _paint_cuts(self, painter: QPainter, terrain: Terrain) -> None:

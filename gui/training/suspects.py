@@ -45,7 +45,7 @@ class TickedRows(RowsTable):
 
 class SuspectsPanel(TrainingPanel):
     needs = Need.RUN
-    follows = Change.VIEW | Change.RUN | Change.STUDY
+    follows = Change.RESULT | Change.RUN | Change.STUDY
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
@@ -66,7 +66,7 @@ class SuspectsPanel(TrainingPanel):
             self.leave_out,
             self.leave_out.text(),
             tr(
-                "Only the kept model leaves out the ticked rows. The judged rows stay as they are, "
+                "Only the kept model leaves out the ticked rows. The validation rows stay as they are, "
                 "and under cross-validation the folds still learn from the ticked ones."
             ),
         )
@@ -85,7 +85,7 @@ class SuspectsPanel(TrainingPanel):
         return super().obstacle()
 
     def refresh(self, changes: Change) -> None:
-        run, number = self.view.run, self.view.round
+        run, number = self.result.run, self.result.round
         assert run is not None
         self._offer()
         self.work_out(

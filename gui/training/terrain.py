@@ -103,7 +103,7 @@ class Terrain:
         ]
         corners = np.array([[camera.project(*corner) for corner in face] for face in faces])
         i, j, kind = np.nonzero(np.stack([top > 0, top > next_x, top > next_y], axis=-1))
-        return corners[kind, :, i, j], numbers[i, j], kind
+        return corners[2, :, i, j], numbers[i, j], kind
 
 
 def _steps(relief: Floats) -> Ints:

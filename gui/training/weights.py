@@ -8,11 +8,11 @@ from engine.arrays import Bools, Floats, Ints
 from engine.language import tr
 from engine.present.formats import percent_text
 from engine.teaching.formulas import number_text
-from engine.teaching.moment import Moment
+from engine.teaching.round_state import RoundState
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import Colour
-from gui.training.base import MomentPanel
+from gui.training.base import RoundPanel
 from gui.widgets.rows import RowsTable
 from gui.widgets.table import Field
 from gui.widgets.text import label
@@ -26,7 +26,7 @@ def number_column(
     return Field(title, lambda row: text(float(values[row])), True, explanation, lambda: values)
 
 
-class HeaviestPanel(MomentPanel):
+class HeaviestPanel(RoundPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
             "The training rows that the next round will try hardest to get right. Click one to "
@@ -40,10 +40,10 @@ class HeaviestPanel(MomentPanel):
         self.body.addWidget(self.caveat)
 
     def refresh(self, changes: Change) -> None:
-        self.study_moment(lambda moment: moment.heaviest(MOST_HEAVY_ROWS), self._draw)
+        self.study_round(lambda state: state.heaviest(MOST_HEAVY_ROWS), self._draw)
 
-    def _draw(self, moment: Moment, rows: Ints) -> None:
-        training, weights = moment.lesson.training, moment.after[rows]
+    def _draw(self, state: RoundState, rows: Ints) -> None:
+        training, weights = state.lesson.training, state.after[rows]
         text = tr(
             "After round {number:,}, these {count} of {rows:,} rows hold {share} of the weight."
         )
@@ -51,7 +51,7 @@ class HeaviestPanel(MomentPanel):
             text = tr("All {rows:,} rows after round {number:,}, the heaviest first.")
         share = percent_text(min(round(weights.sum(), 9), 1))
         self.summary.setText(
-            text.format(number=moment.number, count=len(rows), rows=len(training), share=share)
+            text.format(number=state.number, count=len(rows), rows=len(training), share=share)
         )
         fields = [
             number_column(tr("Weight"), tr("Its share of all the weight."), weights, percent_text),
@@ -65,7 +65,7 @@ class HeaviestPanel(MomentPanel):
         self.table.show_rows(training, rows, fields)
 
 
-class ReweightingPanel(MomentPanel):
+class ReweightingPanel(RoundPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("Every training row's weight before this round, and after it.")
         super().__init__(workspace, tr("Row by row"), explanation)
@@ -74,10 +74,10 @@ class ReweightingPanel(MomentPanel):
         self.body.addWidget(self.caveat)
 
     def refresh(self, changes: Change) -> None:
-        self.study_moment(_fields, self._draw)
+        self.study_round(_fields, self._draw)
 
-    def _draw(self, moment: Moment, fields: list[Field]) -> None:
-        training = moment.lesson.training
+    def _draw(self, state: RoundState, fields: list[Field]) -> None:
+        training = state.lesson.training
         self.table.show_rows(training, np.arange(len(training)), fields)
 
 
@@ -85,20 +85,20 @@ def _fixed(value: float) -> str:
     return f"{value:z.4f}".replace("-", "−")
 
 
-def _fields(moment: Moment) -> list[Field]:
-    wrong: Bools = moment.rule_is_wrong
-    verdict = Field(
+def _fields(state: RoundState) -> list[Field]:
+    wrong: Bools = state.rule_is_wrong
+    explanation = Field(
         tr("Rule is"),
         lambda row: tr("wrong") if wrong[row] else tr("right"),
         explanation=tr("Whether this round's rule alone gets the row right."),
         colour=lambda row: Colour.ERROR if wrong[row] else Colour.MUTED,
     )
     return [
-        number_column("w", tr("The weight before this round."), moment.before),
-        number_column("v", tr("This round's vote."), moment.votes, _fixed),
-        verdict,
-        number_column("w′", tr("The weight after this round."), moment.after),
+        number_column("w", tr("The weight before this round."), state.before),
+        number_column("v", tr("This round's vote."), state.votes, _fixed),
+        explanation,
+        number_column("w′", tr("The weight after this round."), state.after),
         number_column(
-            "F", tr("The score: all the votes so far."), moment.scores[moment.booster], _fixed
+            "F", tr("The score: all the votes so far."), state.scores[state.booster], _fixed
         ),
     ]

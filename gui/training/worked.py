@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QTextBrowser
 
 from engine.language import tr
 from engine.teaching.formulas import Line, Stage
-from engine.teaching.moment import Moment
+from engine.teaching.round_state import RoundState
 from engine.teaching.worked import work_through
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, Colour, theme
-from gui.training.base import MomentPanel
+from gui.training.base import RoundPanel
 
 
-class WorkedPanel(MomentPanel):
+class WorkedPanel(RoundPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("The formulas of the method, with this round's numbers in them.")
         super().__init__(workspace, tr("One round, worked through"), explanation)
@@ -26,10 +26,10 @@ class WorkedPanel(MomentPanel):
         self.body.addWidget(self.caveat)
 
     def refresh(self, changes: Change) -> None:
-        self.study_moment(work_through, self._draw)
+        self.study_round(work_through, self._draw)
 
-    def _draw(self, moment: Moment, stages: list[Stage]) -> None:
-        self.title.setText(tr("Round {number:,}, worked through").format(number=moment.number))
+    def _draw(self, state: RoundState, stages: list[Stage]) -> None:
+        self.title.setText(tr("Round {number:,}, worked through").format(number=state.number))
         place = self.sheet.verticalScrollBar().value()
         self.sheet.setHtml("".join(_stage(*each) for each in enumerate(stages, start=1)))
         self.sheet.verticalScrollBar().setValue(place)

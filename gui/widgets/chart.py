@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.evaluation.charts import Chart, Series
+from engine.present.charts import Chart, Series
 from gui.state.workspace import Workspace
 from gui.widgets.layer import Layer, legend_key
 from gui.widgets.plot import Plot

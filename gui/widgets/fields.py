@@ -1,12 +1,23 @@
 """Controls that hold a typed value."""
 
+import re
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QValidator
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QToolTip,
+    QWidget,
+)
 
+from engine.language import tr
 from gui.theme import GAP, MARGIN
 from gui.widgets.text import describe, label, tooltip
 
@@ -31,12 +42,16 @@ class Choice(QComboBox, Generic[T]):
 
 
 class Number(QDoubleSpinBox):
-    """Takes a decimal point or comma. With a `blank` text, the step below `low` means no value."""
+    """A number in the computer's locale. What it cannot be sure of, it refuses.
+
+    With a `blank` text, the step below `low` means no value.
+    """
 
     def __init__(
         self, low: float, high: float, step: float = 1, decimals: int = 0, blank: str = ""
     ):
         super().__init__(decimals=decimals, singleStep=step)
+        self.setKeyboardTracking(False)  # or each half-typed number would count
         self._low = low
         self.setRange(low - 10**-decimals if blank else low, high)
         self.setSpecialValueText(blank)
@@ -56,19 +71,62 @@ class Number(QDoubleSpinBox):
             self.selectAll()
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:.12g}"
+        return f"{value:.12g}".replace(".", self.locale().decimalPoint())
 
     def valueFromText(self, text: str) -> float:
-        return super().valueFromText(self._localised(text))
+        value = self._parsed(text)
+        return self.value() if value is None else value
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        state, _, _ = super().validate(self._localised(text), position)
-        return state, text, position
+        """No key is dropped, or 150 in a field that ends at 100 would pass as 15."""
+        states = QValidator.State
+        return (
+            states.Intermediate if self._parsed(text) is None else states.Acceptable,
+            text,
+            position,
+        )
 
-    def _localised(self, text: str) -> str:
-        if text == self.specialValueText():
-            return text
-        return text.replace(",", ".").replace(".", self.locale().decimalPoint())
+    def fixup(self, text: str) -> str:
+        """Qt calls this on what it cannot accept, and then goes back to the earlier value."""
+        message = tr(
+            "“{text}” is no {kind} from {low} to {high}, so the earlier value stays."
+        ).format(
+            text=text,
+            kind=tr("number") if self.decimals() else tr("whole number"),
+            low=self.textFromValue(self._low),
+            high=self.textFromValue(self.maximum()),
+        )
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(message), self)
+        return text
+
+    def _parsed(self, text: str) -> float | None:
+        text = text.strip().removesuffix(self.suffix().strip()).strip()
+        if self.specialValueText() and text in (self.specialValueText(), "", "0" * (self._low > 0)):
+            return self.minimum()
+        locale = self.locale()
+        grouping = locale.groupSeparator()
+        marks = r"\s" if grouping.isspace() else re.escape(grouping)
+        if re.fullmatch(
+            rf"[1-9]\d?\d?({marks}\d{{3}})+({re.escape(locale.decimalPoint())}\d*)?", text
+        ):
+            text = re.sub(marks, "", text)
+        elif re.fullmatch(r"[1-9]\d?\d?[.,]\d{3}", text) and locale.decimalPoint() not in text:
+            return None  # a thousand and more in some places, and a little over one in others
+        try:
+            value = float(text.replace(locale.decimalPoint(), ".").replace(",", "."))
+        except ValueError:
+            return None
+        whole_enough = self.decimals() or value % 1 == 0
+        return value if self.minimum() <= value <= self.maximum() and whole_enough else None
+
+
+def commit_typing() -> None:
+    """Take what is being typed as entered, before a command acts on the value."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QAbstractSpinBox):
+        field.interpretText()
+    elif isinstance(field, QLineEdit) and field.isModified():
+        field.editingFinished.emit()
 
 
 class Form(QFormLayout):

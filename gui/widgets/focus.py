@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from engine.evaluation.assessment import focus_class
 from engine.language import tr
 from gui.state.workspace import Workspace
 from gui.widgets.layout import row
@@ -12,7 +11,7 @@ LIST_WIDTH = 150  # pixels
 
 
 class FocusChoice(QWidget):
-    """Hidden for two classes. Call `follow` when the view changes."""
+    """Hidden for two classes. Call `follow` when the result changes."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -27,12 +26,12 @@ class FocusChoice(QWidget):
         self.setLayout(row(label(tr("Class"), "muted"), self.list, None))
 
     def follow(self) -> None:
-        view, focus = self._workspace.view, self._workspace.study.operating.focus
-        assert view is not None
-        classes = view.model.outcome.classes
+        result = self._workspace.result
+        assert result is not None
+        classes = result.model.outcome.classes
         if classes != self._classes:
             self._classes = classes
             self.list.clear()
             self.list.addItems(classes)
-        self.list.setCurrentIndex(focus_class(len(classes), focus))
+        self.list.setCurrentIndex(result.focus)
         self.setVisible(len(classes) > 2)

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from engine.arrays import Floats
-from engine.evaluation.charts import Meaning, Series
-from gui.theme import Colour, theme
+from engine.present.charts import Meaning, Series
+from gui.theme import Colour, series_colour, theme
 from gui.widgets.legend import Key
 from gui.widgets.plot import pen
 
@@ -23,6 +23,14 @@ _COLOURS: dict[Meaning, Colour] = {
     "point": Colour.OPERATING,
     "hindsight": Colour.TRAINING,
 }
+
+
+def _colour(series: Series) -> Colour:
+    if series.meaning != "entry":
+        return _COLOURS[series.meaning]
+    # The run on show keeps the colour that its curves have on the Decision page.
+    swapped = {series_colour(0): _COLOURS["model"], _COLOURS["model"]: series_colour(0)}
+    return swapped.get(colour := series_colour(series.entry), colour)
 
 
 class Layer(QGraphicsWidget):
@@ -65,7 +73,7 @@ class Layer(QGraphicsWidget):
 
 def _paint_series(painter: QPainter, series: Series, x: Floats, y: Floats, low: Floats) -> None:
     """The coordinates are in pixels."""
-    colour = _COLOURS[series.meaning]
+    colour = _colour(series)
     match series.shape:
         case "line":
             painter.strokePath(_path(x, y), pen(colour))
@@ -97,7 +105,7 @@ def _path(x: Floats, y: Floats, connect: str = "all") -> QPainterPath:
 
 
 def legend_key(series: Series) -> Key:
-    colour = _COLOURS[series.meaning]
+    colour = _colour(series)
     match series.shape:
         case "dashed":
             return Key(series.name, colour, "dashes")

@@ -17,6 +17,7 @@ from gui.widgets.layout import card, column, holder, row
 from gui.widgets.text import button, describe, label, literal, set_look, tooltip
 
 T = TypeVar("T")
+SETTLE_SECONDS = 0.12  # longer than the gap between two steps of a drag
 Steps = Generator[None, None, T]  # work that lets the window respond at each `yield`
 
 
@@ -141,15 +142,17 @@ class Page(Follower):
     def _vacate(self, reason: str) -> None:
         super()._vacate(reason)
         workspace = self.workspace
-        self.begin_button.setVisible(workspace.cohort is None and workspace.view is None)
-        self.train_button.setVisible(workspace.training.can_start and workspace.run is None)
+        self.begin_button.setVisible(workspace.cohort is None and workspace.result is None)
+        self.train_button.setVisible(
+            workspace.training.can_start and workspace.project.source is None
+        )
 
 
 class Panel(Follower):
     """A card with a title. Small controls go in `header`, at its right; the rest in `body`."""
 
-    needs = Need.JUDGED
-    follows = Change.VIEW
+    needs = Need.VALIDATION
+    follows = Change.RESULT
 
     def __init__(self, workspace: Workspace, title: str, explanation: str) -> None:
         super().__init__(workspace)

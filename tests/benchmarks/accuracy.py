@@ -35,8 +35,8 @@ def measure(learner, dataset, frame):
     return np.mean(results, axis=0)
 
 
-def line(name, figures):
-    cells = (f"{auc:8.4f}{loss:10.4f}{seconds:9.3f}" for auc, loss, seconds in figures)
+def line(name, metrics):
+    cells = (f"{auc:8.4f}{loss:10.4f}{seconds:9.3f}" for auc, loss, seconds in metrics)
     print(f"{name:<18}" + "   |".join(cells), flush=True)
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from engine.evaluation.assessment import Assessment
+from engine.explain.card_validation import make_card, validate_card
 from engine.study import DataChoices, Study
 from engine.tables.cohort import open_cohort
-from engine.training.card import judge_card, make_card
 from engine.training.trainer import train_to_the_end
 
 PANEL = Path(__file__).parents[3] / "shared" / "data" / "panel"
@@ -24,8 +24,12 @@ def measure(path, size, seed):
     study = Study(DataChoices(str(path), outcome="outcome"), seed=seed)
     run = train_to_the_end(open_cohort(study.data), study)
     card = make_card(run, None, 1, size)
-    verdict = judge_card(card, size, run, None, Assessment(run.judged_at(None)))
-    return verdict.model.value, verdict.card.value, sum(len(item.bands) for item in card.items)
+    explanation = validate_card(card, size, run, None, Assessment(run.validation_at(None)))
+    return (
+        explanation.model.value,
+        explanation.card.value,
+        sum(len(item.bands) for item in card.items),
+    )
 
 
 def main():

@@ -45,7 +45,7 @@ def trial(scheme, rows, signal, seed, population):
     cohort = Cohort(DataChoices(), dataset.table, {}, dataset=dataset)
     study = Study(validation=Validation(scheme), seed=seed)
     (run,) = deque(train(cohort, study), maxlen=1)
-    auc = Assessment(run.judged_at(None)).auc
+    auc = Assessment(run.validation_at(None)).auc
     return *auc.interval, auc.value, *truth_of(run.model_at(None), *population)
 
 

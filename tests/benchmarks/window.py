@@ -104,8 +104,8 @@ def whole_job(watch, folder, rows, columns, target):
     taken = watch.report("Train", window.train, lambda: not workspace.training.running)
     watch.tour()
     watch.time(window.commands["compare"].trigger)
-    for rival in ("logistic", "forest"):
-        watch.report(f"compare: {rival}", lambda r=rival: workspace.contest.add_rival(r, r))
+    for baseline in ("logistic", "forest"):
+        watch.report(f"compare: {baseline}", lambda r=baseline: workspace.contest.add_rival(r, r))
     watch.report("Save", lambda: workspace.model_file.save(folder / "m.stumpwise", lambda: None))
     for name in ("report.html", "report.pdf"):
         QFileDialog.exec = lambda _: True
@@ -124,7 +124,7 @@ def whole_job(watch, folder, rows, columns, target):
 
 
 def dragging(watch, folder, rows):
-    print(f"{rows:,} judged rows")
+    print(f"{rows:,} validation rows")
     workspace = watch.workspace
     frame = write_table(folder / "all.parquet", rows + 20_000, 20)
     frame[:20_000].write_parquet(folder / "train.parquet")
@@ -136,8 +136,8 @@ def dragging(watch, folder, rows):
         watch.report(f"{page} page", watch.window.commands[page].trigger)
 
         def step(number):
-            arrived = lambda: workspace.view.chosen_round == number  # noqa: E731
-            return watch.time(lambda: workspace.viewer.set_round(number), arrived)[0]
+            arrived = lambda: workspace.result.picked_round == number  # noqa: E731
+            return watch.time(lambda: workspace.set_round(number), arrived)[0]
 
         taken = median(step(number) for number in range(100, 120))
         print(f"  a step of the round slider: {taken / FRAME:.2f} frames")

@@ -92,9 +92,9 @@ def test_the_work_goes_on_after_its_table_has_vanished(trained, workspace, tmp_p
     trained.do("save", tmp_path / "model.stumpwise")
     assert (trained.message(), len(workspace.run.training)) == (None, 159)
 
-    model = workspace.view.model
+    model = workspace.result.model
     trained.open(tmp_path / "model.stumpwise")
-    assert workspace.view.model == model
+    assert workspace.result.model == model
     assert "is not at" in trained.message("reopened")
 
 
@@ -117,7 +117,7 @@ def run_python(script, *arguments):
 
 @on_linux
 def test_a_kill_in_mid_save_keeps_the_earlier_model(trained, workspace, tmp_path):
-    path, model = tmp_path / "model.stumpwise", workspace.view.model
+    path, model = tmp_path / "model.stumpwise", workspace.result.model
     trained.do("save", path)
     # The system ends the process as its 200th byte is written, with no chance to tidy up.
     script = """if True:
@@ -130,7 +130,7 @@ def test_a_kill_in_mid_save_keeps_the_earlier_model(trained, workspace, tmp_path
     assert ended.returncode < 0
     assert [draft.stat().st_size for draft in tmp_path.glob(f".*/{path.name}")] == [200]
     trained.open(path)
-    assert (workspace.view.model, trained.message()) == (model, None)
+    assert (workspace.result.model, trained.message()) == (model, None)
 
 
 def too_many_bytes(path):

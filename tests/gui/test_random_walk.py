@@ -103,7 +103,7 @@ class Walker:
         self.do(self.random.choice(["save_as", "open"]), self.model, "Discard")
 
     def close_and_cancel(self):
-        if self.workspace.model_file.unsaved:
+        if self.workspace.files.unsaved:
             assert not self.window.close()
 
     def use_control(self):
@@ -162,14 +162,14 @@ class Walker:
 
     def check_against_engine(self):
         workspace = self.workspace
-        run, view, operating = workspace.run, workspace.view, workspace.study.operating
+        run, view, operating = workspace.run, workspace.result, workspace.study.operating
         assert not workspace.training.running
         assert (view and view.run) is run
         if run and not view.external:
             assert view.model == run.model_at(workspace.round)
             assert self.window.round_bar.slider.value() == view.round
-            judged = run.judged_at(workspace.round)
-            point = judged and Assessment(judged, operating.focus).point(operating)
+            predictions = run.validation_at(workspace.round)
+            point = predictions and Assessment(predictions, operating.focus).point(operating)
             assert workspace.point == point
 
 

@@ -1,6 +1,6 @@
 import re
 
-from engine.report.document import Document, Grid, Paragraph, Section
+from engine.export.document import Document, Grid, Paragraph, Section
 from gui.report_pages import paginate, strips
 from gui.report_pdf import write_pdf
 
@@ -15,12 +15,12 @@ def test_there_is_no_report_before_there_is_a_model(user, make_table):
 
 
 def test_the_report_stands_at_the_round_and_the_costs_on_show(trained, tmp_path):
-    trained.workspace.viewer.set_round(5)
+    trained.workspace.set_round(5)
     trained.workspace.set_operating(miss_cost=4)
     trained.do("report", tmp_path / "report.html")
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "round 5 (picked by hand)" in html and "20 %" in html and "Exploratory" in html
-    assert f"{trained.workspace.view.assessment.auc.value:.3f}" in html
+    assert f"{trained.workspace.result.assessment.auc.value:.3f}" in html
     assert "Save the model as" in html
     trained.do("report", tmp_path / "report.pdf")
     assert pages(tmp_path / "report.pdf") > 3

@@ -16,7 +16,7 @@ def test_data_choices_are_undone_and_redone(user, workspace, make_table):
     assert len(workspace.cohort.dataset) == 158
     user.do("undo")
     assert (workspace.study.data, len(workspace.cohort.dataset)) == (first, 160)
-    assert not workspace.data.can_undo
+    assert not workspace.can_undo
     user.do("redo")
     assert len(workspace.cohort.dataset) == 158
 
@@ -40,12 +40,12 @@ def test_quick_edits_build_on_each_other(user, workspace, make_table):
 
 
 def test_a_refused_file_leaves_the_open_work_as_it_was(trained, workspace, tmp_path):
-    before = workspace.study, workspace.cohort, workspace.run, workspace.view
+    before = workspace.study, workspace.cohort, workspace.run, workspace.result
     for act in trained.open, lambda path: trained.do("open_test", path):
         act(tmp_path / "gone.csv")
         assert "gone.csv" in trained.message()
-        assert (workspace.study, workspace.cohort, workspace.run, workspace.view) == before
-    assert not workspace.data.can_undo
+        assert (workspace.study, workspace.cohort, workspace.run, workspace.result) == before
+    assert not workspace.can_undo
 
 
 def test_a_refused_run_brings_the_earlier_one_back(trained, workspace, monkeypatch):
@@ -56,7 +56,7 @@ def test_a_refused_run_brings_the_earlier_one_back(trained, workspace, monkeypat
     monkeypatch.setattr(trainer, "train", refuse)
     trained.train()
     assert trained.message() == "Too few rows"
-    assert workspace.view.run is earlier
+    assert workspace.result.run is earlier
 
 
 def test_a_run_is_stale_only_while_what_it_depends_on_differs(trained, workspace, window):
@@ -70,12 +70,14 @@ def test_a_run_is_stale_only_while_what_it_depends_on_differs(trained, workspace
 
 
 def test_an_old_run_never_appears_as_the_new_one(trained, workspace):
-    workspace.viewer.set_round(3)
+    workspace.set_round(3)
     workspace.edit(seed=1)
     trained.do("train", wait=False)
     seen = []
-    workspace.changed.connect(lambda: workspace.view and seen.append(workspace.view.run.study.seed))
-    assert workspace.view is None
+    workspace.changed.connect(
+        lambda: workspace.result and seen.append(workspace.result.run.study.seed)
+    )
+    assert workspace.result is None
     workspace.edit(seed=2)
     trained.wait()
     assert set(seen) == {1}
@@ -86,10 +88,10 @@ def test_stop_keeps_the_rounds_so_far(user, workspace, make_table, qtbot):
     user.open(make_table())
     workspace.edit(method=replace(workspace.study.method, rounds=100_000))
     user.do("train", wait=False)
-    qtbot.waitUntil(lambda: workspace.view is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: workspace.result is not None, timeout=60_000)
     user.do("stop")
     assert workspace.run.stop_reason == "stopped"
-    assert 0 < workspace.view.round < 100_000
+    assert 0 < workspace.result.round < 100_000
     assert workspace.point is None
 
 
@@ -106,16 +108,16 @@ def test_the_point_follows_costs_at_once_and_refuses_nonsense(trained, workspace
     workspace.set_operating(miss_cost=4)
     assert workspace.point.cutoff == pytest.approx(0.2)
     workspace.set_operating(miss_cost=-1)
-    assert workspace.viewer.cutoff == pytest.approx(0.2)
+    assert workspace.result.cutoff == pytest.approx(0.2)
     assert trained.message()
 
 
 def test_another_file_is_judged_at_the_frozen_cutoff(trained, workspace, window):
     workspace.set_operating(source="youden")
     own = workspace.point
-    workspace.viewer.judge_on(workspace.run.training_at(None))
+    workspace.validate_on(workspace.run.training_at(None))
     trained.wait()
-    assert workspace.view.external
+    assert workspace.result.external
     assert (workspace.point.cutoff, workspace.point.exploratory) == (own.cutoff, False)
     trained.click(window.round_bar.standing.back)
     assert workspace.point == own
@@ -125,10 +127,10 @@ def test_the_saved_cutoff_is_the_one_on_show_when_no_rows_judge(trained, workspa
     workspace.set_operating(source="sensitivity")
     workspace.edit(validation=Validation(scheme="none"))
     trained.train()
-    shown = workspace.viewer.cutoff
+    shown = workspace.result.cutoff
     trained.do("save", tmp_path / "m.stumpwise")
     trained.open(tmp_path / "m.stumpwise")
-    assert workspace.model_file.opened.cutoff == shown == workspace.viewer.cutoff
+    assert workspace.model_file.opened.cutoff == shown == workspace.result.cutoff
 
 
 def test_a_view_arrives_with_its_curves_worked_out(user, workspace, make_table):
@@ -137,4 +139,4 @@ def test_a_view_arrives_with_its_curves_worked_out(user, workspace, make_table):
     workspace.training.start()
     workspace.page_wanted.emit("home")  # where no panel asks for them
     user.wait()
-    assert {"hull", "drawn", "auc"} <= vars(workspace.view.assessment.table).keys()
+    assert {"hull", "drawn", "auc"} <= vars(workspace.result.assessment.table).keys()

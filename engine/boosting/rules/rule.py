@@ -5,22 +5,26 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ...arrays import Floats
+from ...language import tr
 from ..lanes import Lanes
 
 TIE = 1e-12  # weights sum to 1, and sums closer than this count as equal
 
 
 class Rule(ABC):
-    """Statistics are stacked as [kind, lane, row], and their sums as [kind, lane, leaf].
+    """Statistics are [2, lane, row], and their sums [2, lane, leaf]: the gradient, then the hessian.
 
-    Kind 0 is a row's weight times its class and kind 1 is what a vote divides it by: in AdaBoost,
-    the weight itself.
+    The gradient is a row's weight times its class, -1 or +1. The hessian is what a Newton step
+    divides it by: in AdaBoost, the weight itself.
     """
 
     title: str
     advice: str  # one line on when to use it
+    # For the report: how the Gini criterion compares splits under this rule.
+    gain = tr("Splits were compared by their weighted squared error (the Gini criterion).")
     exponential = True  # weights are exp(-class x score), as in AdaBoost itself
     confident = True  # leaves vote by how sure they are, not all by one alpha
+    largest_vote = np.inf
     least_prior_rows = 0.0  # made-up undecided rows that every leaf needs
 
     def statistics(self, lanes: Lanes, scores: Floats) -> Floats:
@@ -36,8 +40,15 @@ class Rule(ABC):
         return statistics
 
     def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
-        """The search fits kind 0 over kind 1, weighted by kind 1."""
+        """The search fits gradient / hessian by least squares, weighted by the hessian."""
         return statistics
+
+    def vote_formula(self, plus_s: str) -> str:
+        """A leaf's vote from its weight of class +1 {p}, of -1 {m}, its hessian {c} and prior {s}.
+
+        `plus_s` is the prior's term, which is empty where there is no prior.
+        """
+        return "({p} − {m}) / ({p} + {m}" + plus_s + ")"
 
     @abstractmethod
     def votes(self, totals: Floats, sides: Floats, prior: Floats) -> Floats:

@@ -10,7 +10,8 @@ import polars as pl
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
-from ...evaluation.assessment import calls, shift_risks
+from ...evaluation.assessment import predict_classes, shift_risks
+from ...files import refuse_to_overwrite
 from ...language import tr
 from ...progress import Progress, silent
 from ...study import Operating, Reading
@@ -20,7 +21,7 @@ from ...tables.matching import match_table, sought_names
 from ...tables.numbers import parse_number
 from ...tables.outcomes import outcome_labels
 from ...tables.readers import read_cells
-from ...tables.source import read_source
+from ...tables.source import Source, read_source
 from ...tables.table import Table, level_key
 from ...tables.typed.kinds import TypeInference
 from ..model import Feature, Model
@@ -37,10 +38,14 @@ _EXCEL_DIGITS = 15
 class Cases:
     """A file, read by a model's rules."""
 
-    path: Path
+    source: Source
     features: tuple[Feature, ...]
     table: Table  # the predictors, and the outcome if the file has it
     inference: TypeInference
+
+    @property
+    def path(self) -> Path:
+        return self.source.path
 
     @property
     def written(self) -> pl.DataFrame:
@@ -53,16 +58,16 @@ class Cases:
 def read_cases(
     path: Path, reading: Reading, model: Model, progress: Progress = silent, written: bool = True
 ) -> Cases:
-    """Without `written` the cases can be judged, but not written out."""
-    outcome = _outcome_column(model)
+    """Without `written` the cases can be validated, but not written out."""
+    source, outcome = read_source(path), _outcome_column(model)
     names = sought_names([*model.features, outcome])
     inference = TypeInference(
-        read_cells(Request(read_source(path), reading, progress, names=names, keep_written=written))
+        read_cells(Request(source, reading, progress, names=names, keep_written=written))
     )
     table = match_table(inference, model.features, [outcome], progress, others=False)
     if table.reading.header_row == 0 and outcome.name in table.names:
         _check_places(table, model)
-    return Cases(path, model.features, table, inference)
+    return Cases(source, model.features, table, inference)
 
 
 def whole_table(cases: Cases, model: Model, progress: Progress = silent) -> Table:
@@ -85,7 +90,7 @@ def _check_places(table: Table, model: Model) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class ScoredCases:
     cases: Cases
     risks: Floats  # [row, class], at the operating point's prevalence
     called: Ints
@@ -101,10 +106,10 @@ class Predictions:
         return self.added.to_series(-1).count()
 
 
-def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: float) -> Predictions:
+def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: float) -> ScoredCases:
     classes, columns = model.outcome.classes, cases.table.columns
     found = shift_risks(risks(model, columns), np.array(model.base_rates), operating)
-    called = calls(found, cutoff)
+    called = predict_classes(found, cutoff)
     added = {f"risk_{name}": pl.Series(found[:, at]) for at, name in enumerate(classes)}
     if len(classes) == 2:
         added = {"risk": pl.Series(found[:, 1])}
@@ -121,7 +126,7 @@ def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: floa
             *notes,
         )
     frame = pl.DataFrame(dict(zip(names, added.values(), strict=True)))
-    return Predictions(cases, found, called, frame, notes)
+    return ScoredCases(cases, found, called, frame, notes)
 
 
 def _free_names(wanted: list[str], own: Sequence[str]) -> list[str]:
@@ -133,16 +138,13 @@ def _free_names(wanted: list[str], own: Sequence[str]) -> list[str]:
 
 def check_target(path: Path, sources: Iterable[str | Path | None]) -> None:
     """Refuse a name that would lose one of the sources, or that promises another format."""
-    for source in filter(None, sources):
-        if path.exists() and Path(source).exists() and path.samefile(source):
-            message = tr("Writing the results to {name} would replace it. Choose another name.")
-            raise InputError(message.format(name=path))
+    refuse_to_overwrite(path, sources)
     if path.suffix.lower() not in _ENDINGS:
         message = tr("The results are written as .csv or .xlsx, not as {ending}.")
         raise InputError(message.format(ending=path.suffix))
 
 
-def write_predictions(predictions: Predictions, path: Path) -> None:
+def write_predictions(predictions: ScoredCases, path: Path) -> None:
     cases = predictions.cases
     check_target(path, [cases.path])
     own = cases.written

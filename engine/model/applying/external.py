@@ -1,17 +1,19 @@
-"""Judging a frozen model on another file."""
+"""Validating a frozen model on another file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
 
 from ...errors import InputError
-from ...evaluation.judged import Judged
+from ...evaluation.predictions import Predictions
 from ...language import tr
+from ...links import file_name
 from ...progress import Progress, silent
-from ...study import ColumnChoice, Operating, Study
+from ...study import ColumnChoice, Role
 from ...tables.assembly import make_dataset
+from ...tables.counted import written_out
 from ...tables.dataset import Outcome
 from ...tables.guards.roles import assign_roles, with_role
 from ...tables.outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
@@ -20,38 +22,37 @@ from ..model import Model
 from ..scoring import risks
 from .batch import Cases, whole_table
 
-
-def frozen(operating: Operating, cutoff: float) -> Operating:
-    """With a cut-off that stays put, where a rule would pick it anew on other rows."""
-    if operating.source == "costs":
-        return operating
-    return structs.replace(operating, source="hand", cutoff=cutoff)
+_SPECIAL: tuple[Role, ...] = ("group", "weight", "count")
 
 
-def judge_cases(
+def validate_on(
     cases: Cases,
     model: Model,
     outcome: Outcome | None = None,
-    group: str | None = None,
+    named: Mapping[Role, str] | None = None,
     progress: Progress = silent,
-) -> Judged:
+) -> Predictions:
     """On the rows that have the outcome, which is the model's unless another is given."""
     table, outcome = whole_table(cases, model, progress), outcome or model.outcome
     index = NameIndex(table.names)
-    chosen = {index.require(group): ColumnChoice(role="group")} if group else {}
+    chosen = {index.require(name): ColumnChoice(role=role) for role, name in (named or {}).items()}
     # A predictor is never taken for the patient's ID, however it looks in this file.
     predictors = [feature.name for feature in model.features]
     known = {index.require(name): ColumnChoice(role="predictor") for name in predictors}
     roles = assign_roles(table, cases.inference.cells, known | chosen, outcome.name, progress)
-    group = next(iter(with_role(roles, "group")), None)
-    dataset = make_dataset(table, predictors, outcome, group=group)
-    return Judged(
+    group, weight, count = (next(iter(with_role(roles, role)), None) for role in _SPECIAL)
+    table = written_out(table, count) if count else table
+    link = not (count or (named and "group" in named))
+    dataset = make_dataset(table, predictors, outcome, group=group, weight=weight, link=link)
+    return Predictions(
         dataset,
         rows=np.arange(len(dataset)),
         risks=risks(model, dataset.predictors)[None],
         folds=np.zeros((1, len(dataset)), dtype=np.intp),
         base_rates=np.array(model.base_rates),
-        description=tr("{name}, {rows:,} rows").format(name=cases.path.name, rows=len(dataset)),
+        description=tr("{name}, {rows:,} rows").format(
+            name=file_name(cases.path), rows=len(dataset)
+        ),
         calibrated=model.calibrated,
     )
 
@@ -81,18 +82,20 @@ def outcome_in(
     return named, [] if len(own.classes) == 2 and merged != [0] else merged
 
 
-def for_classes(judged: Judged, classes: list[int]) -> Judged:
+def for_classes(predictions: Predictions, classes: list[int]) -> Predictions:
     """With the risk of being in any of these classes as the event's."""
-    event, base_rate = judged.risks[..., classes].sum(axis=-1), judged.base_rates[classes].sum()
+    event, base_rate = (
+        predictions.risks[..., classes].sum(axis=-1),
+        predictions.base_rates[classes].sum(),
+    )
     return replace(
-        judged,
+        predictions,
         risks=np.stack([1 - event, event], axis=-1).clip(0, 1),
         base_rates=np.array([1 - base_rate, base_rate]),
     )
 
 
-def group_in(cases: Cases, study: Study) -> str | None:
-    """The column that the study named as its group, if this file has it too."""
+def roles_in(cases: Cases, roles: Mapping[str, Role]) -> dict[Role, str]:
+    """The study's group, weight and count columns, as far as this file has them too."""
     index = NameIndex(cases.inference.names)
-    named = (name for name, choice in study.data.columns.items() if choice.role == "group")
-    return next((name for name in named if index.find(name) is not None), None)
+    return {role: name for name, role in roles.items() if index.find(name) is not None}

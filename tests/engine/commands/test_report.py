@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from engine.training.saving import save_run
 
 from engine.commands.cli import run_command
-from engine.training.saving import save_run
 from tests.explained import run_of, write_patients
 
 MAIN = Path(__file__).parents[3] / "main.py"

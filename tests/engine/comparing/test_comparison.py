@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss, roc_auc_score
 
-from engine.comparing.comparison import Standing, compare, paired_tests
+from engine.comparing.comparison import Performance, compare, paired_tests
 from engine.comparing.entries import Entry, score_entry
 from engine.comparing.ordinal import level_order
 from engine.errors import InputError
 from engine.study import Operating
 from engine.tables.table import CellRules
-from tests.judged_cases import judged_of, true_risks
+from tests.predictions import predictions_of, true_risks
 from tests.tables import column_of
 
 RISKS, EVENTS = true_risks(300)
@@ -18,8 +18,8 @@ NOISY = np.clip(RISKS + np.random.default_rng(1).normal(0, 0.2, 300), 0.01, 0.99
 
 
 def with_score(values, **fields):
-    judged = judged_of(RISKS, EVENTS, columns=[column_of("score", values)], **fields)
-    return Entry("run", judged), score_entry("score", judged.dataset, judged)
+    predictions = predictions_of(RISKS, EVENTS, columns=[column_of("score", values)], **fields)
+    return Entry("run", predictions), score_entry("score", predictions.dataset, predictions)
 
 
 @pytest.mark.parametrize(
@@ -59,27 +59,27 @@ def test_categories_without_an_order_are_refused(levels):
 
 def test_only_a_risk_has_a_log_loss():
     risk, points, call = (
-        Standing(with_score(values)[1], Operating())
+        Performance(with_score(values)[1], Operating())
         for values in (NOISY, 40 * NOISY - 5, 1.0 * (NOISY > 0.5))
     )
-    assert risk.figures["log_loss"].value == pytest.approx(log_loss(EVENTS, NOISY))
-    assert points.figures["auc"] == risk.figures["auc"]
-    assert not {"log_loss", "error"} & points.figures.keys()
-    assert call.figures["error"] == risk.figures["error"]
-    assert "log_loss" not in call.figures
+    assert risk.metrics["log_loss"].value == pytest.approx(log_loss(EVENTS, NOISY))
+    assert points.metrics["auc"] == risk.metrics["auc"]
+    assert not {"log_loss", "error"} & points.metrics.keys()
+    assert call.metrics["error"] == risk.metrics["error"]
+    assert "log_loss" not in call.metrics
 
 
 def test_a_score_that_runs_the_wrong_way_is_not_flipped():
-    standing = Standing(with_score(-10 * NOISY)[1], Operating())
-    assert standing.figures["auc"].value == pytest.approx(1 - roc_auc_score(EVENTS, NOISY))
-    assert any("under 0.5" in note for note in standing.notes)
+    performance = Performance(with_score(-10 * NOISY)[1], Operating())
+    assert performance.metrics["auc"].value == pytest.approx(1 - roc_auc_score(EVENTS, NOISY))
+    assert any("under 0.5" in note for note in performance.notes)
 
 
 def test_blanks_in_a_score_hold_every_entry_to_the_other_rows():
     known = np.arange(300) % 3 > 0
     found = compare(with_score(np.where(known, 9 * NOISY, np.nan)), Operating())
     aucs = [roc_auc_score(EVENTS[known], each[known]) for each in (RISKS, NOISY)]
-    assert [each.figures["auc"].value for each in found.standings] == pytest.approx(aucs)
+    assert [each.metrics["auc"].value for each in found.performances] == pytest.approx(aucs)
     assert found.pairs[0].rows == 200
     assert found.pairs[0].test.difference == pytest.approx(aucs[0] - aucs[1])
     assert "200 of 300" in found.notes[0]
@@ -90,7 +90,7 @@ def test_scores_that_share_no_row_have_no_test():
     columns = [
         column_of(name, np.where(rows, NOISY, np.nan)) for name, rows in (("a", odd), ("b", ~odd))
     ]
-    dataset = judged_of(RISKS, EVENTS, columns=columns).dataset
+    dataset = predictions_of(RISKS, EVENTS, columns=columns).dataset
     entries = [score_entry(name, dataset) for name in "ab"]
     assert [(pair.rows, pair.test.p) for pair in paired_tests(entries, 1)] == [(0, None)]
     with pytest.raises(InputError, match="No judged row"):
@@ -107,11 +107,11 @@ def test_refitting_widens_the_test():
 
 def test_entries_on_other_rows_are_listed_but_never_paired():
     run, _ = with_score(NOISY)
-    halves = [Entry(str(at), run.judged.take(np.arange(at, 300, 2))) for at in (0, 1)]
+    halves = [Entry(str(at), run.predictions.take(np.arange(at, 300, 2))) for at in (0, 1)]
     # The same labels in the same order, but of another file's patients.
     elsewhere, _ = with_score(NOISY[::-1])
     found = compare([run, *halves, elsewhere], Operating())
-    assert (len(found.standings), found.overlaid, found.pairs) == (4, (0,), ())
+    assert (len(found.performances), found.overlaid, found.pairs) == (4, (0,), ())
     assert sum("other rows" in note for note in found.notes) == 3
 
 

@@ -16,7 +16,7 @@ from engine.evaluation.costs import (
 )
 from engine.evaluation.cutoffs import DRAWN_POINTS, CutoffTable
 from engine.study import Operating
-from tests.judged_cases import scored_rows, true_risks
+from tests.predictions import scored_rows, true_risks
 
 
 def lowest_cost(table, x):
@@ -114,8 +114,8 @@ def test_cost_ratio_cutoff_and_probability_cost_convert_both_ways(cost_ratio, pr
 @given(scored_rows(), st.integers(0, 1000))
 def test_each_range_names_the_models_that_are_cheapest_in_it(rows, seed):
     risks, events = rows
-    rivals = np.random.default_rng(seed).random((2, len(risks)))
-    tables = [CutoffTable.of(scores, events) for scores in (risks, *rivals)]
+    baselines = np.random.default_rng(seed).random((2, len(risks)))
+    tables = [CutoffTable.of(scores, events) for scores in (risks, *baselines)]
     ranges = cheapest_ranges(tables, 0.3)
     assert (ranges[0].low, ranges[-1].high) == (0, np.inf)
     assert [each.high for each in ranges[:-1]] == [each.low for each in ranges[1:]]

@@ -9,10 +9,10 @@ from scipy import stats
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.bootstrap import Bootstrap
 from engine.evaluation.delong import estimate_auc, paired_test
-from engine.evaluation.figures import headline, risk_figures
+from engine.evaluation.metrics import headline, risk_figures
 from engine.evaluation.sampling import Sampling, Z, wilson
 from engine.study import Operating
-from tests.judged_cases import judged_of, scored_rows, true_risks
+from tests.predictions import predictions_of, scored_rows, true_risks
 
 
 @pytest.fixture(scope="module")
@@ -22,9 +22,9 @@ def asah(shared):
     return scores, (frame["outcome"] == "Poor").to_numpy()
 
 
-def widths(judged):
-    found = headline(Assessment(judged), Operating())
-    return {figure.key: figure.interval[1] - figure.interval[0] for figure in found}
+def widths(predictions):
+    found = headline(Assessment(predictions), Operating())
+    return {metric.key: metric.interval[1] - metric.interval[0] for metric in found}
 
 
 @pytest.mark.parametrize(
@@ -95,11 +95,11 @@ def test_the_same_ranking_is_no_difference():
 
 
 def test_refitting_weakens_a_paired_test_and_repeats_do_not_strengthen_it():
-    (risks, events), rival = true_risks(200), true_risks(200, seed=1)[0]
-    refitted = judged_of(np.tile(risks, (4, 1)), events, refitted=True)
-    sampling = Sampling.of(judged_of(rival, events), refitted)
-    found = paired_test(refitted.risks[..., 1], rival, events, sampling)
-    assert found.z == pytest.approx(paired_test(risks, rival, events).z / 1.5)
+    (risks, events), baseline = true_risks(200), true_risks(200, seed=1)[0]
+    refitted = predictions_of(np.tile(risks, (4, 1)), events, refitted=True)
+    sampling = Sampling.of(predictions_of(baseline, events), refitted)
+    found = paired_test(refitted.risks[..., 1], baseline, events, sampling)
+    assert found.z == pytest.approx(paired_test(risks, baseline, events).z / 1.5)
 
 
 @pytest.mark.parametrize(("hits", "rows"), [(0, 10), (3, 17), (10, 10), (812, 1000)])
@@ -111,16 +111,16 @@ def test_wilson_agrees_with_scipy(hits, rows):
 def test_copies_of_a_patient_narrow_no_interval():
     risks, events = true_risks(300)
     patients = np.repeat(np.arange(300), 4)
-    copied = judged_of(risks[patients], events[patients], groups=patients)
-    assert widths(copied) == pytest.approx(widths(judged_of(risks, events)), rel=0.06)
+    copied = predictions_of(risks[patients], events[patients], groups=patients)
+    assert widths(copied) == pytest.approx(widths(predictions_of(risks, events)), rel=0.06)
 
 
 def test_refitting_widens_every_interval_and_repeats_narrow_none():
     risks, events = true_risks(600)
-    frozen = widths(judged_of(risks, events))
-    once = widths(judged_of(risks, events, refitted=True))
+    frozen = widths(predictions_of(risks, events))
+    once = widths(predictions_of(risks, events, refitted=True))
     assert all(once[key] > 1.3 * frozen[key] for key in frozen)
-    repeated = judged_of(np.tile(risks, (7, 1)), events, refitted=True)
+    repeated = predictions_of(np.tile(risks, (7, 1)), events, refitted=True)
     assert widths(repeated) == pytest.approx(once)
 
 
@@ -135,7 +135,7 @@ def test_the_bootstrap_has_the_spread_of_a_mean_with_or_without_bundles(rows):
 def test_the_band_surrounds_the_true_roc_curve():
     events = np.arange(3000) < 1000
     risks = stats.norm.cdf(np.random.default_rng(0).normal(events))
-    fpr, low, high = Assessment(judged_of(risks, events)).resampled.roc_band()
+    fpr, low, high = Assessment(predictions_of(risks, events)).resampled.roc_band()
     truth = stats.norm.cdf(1 + stats.norm.ppf(fpr))
     assert np.mean((low <= truth) & (truth <= high)) > 0.9
     assert (high - low).max() < 0.12
@@ -145,7 +145,7 @@ def test_a_small_hold_out_covers_a_high_auc():
     events, truth = np.arange(200) % 10 < 3, stats.norm.cdf(1.8 / 2**0.5)
     covered = []
     for scores in np.random.default_rng(0).normal(1.8 * events, size=(300, 200)):
-        held_out = judged_of(stats.norm.cdf(scores), events).take(np.arange(50))
+        held_out = predictions_of(stats.norm.cdf(scores), events).take(np.arange(50))
         low, high = Assessment(held_out).auc.interval
         covered.append(low <= truth <= high)
     assert np.mean(covered) >= 0.92
@@ -153,8 +153,8 @@ def test_a_small_hold_out_covers_a_high_auc():
 
 def test_the_cost_area_interval_allows_for_hindsight():
     def area(rows, seed):
-        return risk_figures(Assessment(judged_of(*true_risks(rows, seed))))[2]
+        return risk_figures(Assessment(predictions_of(*true_risks(rows, seed))))[2]
 
-    truth = Assessment(judged_of(*true_risks(100_000))).envelope.area
+    truth = Assessment(predictions_of(*true_risks(100_000))).envelope.area
     intervals = [area(80, seed).interval for seed in range(20)]
     assert sum(low <= truth <= high <= 0.25 for low, high in intervals) >= 18

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.model.explaining.card import Card
-from engine.model.explaining.card_bands import roundest
-from engine.model.explaining.card_fit import MOST_CUTS
+from engine.explain.card import Card
+from engine.explain.card_bands import roundest
+from engine.explain.card_fit import MOST_CUTS
+from engine.explain.card_validation import make_card
 from engine.model.scoring import risks
 from engine.study import PRESETS, Method, Operating, Validation
-from engine.training.card import make_card
 from tests.explained import run_on
 from tests.tables import column_of, dataset_of, mixed_dataset
 

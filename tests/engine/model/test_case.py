@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from engine.errors import InputError
 from engine.evaluation.assessment import shift_risks
 from engine.evaluation.logistic import expit
-from engine.model.applying.case import explain_case, make_case
+from engine.explain.case import explain_case, make_case
+from engine.explain.shift import find_shifts
 from engine.model.applying.flags import MOST_LISTED, row_flags
-from engine.model.applying.shift import find_shifts
 from engine.model.model import Feature
 from engine.model.scoring import risks
 from engine.study import Method, Operating, Study
@@ -43,14 +43,16 @@ def test_the_bars_add_up_to_the_risk_and_the_call_follows_it(
 ):
     (model, dataset), operating = fitted(*shape), Operating(prevalence=prevalence)
     case = make_case(model.features, {}, (dataset.table, row))
-    verdict = explain_case(model, case, operating, cutoff, most_bars)
+    explanation = explain_case(model, case, operating, cutoff, most_bars)
     expected = shift_risks(risks(model, dataset.predictors), np.array(model.base_rates), operating)
     assert model.calibration
-    assert verdict.risks == pytest.approx(expected[row], abs=1e-14)
-    assert expit(verdict.log_odds) == pytest.approx(verdict.risks[verdict.explained], abs=1e-8)
-    assert sum(bar.kind == "predictor" for bar in verdict.bars) <= most_bars
-    assert verdict.called == (
-        verdict.risks[1] >= cutoff if shape[0] == 2 else expected[row].argmax()
+    assert explanation.risks == pytest.approx(expected[row], abs=1e-14)
+    assert expit(explanation.log_odds) == pytest.approx(
+        explanation.risks[explanation.explained], abs=1e-8
+    )
+    assert sum(bar.kind == "predictor" for bar in explanation.bars) <= most_bars
+    assert explanation.called == (
+        explanation.risks[1] >= cutoff if shape[0] == 2 else expected[row].argmax()
     )
 
 
@@ -62,12 +64,12 @@ def test_a_decimal_comma_is_understood_and_a_word_is_refused():
 
 
 def test_what_training_never_met_adds_nothing_and_is_flagged():
-    verdict = verdict_of(visits="99", ward="Z", sex="F")
-    assert {"age", "ward"}.isdisjoint(bar.name for bar in verdict.bars)
-    assert verdict.flags.keys() == {"age", "visits", "ward"}  # marker had blanks in training
-    assert "blank" in verdict.flags["age"]
-    assert "outside the training range, 0 to" in verdict.flags["visits"]
-    assert verdict.flags["ward"] == "a new category"
+    explanation = verdict_of(visits="99", ward="Z", sex="F")
+    assert {"age", "ward"}.isdisjoint(bar.name for bar in explanation.bars)
+    assert explanation.flags.keys() == {"age", "visits", "ward"}  # marker had blanks in training
+    assert "blank" in explanation.flags["age"]
+    assert "outside the training range, 0 to" in explanation.flags["visits"]
+    assert explanation.flags["ward"] == "a new category"
 
 
 def test_a_rows_flags_are_listed_up_to_a_limit():

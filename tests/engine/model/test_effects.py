@@ -7,13 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.boosting.binning import MISSING, digitize
-from engine.model.explaining.contributions import MOST_ROWS, Booster, Contributions
-from engine.model.explaining.effect_chart import effect_chart
-from engine.model.explaining.effect_words import effect_notes, effect_sentence
-from engine.model.explaining.effects import Effects, factor_text
+from engine.explain.contributions import MOST_ROWS, Booster, Contributions
+from engine.explain.effects import Effects
+from engine.export.svg import chart_svg
 from engine.model.features import encode
 from engine.model.scoring import Scorer, risks
-from engine.report.svg import chart_svg
+from engine.present.effect_chart import effect_chart
+from engine.present.effects import code_text, effect_notes, effect_sentence, effects_obstacle
+from engine.present.formats import factor_text
 from engine.study import PRESETS, Method, Validation
 from tests.explained import run_on
 from tests.tables import column_of, dataset_of, mixed_dataset
@@ -61,7 +62,7 @@ def test_the_strong_predictor_ranks_first_and_is_told_in_words():
     for effects in Effects(model, 1, dataset), Effects(model, 1, None):
         assert next(iter(effects.importances)) == 1
     effect = Effects(model, 1, dataset).of(1)
-    assert [effect.text(code) for code in effect.codes] == ["no", "yes", "missing"]
+    assert [code_text(effect, code) for code in effect.codes] == ["no", "yes", "missing"]
     assert np.exp(effect.log_odds[2] - effect.log_odds[1]) == pytest.approx(9, rel=0.4)
     assert effect.shares[2] == pytest.approx(np.mean(smoker == "yes"))
     assert f"({factor_text(effect.log_odds[2])}) when smoker is yes" in effect_sentence(
@@ -114,7 +115,7 @@ def test_any_column_gives_a_chart_that_shows_every_step(scale, distinct, kind, d
     method = Method(rule="discrete", rounds=6, depth=depth, thresholds=thresholds, calibrate=False)
     model = run_on(dataset, method, validation=UNJUDGED).model
     for effects in Effects(model, 1, dataset), Effects(model, 1, None):
-        if effects.obstacle:
+        if effects_obstacle(effects):
             continue
         chart = effect_chart(effects.of(0), "1")
         for series in chart.series:

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
+from engine.training.saving import as_saved
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,7 +20,6 @@ from engine.model.file import read_model, write_model
 from engine.model.scoring import risks
 from engine.study import Method, Operating, Validation
 from engine.tables.table import CellRules
-from engine.training.saving import as_saved
 from tests.methods import methods
 from tests.tables import column_of, dataset_of, mixed_dataset, run_on
 

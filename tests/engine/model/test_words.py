@@ -1,7 +1,7 @@
 import pytest
 
 from engine.model.model import Feature, Model, Split
-from engine.model.words import leaves, rule_text, vote_text
+from engine.present.rules import leaves, rule_text, vote_text
 from engine.tables.dataset import Outcome
 
 PULSE, GAPPY, WARD, SEEN, COST = range(5)

@@ -4,14 +4,16 @@ from sklearn.datasets import make_moons
 
 from engine.model.scoring import risks
 from engine.study import Operating
-from engine.teaching.boundary import Reading, boundary
-from engine.teaching.moment import Moment
+from engine.teaching.boundary import Shading, boundary
 from engine.teaching.plane import MOST_POINTS, leading_features
+from engine.teaching.round_state import RoundState
 from tests.tables import dataset_of, mixed_dataset
 
 
 def drawn(lesson, number, chosen, quantity, cutoff=0.5, booster=0):
-    return boundary(Moment(lesson, number, booster), chosen, Reading(quantity, Operating(), cutoff))
+    return boundary(
+        RoundState(lesson, number, booster), chosen, Shading(quantity, Operating(), cutoff)
+    )
 
 
 def under_the_points(found, cells):

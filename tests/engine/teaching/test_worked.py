@@ -6,13 +6,15 @@ import pytest
 
 from engine.boosting.rules import RULES
 from engine.teaching import formulas, worked, worked_votes
-from engine.teaching.moment import Moment
+from engine.teaching.round_state import RoundState
 from engine.teaching.worked import work_through
 from tests.tables import dataset_of, mixed_dataset
 
 
 def lines_of(lesson, number, booster=0):
-    return [line for stage in work_through(Moment(lesson, number, booster)) for line in stage.lines]
+    return [
+        line for stage in work_through(RoundState(lesson, number, booster)) for line in stage.lines
+    ]
 
 
 def by_calculator(numbers):
@@ -48,7 +50,7 @@ def test_the_second_round_of_the_ten_points_reads_as_in_the_book(ten_points):
 def test_the_five_points(learn):
     rows = np.array([(1, 2.1), (2, 1.1), (1.3, 1), (1, 1), (2, 1)])
     lesson = learn(dataset_of(rows, [1, 1, 0, 0, 1]))
-    assert Moment(lesson, 1, 0).after == pytest.approx([0.5, 0.125, 0.125, 0.125, 0.125])
+    assert RoundState(lesson, 1, 0).after == pytest.approx([0.5, 0.125, 0.125, 0.125, 0.125])
     assert lines_of(lesson, 3)[1].text.endswith("= 0.8959")
     check_arithmetic(lesson, [1, 2, 3])
 

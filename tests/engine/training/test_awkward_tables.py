@@ -4,15 +4,15 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from engine.training.saving import as_saved
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.model.file import read_model, write_model
 from engine.model.scoring import risks
-from engine.model.words import rule_text
+from engine.present.rules import rule_text
 from engine.study import PRESETS, Rebalance, Validation
-from engine.training.saving import as_saved
 from tests.methods import methods
 from tests.tables import dataset_of, run_on
 

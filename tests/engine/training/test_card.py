@@ -5,17 +5,17 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from engine.evaluation.assessment import Assessment
-from engine.model.explaining.card_fit import fit_card
-from engine.model.explaining.contributions import Booster, Contributions
+from engine.explain.card_fit import fit_card
+from engine.explain.card_validation import make_card, validate_card
+from engine.explain.contributions import Booster, Contributions
 from engine.study import Method, Validation
-from engine.training.card import judge_card, make_card
 from tests.explained import run_on
 from tests.tables import dataset_of, mixed_dataset
 
 
 def verdict_of(run, number=None, size=3):
     card = make_card(run, number, 1, size)
-    return card, judge_card(card, size, run, number, Assessment(run.judged_at(number)))
+    return card, validate_card(card, size, run, number, Assessment(run.validation_at(number)))
 
 
 @pytest.mark.parametrize("number", [None, 5])
@@ -27,19 +27,21 @@ def test_each_fold_is_judged_on_a_card_made_without_it(number):
         own_rows = dataset.take(np.flatnonzero(fold.part.training))
         card = fit_card(Contributions(Booster.of(fold.model_at(number), 1), own_rows), 3)
         risks[fold.part.judged] = card.risks(card.totals(dataset.take(fold.part.judged).predictors))
-    _, verdict = verdict_of(run, number)
-    assert verdict.rebuilt
-    assert verdict.card.value == pytest.approx(roc_auc_score(dataset.labels, risks))
-    assert verdict.difference.value == pytest.approx(verdict.card.value - verdict.model.value)
+    _, explanation = verdict_of(run, number)
+    assert explanation.rebuilt
+    assert explanation.card.value == pytest.approx(roc_auc_score(dataset.labels, risks))
+    assert explanation.difference.value == pytest.approx(
+        explanation.card.value - explanation.model.value
+    )
 
 
 def test_held_out_rows_have_no_say_in_the_card():
     dataset = mixed_dataset(1)
     run = run_on(dataset, validation=Validation("holdout"))
-    card, verdict = verdict_of(run)
+    card, explanation = verdict_of(run)
     held = dataset.take(run.plan.judged)
     expected = roc_auc_score(held.labels, card.totals(held.predictors))
-    assert verdict.card.value == pytest.approx(expected)
+    assert explanation.card.value == pytest.approx(expected)
     age = dataset.predictors[0]
     moved = replace(age, values=np.where(run.plan.training, age.values, 99))
     other = replace(dataset, predictors=(moved, *dataset.predictors[1:]))

@@ -1,12 +1,12 @@
 import hashlib
 
 import pytest
+from engine.training.saving import check_data_unchanged, save_run
 
 from engine.errors import InputError
 from engine.study import DataChoices, Method, Study
 from engine.tables.cohort import open_cohort
 from engine.tables.source import pasted_source
-from engine.training.saving import check_data_unchanged, save_run
 from engine.training.trainer import train_to_the_end
 from tests.explained import write_patients
 

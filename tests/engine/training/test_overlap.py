@@ -23,6 +23,6 @@ def ticks(seed):
 )
 def test_a_copy_of_the_training_rows_is_not_held_out(training, other, held_out, identical):
     run = run_on(training, test=other)
-    judged = with_overlap(run.judged_at(None), Path("other.csv"), run)
-    assert judged.held_out == held_out
-    assert ("200 of them identical" in judged.description) == identical
+    predictions = with_overlap(run.validation_at(None), Path("other.csv"), run)
+    assert predictions.held_out == held_out
+    assert ("200 of them identical" in predictions.description) == identical

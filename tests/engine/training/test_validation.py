@@ -1,4 +1,4 @@
-"""The judged rows have no say in the models that they judge."""
+"""The validation rows have no say in the models that they judge."""
 
 from dataclasses import replace
 
@@ -14,8 +14,8 @@ from engine.evaluation.splits import deal_folds, hold_out
 from engine.progress import Stopped
 from engine.study import DataChoices, Method, Operating, Study, Validation
 from engine.tables.cohort import open_cohort
+from engine.training.early_stopping import inner_folds
 from engine.training.fit import Fit
-from engine.training.inner import inner_folds
 from engine.training.plan import make_plan
 from tests.tables import dataset_of, mixed_dataset, run_on
 
@@ -23,8 +23,8 @@ QUICK = Method(rounds=5)
 
 
 def held_out_auc(run):
-    judged = run.judged_at(None)
-    return roc_auc_score(judged.labels, judged.risks[0, :, 1])
+    predictions = run.validation_at(None)
+    return roc_auc_score(predictions.labels, predictions.risks[0, :, 1])
 
 
 def test_the_labels_of_a_test_file_change_nothing():
@@ -58,7 +58,7 @@ def test_leaving_rows_out_of_training_cannot_flatter_the_folds():
     whole = run_on(dataset, method=QUICK)
     thinned = run_on(dataset, method=QUICK, data=DataChoices(untrained_rows=tuple(range(30))))
     assert len(thinned.training) == 170
-    assert (thinned.judged_at(None).risks == whole.judged_at(None).risks).all()
+    assert (thinned.validation_at(None).risks == whole.validation_at(None).risks).all()
 
 
 def test_by_default_no_patient_is_on_both_sides_of_any_split(tmp_path):
@@ -93,7 +93,7 @@ def test_three_events_get_three_folds_and_one_gets_a_reason():
     run = run_on(dataset_of(x, x[:, 0] >= 57), method=QUICK, validation=Validation(folds=10))
     assert len(run.folds) == 3 and "3 folds were used, not 10" in run.notes[0]
     lone = dataset_of(x, x[:, 0] >= 59)
-    assert run_on(lone, method=QUICK).judged_at(None) is None
+    assert run_on(lone, method=QUICK).validation_at(None) is None
     with pytest.raises(InputError, match="fewer than two patients"):
         run_on(lone, validation=Validation("cv"))
 
@@ -109,34 +109,34 @@ def test_a_split_by_date_trains_on_the_past_and_judges_new_patients():
 def test_each_site_is_judged_by_the_others():
     dataset = mixed_dataset(0)
     run = run_on(dataset, method=QUICK, validation=Validation("site", column="ward"))
-    ward, judged = dataset.predictors[3].values, run.judged_at(None)
-    assert (judged.folds[0] == ward[judged.rows]).all()
-    assert len(judged.rows) == np.count_nonzero(~np.isnan(ward))
+    ward, predictions = dataset.predictors[3].values, run.validation_at(None)
+    assert (predictions.folds[0] == ward[predictions.rows]).all()
+    assert len(predictions.rows) == np.count_nonzero(~np.isnan(ward))
 
 
 def test_the_error_by_round_is_that_of_the_judged_risks():
     method = Method(rounds=12, calibrate=False)
     run = run_on(mixed_dataset(0), method=method, validation=Validation(repeats=2))
     for number in (1, 5, 12):
-        judged = run.judged_at(number)
-        assert judged.exploratory
-        wrong = judged.risks.argmax(axis=2) != judged.labels
+        predictions = run.validation_at(number)
+        assert predictions.exploratory
+        wrong = predictions.risks.argmax(axis=2) != predictions.labels
         assert run.test_errors[number - 1] == pytest.approx(wrong.mean())
-    assert not run.judged_at(None).exploratory
+    assert not run.validation_at(None).exploratory
 
 
 @pytest.mark.parametrize(("during", "rounds"), [("Training", 4), ("Validating", 20)])
 def test_stop_keeps_the_rounds_and_gives_no_headline(during, rounds):
-    calls = []
+    predict_classes = []
 
     def progress(doing, _share):
-        calls.extend([doing] * doing.startswith(during))
-        if len(calls) == 4:
+        predict_classes.extend([doing] * doing.startswith(during))
+        if len(predict_classes) == 4:
             raise Stopped
 
     run = run_on(mixed_dataset(0), progress=progress, method=Method(rounds=20))
     assert len(run.model.rounds) == rounds
-    assert run.judged_at(None) is None
+    assert run.validation_at(None) is None
 
 
 @pytest.mark.parametrize("rebalance", ["under", "over", "both", "smote", "boundary", "cost"])
@@ -146,7 +146,7 @@ def test_rebalanced_models_stay_calibrated(shared, rebalance):
     run = run_on(
         dataset, method=method, validation=Validation(folds=3), operating=Operating(miss_cost=10)
     )
-    risk = run.judged_at(None).risks[0, :, 1]
+    risk = run.validation_at(None).risks[0, :, 1]
     slope, _ = fit_line(np.log(risk / (1 - risk)), dataset.labels)
     assert risk.mean() == pytest.approx(dataset.labels.mean(), rel=0.1)
     assert slope == pytest.approx(1, abs=0.15)

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from engine.study import RowFilter
 from gui.compare.curves import BenefitCurves, CostCurves, PrecisionCurves, RocCurves
 from gui.compare.differences import CheapestPanel, DifferencesPanel
-from gui.compare.standings import StandingsPanel
+from gui.compare.side_by_side import SideBySidePanel
 
 
 def cells(table, title):
@@ -20,7 +20,7 @@ def add_score(user, name):
 
 def test_a_kept_and_named_run_stands_beside_the_next(trained, qtbot):
     page = trained.page("compare")
-    panel = trained.panel(StandingsPanel)
+    panel = trained.panel(SideBySidePanel)
     before = cells(panel.table, "AUC")
     trained.click(page.adding.keep)
     qtbot.keyClicks(panel.name, "<b>first</b>")
@@ -40,8 +40,8 @@ def test_a_kept_and_named_run_stands_beside_the_next(trained, qtbot):
 
 def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trained):
     page = trained.page("compare")
-    trained.click(page.adding.rivals["logistic"])
-    table, point = trained.panel(StandingsPanel).table, trained.workspace.point
+    trained.click(page.adding.baselines["logistic"])
+    table, point = trained.panel(SideBySidePanel).table, trained.workspace.point
     assert cells(table, "Error")[0] == f"{100 * point.counts.error:.1f} %"
     add_score(trained, "pulse")
     assert len(set(cells(table, "Rows"))) == 1 and cells(table, "Rows")[0] != "160"
@@ -53,18 +53,18 @@ def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trai
     trained.workspace.set_operating(miss_cost=9)
     trained.wait()
     assert float(cells(table, "Sensitivity")[1][:-2]) > float(before[:-2])
-    trained.click(page.adding.rivals["logistic"])
+    trained.click(page.adding.baselines["logistic"])
     assert cells(table, "Entry")[1:] == ["pulse"]
 
 
 def test_a_run_on_other_rows_is_never_paired_and_methods_move_to_the_new_rows(trained):
     page = trained.page("compare")
     trained.click(page.adding.keep)
-    trained.click(page.adding.rivals["stump"])
+    trained.click(page.adding.baselines["stump"])
     trained.workspace.data.edit(filters=(RowFilter("age", "at least", "50"),))
     trained.wait()
     trained.train()
-    panel = trained.panel(StandingsPanel)
+    panel = trained.panel(SideBySidePanel)
     current, kept, stump = cells(panel.table, "Rows")
     assert current == stump != kept == "160"
     assert cells(trained.panel(DifferencesPanel).table, "Second") == ["Single stump"]
@@ -78,7 +78,7 @@ def test_a_score_between_0_and_1_can_be_taken_as_a_ranking(user, make_table):
     user.open(path)
     user.train(rounds=4)
     user.page("compare")
-    panel = user.panel(StandingsPanel)
+    panel = user.panel(SideBySidePanel)
     assert not panel.is_risk.isVisible()
     add_score(user, "frailty")
     auc, loss = cells(panel.table, "AUC"), cells(panel.table, "Log-loss")
@@ -95,18 +95,18 @@ def test_a_refused_score_or_a_stop_leaves_the_rest(trained):
     add_score(trained, "age")
     add_score(trained, "ward")
     assert "no order" in trained.message()
-    forest = trained.page("compare").adding.rivals["forest"]
+    forest = trained.page("compare").adding.baselines["forest"]
     forest.click()
     trained.workspace.worker.stop()
     trained.wait()
-    assert cells(trained.panel(StandingsPanel).table, "Entry")[1:] == ["age"]
+    assert cells(trained.panel(SideBySidePanel).table, "Entry")[1:] == ["age"]
     assert not forest.isChecked()
 
 
 def test_remove_and_opening_another_table_empty_it(trained, make_table):
     add_score(trained, "age")
     add_score(trained, "pulse")
-    panel = trained.panel(StandingsPanel)
+    panel = trained.panel(SideBySidePanel)
     panel.table.selectRow(1)
     trained.click(panel.remove)
     assert cells(panel.table, "Entry")[1:] == ["pulse"]

@@ -11,9 +11,9 @@ from gui.decision.calibration import CalibrationPanel
 from gui.decision.controls import ControlsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.cutoffs import CutoffsPanel
-from gui.decision.figures import FiguresPanel
 from gui.decision.matrix import MatrixPanel
 from gui.decision.meaning import MeaningPanel
+from gui.decision.metrics import MetricsPanel
 from gui.decision.precision import PrecisionPanel
 from gui.decision.roc import RocPanel
 from gui.decision.spread import SpreadPanel
@@ -51,7 +51,7 @@ def matrix(user):
     return [int(table.text(row, column)) for row in (0, 1) for column in (1, 2)]
 
 
-def figures(panel):
+def metrics(panel):
     table = panel.table
     return {
         table.text(at, 0): (table.text(at, 1), table.text(at, 2)) for at in range(table.cells.count)
@@ -69,7 +69,7 @@ def check_all_agree(user):
     x = weight / (weight + 100 - controls.prevalence.value())
     assert cost.mark("line").x[0] == pytest.approx(x, abs=0.003)
     assert controls.cutoff.value() == pytest.approx(100 * point.cutoff, rel=1e-3)
-    assert figures(user.panel(FiguresPanel))["Sensitivity"][0].startswith(f"{100 * tpr:.1f}")
+    assert metrics(user.panel(MetricsPanel))["Sensitivity"][0].startswith(f"{100 * tpr:.1f}")
 
 
 def test_horse_colic_from_the_files_to_a_cutoff_by_cost(user, shared):
@@ -181,16 +181,16 @@ def test_a_step_repaints_only_the_marks(deciding, monkeypatch):
 
 
 def test_no_old_interval_is_shown_while_the_new_one_is_worked_out(deciding):
-    panel = deciding.panel(FiguresPanel)
-    before = figures(panel)
+    panel = deciding.panel(MetricsPanel)
+    before = metrics(panel)
     assert len(deciding.panel(RocPanel).plot.chart["band"].x)
     type_into(deciding.panel(ControlsPanel).ratio, "9")
-    during = figures(panel)
+    during = metrics(panel)
     assert during["AUC"] == before["AUC"]
     assert during["Specificity"][1] == PENDING
     assert during["Specificity"][0] != before["Specificity"][0]
     deciding.wait()
-    assert figures(panel)["Specificity"][1] not in (PENDING, before["Specificity"][1])
+    assert metrics(panel)["Specificity"][1] not in (PENDING, before["Specificity"][1])
     type_into(panel.beta, "2")
     deciding.wait()
-    assert "F-beta (2)" in figures(panel)
+    assert "F-beta (2)" in metrics(panel)

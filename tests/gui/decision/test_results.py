@@ -5,18 +5,18 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from gui.decision.breakdown import ClassesPanel, FoldsPanel
 from gui.decision.controls import ControlsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
 from gui.decision.meaning import MeaningPanel
-from gui.decision.parts import ClassesPanel, FoldsPanel
 from gui.decision.roc import RocPanel
 from gui.decision.rows import RowsPanel
 from gui.decision.subgroups import SubgroupsPanel
 from gui.theme import Colour
 from gui.widgets.panel import Panel
 from gui.widgets.pictures import picture_bytes
-from tests.judged_cases import judged_of, true_risks
+from tests.predictions import predictions_of, true_risks
 
 
 def click_cell(user, table, row, column):
@@ -68,7 +68,7 @@ def test_textbook_risks_are_marked_and_recalibrated_with_one_click(user, make_ta
     assert "uncalibrated" in cautions(user)
     user.click(user.panel(MeaningPanel).recalibrate)
     user.page("decision")
-    assert user.workspace.view.judged.calibrated
+    assert user.workspace.result.predictions.calibrated
     assert "uncalibrated" not in cautions(user)
     assert not user.panel(MeaningPanel).recalibrate.isVisible()
 
@@ -98,14 +98,14 @@ def test_a_frozen_model_keeps_its_cutoff_on_another_file_even_one_without_events
     workspace.set_operating(source="youden")
     cutoff = workspace.point.cutoff
     page = trained.page("decision")
-    workspace.viewer.judge_on(judged_of(risks, events))
+    workspace.validate_on(predictions_of(risks, events))
     trained.wait()
     assert trained.panel(MatrixPanel).table.counts[:, 0].sum() == (risks >= cutoff).sum()
     assert "exploratory_cutoff" not in cautions(trained)
     recall = trained.panel(FoldsPanel).table.text(0, 6)
     assert recall.startswith(f"{100 * (risks[events] >= cutoff).mean():.1f}")
 
-    workspace.viewer.judge_on(judged_of(risks, events & False))
+    workspace.validate_on(predictions_of(risks, events & False))
     trained.wait()
     for panel in page.findChildren(Panel):
         trained.bring_forward(panel)

@@ -3,7 +3,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 
-from engine.training.card import make_card
+from engine.explain.card_validation import make_card
 from gui.explain.card import CardPanel
 from gui.explain.effects import EffectsPanel
 
@@ -28,7 +28,7 @@ def test_picking_a_predictor_draws_it_and_it_follows_the_round(trained, qtbot):
     qtbot.keyClick(panel.ranking, Qt.Key.Key_Down)
     assert panel.plot.chart.title == names[1] and cells(panel.steps, 0)[-1] == "missing"
     assert "missing: odds" in panel.plot.read_out(panel.plot.chart.missing_at, 0)
-    trained.workspace.viewer.set_round(1)
+    trained.workspace.set_round(1)
     trained.wait()
     assert len(cells(panel.ranking, 0)) == 1
     trained.do("auto")
@@ -62,7 +62,7 @@ def test_many_classes_and_deeper_trees(user, make_table, qtbot):
 
 def test_the_card_follows_its_size_the_costs_and_the_round(trained, qtbot):
     panel, workspace = shown(trained, CardPanel), trained.workspace
-    assert panel.figures[1].text().startswith(f"{workspace.view.assessment.auc.value:.3f}")
+    assert panel.metrics[1].text().startswith(f"{workspace.result.assessment.auc.value:.3f}")
     assert len(set(cells(panel.points, 0)) - {""}) > 1
     called = cells(panel.totals, 2).count("died")
     workspace.set_operating(miss_cost=4)
@@ -70,7 +70,7 @@ def test_the_card_follows_its_size_the_costs_and_the_round(trained, qtbot):
     panel.size_field.selectAll()
     qtbot.keyClicks(panel.size_field, "1")
     qtbot.keyClick(panel.size_field, Qt.Key.Key_Return)
-    workspace.viewer.set_round(3)
+    workspace.set_round(3)
     trained.wait()
     (item,) = make_card(workspace.run, 3, 1, 1).items
     assert cells(panel.points, 2) == [band.text for band in item.bands]

@@ -50,12 +50,12 @@ def test_the_risk_call_and_flags_follow_the_typing(trained, enter, qtbot):
     assert "round 12" in panel.basis.text() and "%" not in panel.risk.text()
     enter(panel.form.fields["age"], "30,5")
     young = panel.risk.text()
-    assert "age: 30.5" in panel.waterfall.names and "Called “lived”" in panel.call.text()
+    assert "age: 30.5" in panel.waterfall.names and "Predicted “lived”" in panel.call.text()
     enter(panel.form.fields["age"], "150")
     qtbot.keyClick(panel.form.fields["ward"], Qt.Key.Key_End)
     trained.workspace.set_operating(miss_cost=99)
     trained.wait()
-    assert panel.risk.text() != young and "Called “died”" in panel.call.text()
+    assert panel.risk.text() != young and "Predicted “died”" in panel.call.text()
     assert "age: outside" in panel.flags.text() and "ward: a new category" in panel.flags.text()
     *steps, total = panel.waterfall.amounts
     assert sum(map(float, steps)) == pytest.approx(float(total.removeprefix("= ")))
@@ -66,7 +66,7 @@ def test_the_risk_call_and_flags_follow_the_typing(trained, enter, qtbot):
 
 def test_a_row_opens_here_at_the_round_on_show(trained, make_table):
     workspace = trained.workspace
-    workspace.viewer.set_round(3)
+    workspace.set_round(3)
     workspace.open_case(workspace.cohort.table, 5)
     trained.wait()
     panel = trained.panel(CasePanel)
@@ -145,7 +145,7 @@ def test_an_unclear_decimal_mark_can_be_chosen(trained, answers, older, tmp_path
 def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers, older, tmp_path):
     workspace = trained.workspace
     workspace.set_operating(source="youden")
-    cutoff = workspace.viewer.cutoff
+    cutoff = workspace.result.cutoff
     trained.do("save", tmp_path / "model.stumpwise")
     Path(workspace.study.data.path).unlink()
     trained.open(tmp_path / "model.stumpwise")
@@ -153,7 +153,10 @@ def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers,
     assert "age" in panel.shifted.text() and "what the model holds" in panel.shifted.text()
     trained.click(panel.judge)
     assert trained.window.pages.current == "decision"
-    assert workspace.view.external and workspace.view.judged.description == "older.csv, 120 rows"
+    assert (
+        workspace.result.external
+        and workspace.result.predictions.description == "older.csv, 120 rows"
+    )
     assert workspace.point.cutoff == cutoff
     trained.page("compare")
     assert workspace.contest.result.standings[0].point.counts == workspace.point.counts
@@ -162,10 +165,10 @@ def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers,
 def test_rows_that_the_model_learnt_from_are_owned_up_to(trained, answers, tmp_path):
     own = Path(trained.workspace.study.data.path)
     trained.click(score(trained, answers, own).judge)
-    assert not trained.workspace.view.judged.held_out
+    assert not trained.workspace.result.predictions.held_out
     pl.read_csv(own).head(50).write_csv(tmp_path / "some.csv")
     trained.click(score(trained, answers, tmp_path / "some.csv").judge)
-    assert "50 of them identical" in trained.workspace.view.judged.description
+    assert "50 of them identical" in trained.workspace.result.predictions.description
 
 
 def test_the_form_shows_what_tells_the_unit(user, shared):

@@ -43,17 +43,17 @@ def test_pasted_cells_open_as_a_table(user, workspace, make_table):
 
 
 def test_a_saved_study_comes_back_whole(trained, window, workspace, model_path):
-    workspace.viewer.set_round(7)
+    workspace.set_round(7)
     workspace.set_operating(miss_cost=4)
     trained.wait()
-    before = workspace.view.model, workspace.point
+    before = workspace.result.model, workspace.point
     assert window.isWindowModified()
     trained.do("save", model_path)
     assert "round 7" in trained.message("saved")
     assert not window.isWindowModified()
 
     trained.open(model_path)
-    assert (workspace.view.model, workspace.point) == before
+    assert (workspace.result.model, workspace.point) == before
     assert workspace.round == 7
     assert not (window.isWindowModified() or workspace.training.stale)
     assert recent_files()[0] == model_path
@@ -61,12 +61,12 @@ def test_a_saved_study_comes_back_whole(trained, window, workspace, model_path):
 
 def test_a_model_whose_data_has_changed_opens_alone(trained, workspace, model_path):
     workspace.set_operating(source="youden")
-    before = workspace.view.model, workspace.point.cutoff
+    before = workspace.result.model, workspace.point.cutoff
     trained.do("save", model_path)
     with Path(workspace.study.data.path).open("a") as table:
         table.write("50,70,east,lived\n")
     trained.open(model_path)
-    assert (workspace.view.model, workspace.viewer.cutoff) == before
+    assert (workspace.result.model, workspace.result.cutoff) == before
     assert workspace.cohort is workspace.run is None
     assert "has changed" in trained.message("reopened")
 
@@ -115,7 +115,7 @@ def test_a_model_that_training_does_not_repeat_stays_on_show(trained, workspace,
     write_model(model_path, replace(saved, study=replace(saved.study, seed=99)))
     trained.open(model_path)
     assert "different model" in trained.message("reopened")
-    assert (workspace.view.model, workspace.run) == (saved.model, None)
+    assert (workspace.result.model, workspace.run) == (saved.model, None)
 
 
 def test_nothing_is_saved_over_the_data(trained, workspace):

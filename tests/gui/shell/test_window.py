@@ -20,7 +20,7 @@ def test_a_sample_and_train_give_a_full_window(user, window, workspace):
     user.click(window.pages.currentWidget().sample_tiles[0])
     user.do("train")
     assert window.pages.current == "training"
-    assert workspace.view.run.finished
+    assert workspace.result.run.finished
     assert "Stumpwise" in window.windowTitle()
 
 
@@ -53,15 +53,15 @@ def test_one_tab_leads_into_a_page_that_was_turned_to(trained, window, qtbot):
 
 def test_the_round_bar_steps_plays_and_returns_to_auto(trained, window, workspace, qtbot):
     bar = window.round_bar
-    assert "cross-validation" in bar.standing.judged.text()
+    assert "cross-validation" in bar.standing.predictions.text()
     assert (bar.slider.value(), bar.standing.exploratory.isVisible()) == (12, False)
     trained.do("previous")
     qtbot.keyClick(bar.slider, Qt.Key.Key_Left)
     trained.wait()
-    assert (workspace.view.round, bar.number.value()) == (10, 10)
+    assert (workspace.result.round, bar.number.value()) == (10, 10)
     assert bar.standing.exploratory.isVisible()
     trained.do("play")
-    qtbot.waitUntil(lambda: workspace.view.round == 11, timeout=60_000)
+    qtbot.waitUntil(lambda: workspace.result.round == 11, timeout=60_000)
     trained.do("auto")
     assert (workspace.round, bar.playing, workspace.point.exploratory) == (None, False, False)
 
@@ -92,7 +92,7 @@ def test_settings_are_typed_and_trained(user, window, workspace, make_table, qtb
     assert dialog.problem.isVisible()
     dialog.validation.site.set_value("ward")
     user.click(dialog.train)
-    assert (workspace.view.round, workspace.view.model.learning_rate) == (5, 0.5)
+    assert (workspace.result.round, workspace.result.model.learning_rate) == (5, 0.5)
 
 
 def test_enter_presses_the_button_that_has_the_focus(user, window, workspace, make_table, qtbot):
@@ -150,4 +150,4 @@ def test_an_unexpected_error_is_a_message_without_data(trained, window, workspac
     details = QGuiApplication.clipboard().text()
     assert "ValueError" in details
     assert cell not in details
-    assert workspace.view
+    assert workspace.result

@@ -2,6 +2,7 @@ import threading
 
 from PySide6.QtCore import Qt
 
+from engine.present.runs import stop_text
 from engine.training.fit import Fit
 from gui.training.alphas import AlphasPanel
 from gui.training.errors import ErrorsPanel
@@ -32,7 +33,7 @@ def test_a_round_picked_anywhere_is_picked_everywhere(trained, click_at, qtbot):
 
     def shown():
         markers = errors.marker.value(), alphas.marker.value()
-        return {trained.workspace.view.round, table.currentIndex().row() + 1, *markers}
+        return {trained.workspace.result.round, table.currentIndex().row() + 1, *markers}
 
     click_at(table, 2, 1)
     assert shown() == {3}
@@ -52,7 +53,7 @@ def test_pressing_train_gives_a_calm_page_that_says_where_it_stopped(user, train
     shown = {type(panel) for panel in page.findChildren(Panel) if panel.isVisible()}
     assert shown == {RoundsPanel, ErrorsPanel, AlphasPanel, StoppingPanel}
     assert not page.focus_choice.list.isVisible()
-    assert user.panel(RoundsPanel).stop.text() == run.stop_text
+    assert user.panel(RoundsPanel).stop.text() == stop_text(run)
     table = user.panel(RoundsPanel).table
     assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())
     assert user.panel(ErrorsPanel).kept.value() == run.auto_round

@@ -96,7 +96,7 @@ def test_views_say_in_place_what_they_cannot_show(user, make_table):
 
 def test_suspects_are_left_out_of_training_and_put_back(trained, click_at, qtbot):
     workspace, panel = trained.workspace, trained.panel(SuspectsPanel)
-    model, judged = workspace.run.model, workspace.view.judged
+    model, predictions = workspace.run.model, workspace.result.predictions
     assert not panel.leave_out.isEnabled()
     click_at(panel.table, 0, TICK_COLUMN)
     qtbot.keyClick(panel.table, Qt.Key.Key_Down)
@@ -107,11 +107,11 @@ def test_suspects_are_left_out_of_training_and_put_back(trained, click_at, qtbot
     trained.click(panel.leave_out)
     assert workspace.study.data.untrained_rows == tuple(rows)
     assert np.setdiff1d(np.arange(160), workspace.run.training.rows).tolist() == rows
-    assert (workspace.view.judged.rows == judged.rows).all()
-    assert (workspace.view.judged.folds == judged.folds).all()
-    assert (workspace.view.judged.risks == judged.risks).all()
+    assert (workspace.result.predictions.rows == predictions.rows).all()
+    assert (workspace.result.predictions.folds == predictions.folds).all()
+    assert (workspace.result.predictions.risks == predictions.risks).all()
     assert "the folds still learn from them" in panel.left_out.text()
-    assert "the figures are those without this step" in panel.left_out.text()
+    assert "the metrics are those without this step" in panel.left_out.text()
 
     trained.click(panel.put_back)
     assert workspace.run.model == model and not panel.put_back.isVisible()

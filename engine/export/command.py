@@ -1,0 +1,125 @@
+"""From a study to the command line that repeats it."""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from subprocess import list2cmdline
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from ..links import file_name
+from ..study import (
+    PRESETS,
+    ColumnChoice,
+    DataChoices,
+    Method,
+    Operating,
+    Reading,
+    Study,
+    Validation,
+)
+
+_LINE = 72  # letters
+_ROLE_OPTIONS = {
+    "ignored": "ignore",
+    "predictor": "keep",
+    "group": "group",
+    "weight": "weight",
+    "count": "count",
+}
+_FIELD_OPTIONS = {"rule": "method", "scheme": "validation", "column": "split-by"}
+_FLAGS = ("resample", "calibrate")
+
+
+def train_arguments(study: Study) -> list[str] | None:
+    """What follows `stumpwise train`, in the data's folder; None if options cannot say it all."""
+    data, operating = study.data, study.operating
+    test_name = data.test_path and file_name(data.test_path)
+    preset = PRESETS[study.method.preset]
+    method = _changes(replace(study.method, training_cost=None), preset)
+    if "rule" in method:  # which would otherwise bring a criterion of its own
+        method["criterion"] = study.method.criterion
+    if not (_data_fits(data, study.validation) and _method_fits(study, method)):
+        return None
+    if not _operating_fits(operating) or test_name == file_name(data.path):
+        return None
+    options: dict[str, Any] = {"target": data.outcome, "positive": data.events}
+    options |= _changes(data.reading, Reading())
+    for role, option in _ROLE_OPTIONS.items():
+        options[option] = tuple(name for name, one in data.columns.items() if one.role == role)
+    options |= {"preset": preset.preset if preset != Method() else None, **method}
+    options |= {"test": test_name, "test_sheet": data.test_reading.sheet if test_name else None}
+    options |= _changes(study.validation, Validation())
+    options["cost_ratio"] = operating.miss_cost if operating.miss_cost != 1 else None
+    options |= {"prevalence": operating.prevalence, "seed": study.seed}
+    arguments = [file_argument(file_name(data.path))]
+    for field, value in options.items():
+        arguments += _option(_FIELD_OPTIONS.get(field, field.replace("_", "-")), value)
+    # A tab or a line break does not survive being printed and copied.
+    return arguments if all(argument.isprintable() for argument in arguments) else None
+
+
+def _changes(record: Any, default: Any) -> dict[str, Any]:
+    defaults = asdict(default)
+    return {field: value for field, value in asdict(record).items() if value != defaults[field]}
+
+
+def _data_fits(data: DataChoices, validation: Validation) -> bool:
+    return (
+        data.guarded
+        and not (data.filters or data.dropped_rows or data.untrained_rows)
+        and all(one == ColumnChoice(role=one.role) for one in data.columns.values())
+        and all(name == data.outcome for name, one in data.columns.items() if one.role == "outcome")
+        and (data.test_path is None or validation.scheme in ("auto", "none"))
+        and (data.test_path is None or data.test_reading == Reading(sheet=data.test_reading.sheet))
+    )
+
+
+def _method_fits(study: Study, changes: dict[str, Any]) -> bool:
+    """An option can set a field or switch it on, but never unset it."""
+    method = study.method
+    own_cost = method.rebalance == "cost" and method.training_cost is not None
+    return all(value is not None and value is not False for value in changes.values()) and (
+        not own_cost or method.training_cost == study.operating.miss_cost
+    )
+
+
+def _operating_fits(operating: Operating) -> bool:
+    # Under the costs, a cut-off or a requirement that was set earlier has no say.
+    idle = {"miss_cost", "prevalence", "cutoff", "required"}
+    return _changes(operating, Operating()).keys() <= idle
+
+
+def _option(name: str, value: Any) -> list[str]:
+    if name in _FLAGS:
+        return [f"--{name}"]
+    values = value if isinstance(value, tuple) else () if value is None else (value,)
+    texts = [repr(one).removesuffix(".0") if isinstance(one, float) else str(one) for one in values]
+    if any(text.startswith("-") for text in texts):  # which would pass for an option
+        return [f"--{name}={text}" for text in texts]
+    return [f"--{name}", *texts] if texts else []
+
+
+def file_argument(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name
+
+
+def command_line(arguments: Sequence[str], windows: bool = os.name == "nt") -> str:
+    """Quoted for this computer's shell, and broken into lines where that allows it."""
+    words = ["stumpwise", *arguments]
+    if windows:
+        return " ".join(map(_windows_word, words))
+    lines = [""]
+    for word in map(shlex.quote, words):
+        if len(lines[-1]) + len(word) > _LINE - 12 * word.startswith("--"):
+            lines.append("    ")
+        lines[-1] += word + " "
+    return "\\\n".join(lines).rstrip()
+
+
+def _windows_word(word: str) -> str:
+    # list2cmdline quotes only for spaces, but the command prompt acts on &, <, > and the like.
+    quoted = list2cmdline([word])
+    return quoted if " " in word or re.fullmatch(r"[\w./=-]*", word) else f'"{quoted}"'

@@ -1,0 +1,237 @@
+"""The method and the validation, each as a paragraph fit for a paper."""
+
+from importlib.metadata import PackageNotFoundError, version
+
+from ..boosting.rules import RULES
+from ..language import tr
+from ..present.formats import percent_text, ratio_text
+from ..present.runs import stop_text
+from ..result import Result
+from ..study import Method
+from ..training.rebalance import training_cost
+from ..training.run import Run
+
+
+def program() -> str:
+    try:
+        return f"Stumpwise {version('stumpwise')}"
+    except PackageNotFoundError:  # run from a checkout that was never installed
+        return "Stumpwise"
+
+
+def method_text(result: Result) -> str:
+    model, study = result.model, result.public_study
+    method = study.method
+    learners = tr("decision stumps (rules on one predictor each)")
+    if method.depth > 1:
+        learners = tr("decision trees of depth up to {depth}").format(depth=method.depth)
+    opening = tr(
+        "The model was fitted in {program} (random seed {seed}) by {rule} on {learners}, at a "
+        "learning rate of {rate:.3g}."
+    ).format(
+        program=program(),
+        seed=study.seed,
+        rule=RULES[model.rule].title,
+        learners=learners,
+        rate=model.learning_rate,
+    )
+    run = result.run
+    weighted = run is not None and run.training.weights is not None
+    sentences = [
+        opening,
+        tr("Predictors were not transformed, and categories were split as subsets."),
+        _search(method, run),
+        _criterion(method),
+        run is not None and _shrinkage(run),
+        method.resample and tr("Each round drew rows by their weights instead of reweighting."),
+        weighted and tr("Rows counted by their sampling weights, in training and in every metric."),
+        _imbalance(result),
+        _calibration(result),
+        len(model.start) > 1
+        and tr(
+            "One booster was fitted for each class against the rest, and their risks were scaled "
+            "to sum to 1."
+        ),
+        _rounds(result),
+        run is not None and _held_back(run),
+    ]
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _search(method: Method, run: Run | None) -> str:
+    full = {
+        "grid": tr("Each split was the best on an even grid of ten steps in each predictor."),
+        "exact": tr("Each split was the best of all cuts between neighbouring values."),
+        "quantile": tr("Each split was the best of all cuts at up to 255 quantiles."),
+    }
+    if method.thresholds != "random":
+        return full[method.thresholds]
+    if run is None:  # the model file does not say how large the classes were
+        return tr(
+            "Cuts were sought at up to 255 quantiles: among a random few on a small table, and "
+            "among all on a large one."
+        )
+    recipe = run.recipe
+    if recipe.random_cuts:
+        return tr(
+            "Each split was the best of a random draw: one cut, at one of up to 255 quantiles, in "
+            "each of {drawn:,} of the {count:,} predictors."
+        ).format(drawn=recipe.random_cuts, count=len(run.training.predictors))
+    if recipe.lazy:
+        return tr(
+            "Each split was sought among all cuts at up to 255 quantiles. The leading predictor's "
+            "gains were worked out afresh in every round, and the others' only at intervals."
+        )
+    return full["quantile"]
+
+
+def _criterion(method: Method) -> str:
+    if method.criterion == "error":
+        return tr("Splits were compared by their weighted error.")
+    return RULES[method.rule].gain
+
+
+def _shrinkage(run: Run) -> str:
+    recipe = run.recipe
+    if not recipe.prior_rows:
+        return ""
+    return tr(
+        "Votes were shrunk towards no effect by a penalty worth {rows:,.0f} average rows in each "
+        "branch, and {missing:,.0f} in that of missing values."
+    ).format(rows=recipe.prior_rows, missing=recipe.missing_prior_rows)
+
+
+def _rounds(result: Result) -> str:
+    run = result.run
+    method, reason = result.public_study.method, run and run.stop_reason
+    if result.picked_round is not None:
+        text = tr("The number of rounds, {rounds:,}, was picked by the analyst.")
+    elif reason == "stopped":
+        text = tr("The analyst stopped the training, and the model has {rounds:,} rounds.")
+    elif run and (reason in ("target", "perfect") or (reason == "chance" and not run.inner_losses)):
+        return stop_text(run)
+    elif method.rounds is not None:
+        text = tr("The model has {rounds:,} rounds, of a limit of {limit:,} that was set by hand.")
+        if method.rounds == len(result.model.rounds):
+            text = tr("The number of rounds was fixed at {rounds:,}.")
+    elif run is None:
+        text = tr("The program set the number of rounds, {rounds:,}, from the training rows alone.")
+    elif not run.inner_losses:
+        text = tr("There were too few rows to choose the number of rounds, which is {rounds:,}.")
+    else:
+        text = tr(
+            "The number of rounds, {rounds:,}, was chosen by the log-loss on held-back training "
+            "rows."
+        )
+    return text.format(rounds=len(result.model.rounds), limit=method.rounds)
+
+
+def _held_back(run: Run) -> str:
+    """Which training rows chose the rounds or fitted the calibration."""
+    if not (run.inner_losses or run.model.calibration):
+        return ""
+    held = run.inner_folds
+    if held[0].any():
+        text = tr(
+            "A random {share} of the training rows was held back, and the model was not refitted "
+            "with them."
+        )
+    elif len(held) == 2:
+        text = tr(
+            "A random {share} of the training rows was held back from a trial fit; the model "
+            "itself was fitted on both parts."
+        )
+    else:
+        text = tr(
+            "Rows were held back by an inner {folds}-fold cross-validation; the model itself was "
+            "fitted on all those folds."
+        )
+    return text.format(share=percent_text(float(held[-1].mean()), 0), folds=len(held) - 1)
+
+
+def _imbalance(result: Result) -> str:
+    study = result.public_study
+    if study.method.rebalance == "none":
+        return tr("Class imbalance was not corrected.")
+    ways = {
+        "under": tr("undersampling"),
+        "over": tr("oversampling"),
+        "both": tr("undersampling and oversampling"),
+        "smote": tr("interpolated cases (SMOTE)"),
+        "boundary": tr("dropping majority cases far from the boundary"),
+        "cost": tr("weighting the event {ratio} times").format(
+            ratio=ratio_text(training_cost(study))
+        ),
+    }
+    text = tr("Class imbalance was addressed by {way}, within the training rows only.")
+    return text.format(way=ways[study.method.rebalance])
+
+
+def _calibration(result: Result) -> str:
+    model, prevalence = result.model, result.public_study.operating.prevalence
+    if not model.calibrated:
+        text = tr("The risk is the logistic function of twice the score, and is uncalibrated.")
+    elif model.calibration:
+        text = tr("Risks were calibrated by a logistic fit to scores of held-back training rows.")
+    else:
+        text = tr("The risk is the logistic function of twice the score, with no further fit.")
+    if prevalence is None:
+        return text
+    shift = tr("For use, the odds of every risk are shifted to a prevalence of {prevalence}.")
+    return f"{text} {shift.format(prevalence=percent_text(prevalence))}"
+
+
+def validation_text(result: Result) -> str:
+    if result.validated_on is None:
+        return tr("There are no metrics from held-out rows, so no performance is reported.")
+    sentences = [tr("Performance was estimated on {rows}.").format(rows=result.validated_on)]
+    predictions = result.assessment.predictions if result.assessment else None
+    if predictions is None:
+        return sentences[0]
+    if result.external:
+        sentences.append(tr("The model was frozen before it was applied to that file."))
+    elif result.run and result.run.plan.scheme in ("cv", "holdout"):
+        sentences.append(
+            tr("Rows were split at random, stratified by outcome.")
+            if predictions.groups is None
+            else tr("Patients were split at random, stratified by outcome, with all their rows.")
+        )
+    if predictions.refitted:
+        sentences += _refitting(result)
+    if result.run and not result.external and result.run.plan.scheme != "test":
+        sentences.append(
+            tr(
+                "Columns were screened once, on all rows, for identifiers and for those that give "
+                "the outcome away."
+            )
+        )
+    sentences.append(
+        tr(
+            "Confidence intervals are at 95%. That of the AUC rests on DeLong's variance (as a score "
+            "interval in cross-validation and small hold-outs), those of simple proportions are "
+            "Wilson's, and the rest come from a seeded bootstrap."
+        )
+    )
+    if predictions.refitted:
+        sentences.append(tr("They are widened for the refitting, after Nadeau and Bengio."))
+    if predictions.groups is not None:
+        sentences.append(tr("They treat a patient, not a row, as the unit."))
+    return " ".join(sentences)
+
+
+def _refitting(result: Result) -> list[str]:
+    sentences = [
+        tr(
+            "Every automatic step of fitting was repeated within each fold, and the metrics come "
+            "from the pooled out-of-fold risks."
+        )
+    ]
+    if result.picked_round is not None:
+        sentences.append(tr("Each fold's model stood at the picked round, or at its last."))
+    final = tr("The final model was fitted in the same way, with no fold left out.")
+    if result.public_study.data.untrained_rows:
+        final = tr(
+            "The final model alone was fitted without {count:,} rows that the analyst left out as "
+            "suspect. The folds kept them, so the metrics are those without that step."
+        )
+    return [*sentences, final.format(count=len(result.public_study.data.untrained_rows))]

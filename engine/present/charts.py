@@ -1,0 +1,39 @@
+"""Plots as plain records, which the window and the report both draw."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..arrays import Floats
+
+# "band" fills from `low` to `y`; "whiskers" joins them at each x; "segments" joins points in
+# pairs; "bars" has one x more than it has y, the edges; "marker" is a large dot.
+Shape = Literal["line", "dashed", "segments", "dots", "marker", "band", "whiskers", "bars"]
+# What a colour means. "point" is whatever moves with the operating point.
+Meaning = Literal["model", "event", "other", "reference", "point", "hindsight", "entry"]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    key: str
+    shape: Shape
+    meaning: Meaning
+    x: Floats
+    y: Floats
+    name: str = ""  # for the legend; a series without one is left out of it
+    low: Floats | None = None
+    entry: int = 0  # of the meaning "entry": its place in a comparison, which gives it its colour
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Series are drawn in order, and clipped to the ranges. Their values are all finite."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: tuple[Series, ...]
+    x_range: tuple[float, float] = (0, 1)
+    y_range: tuple[float, float] = (0, 1)
+
+    def __getitem__(self, key: str) -> Series:
+        return next(series for series in self.series if series.key == key)

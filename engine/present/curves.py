@@ -1,0 +1,189 @@
+"""Each curve of an assessment as a chart, and the marks that an operating point puts on it.
+
+A chart changes only with the assessment and the prevalence; its marks are quick enough for a
+drag. The rows must hold both classes. The functions of a bare table serve any score.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..evaluation.assessment import Assessment, Point
+from ..evaluation.calibration import Calibration
+from ..evaluation.costs import Envelope, normalised_cost
+from ..evaluation.cutoffs import CutoffTable
+from ..language import tr
+from ..study import Operating
+from .charts import Chart, Meaning, Series, Shape
+from .sentences import class_names
+
+COST_LINES = 40  # more would merge into one grey patch
+THRESHOLDS = np.arange(1, 200) / 200
+RISK_BARS = 20
+RISK_AXIS_ENDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0
+
+
+def _series(
+    key: str, shape: Shape, meaning: Meaning, points: Sequence[tuple[float, float]], name: str = ""
+) -> Series:
+    x, y = np.array([point for point in points if np.isfinite(point).all()]).reshape(-1, 2).T
+    return Series(key, shape, meaning, x, y, name)
+
+
+def upright(x: float) -> Series:
+    return _series("line", "line", "point", [(x, -2), (x, 2)])
+
+
+def roc_chart(table: CutoffTable) -> Chart:
+    series = (
+        _series("chance", "dashed", "reference", [(0, 0), (1, 1)]),
+        Series("hull", "dashed", "model", *table.roc(table.hull), tr("hull")),
+        Series("curve", "line", "model", *table.roc(table.drawn)),
+    )
+    return Chart(
+        tr("ROC curve"), tr("False positive rate (1 − specificity)"), tr("Sensitivity"), series
+    )
+
+
+def roc_band(assessment: Assessment) -> Series:
+    """It resamples, so it belongs in a worker."""
+    return band_series(*assessment.resampled.roc_band())
+
+
+def band_series(x: Floats, low: Floats, high: Floats) -> Series:
+    return Series("band", "band", "model", x, high, tr("95% CI"), low)
+
+
+def roc_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    fpr, tpr = 1 - point.counts.specificity, point.counts.sensitivity
+    run, rise = point.probability_cost, 1 - point.probability_cost
+    ends = [(fpr + side * run, tpr + side * rise) for side in (-2, 2)]
+    best = assessment.table.roc(np.array([assessment.hindsight(point)]))
+    return (
+        _series("line", "dashed", "point", ends, tr("equal cost")),
+        _series("point", "marker", "point", [(fpr, tpr)]),
+        Series("hindsight", "dots", "hindsight", *best, tr("best in hindsight")),
+    )
+
+
+def cost_chart(table: CutoffTable) -> Chart:
+    spread = table.drawn[np.linspace(0, len(table.drawn) - 1, COST_LINES).astype(int)]
+    fpr, tpr = table.roc(np.unique(spread))
+    ends = np.column_stack([fpr, 1 - tpr]).ravel()
+    envelope = Envelope.of(table)
+    series = (
+        Series("lines", "segments", "reference", np.tile([0.0, 1.0], len(fpr)), ends),
+        _series("all", "dashed", "event", [(0, 1), (1, 0)], tr("treat all")),
+        _series("none", "dashed", "other", [(0, 0), (1, 1)], tr("treat none")),
+        Series("curve", "line", "model", envelope.x, envelope.y, tr("lower envelope")),
+    )
+    x_label = tr("Weight of misses (probability cost)")
+    return Chart(tr("Cost curve"), x_label, tr("Normalised cost"), series, y_range=(0, 0.55))
+
+
+def cost_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    x, fpr, tpr = point.probability_cost, 1 - point.counts.specificity, point.counts.sensitivity
+    best = np.array([x])
+    return (
+        upright(x),
+        _series("own", "dashed", "point", [(0, fpr), (1, 1 - tpr)], tr("this cut-off")),
+        _series("point", "marker", "point", [(x, normalised_cost(x, fpr, tpr))]),
+        Series("hindsight", "dots", "hindsight", best, assessment.envelope.at(best)),
+    )
+
+
+def pr_chart(table: CutoffTable, prevalence: float | None = None) -> Chart:
+    counts = table.counts(table.drawn).at_prevalence(prevalence)
+    # In steps, whose area is the average precision; straight lines between points would flatter.
+    x, y = np.repeat(counts.sensitivity, 2)[1:-1], np.repeat(counts.precision[1:], 2)
+    chance = float(counts.prevalence[0])
+    series = (
+        _series("chance", "dashed", "reference", [(0, chance), (1, chance)], tr("chance")),
+        Series("curve", "line", "model", x, y),
+    )
+    return Chart(tr("Precision-recall curve"), tr("Recall (sensitivity)"), tr("Precision"), series)
+
+
+def pr_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    counts = point.expected
+    return (_series("point", "marker", "point", [(counts.sensitivity, counts.precision)]),)
+
+
+def _risk_axis(assessment: Assessment, operating: Operating) -> tuple[float, float]:
+    """Shortened for a rare outcome, as far as still shows the risks of 95 % of the events."""
+    table = assessment.table
+    entry = int(np.searchsorted(table.tp, 0.05 * table.events))
+    high = assessment.cutoff_of(entry, operating)
+    return 0, next(end for end in RISK_AXIS_ENDS if end >= high)
+
+
+def benefit_chart(assessment: Assessment, operating: Operating) -> Chart:
+    prevalence = assessment.point(operating).prevalence
+    # A rare event's whole curve lies at low thresholds, between the steps of the even grid.
+    thresholds = np.union1d(THRESHOLDS, np.append(THRESHOLDS * prevalence, 0))
+    model, everyone = assessment.net_benefits(operating, thresholds)
+    series = (
+        Series("all", "dashed", "event", thresholds, np.maximum(everyone, -1), tr("treat all")),
+        _series("none", "dashed", "other", [(0, 0), (1, 0)], tr("treat none")),
+        Series("curve", "line", "model", thresholds, np.maximum(model, -1), tr("model")),
+    )
+    ranges = _risk_axis(assessment, operating), (-0.25 * prevalence, 1.05 * prevalence)
+    return Chart(tr("Decision curve"), tr("Cut-off (risk)"), tr("Net benefit"), series, *ranges)
+
+
+def benefit_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    here = point.cutoff, point.expected.net_benefit(point.cutoff)
+    return upright(point.cutoff), _series("point", "marker", "point", [here])
+
+
+def spread_chart(assessment: Assessment, operating: Operating) -> Chart:
+    """Histograms of the risks: the events' upwards and the others' downwards."""
+    x_range = _risk_axis(assessment, operating)
+    edges = np.union1d(np.arange(RISK_BARS + 1) * x_range[1] / RISK_BARS, 1)
+    entries = np.append(assessment.entries(operating, edges[:-1]), 0)
+    others, events = (-np.diff(rate) for rate in assessment.table.roc(entries))
+    event_name, other_name = class_names(assessment)
+    series = (
+        Series("events", "bars", "event", edges, events, event_name),
+        Series("others", "bars", "other", edges, -others, other_name),
+    )
+    ranges = x_range, (-float(others.max()), float(events.max()))
+    return Chart(tr("Risks by outcome"), tr("Risk"), tr("Share of each class"), series, *ranges)
+
+
+def spread_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
+    return (upright(point.cutoff),)
+
+
+def calibration_chart(calibration: Calibration) -> Chart:
+    """It passes over every row, so use a worker."""
+    groups = calibration.groups
+    risks, observed, low, high = np.array([(g.risk, g.observed, *g.interval) for g in groups]).T
+    series = (
+        _series("ideal", "dashed", "reference", [(0, 0), (1, 1)], tr("ideal")),
+        Series("intervals", "whiskers", "model", risks, high, low=low),
+        Series("curve", "dots", "model", risks, observed, tr("rows of similar risk")),
+    )
+    top = min(1.0, 1.1 * float(max(risks.max(), high.max())))
+    return Chart(
+        tr("Calibration"), tr("Risk"), tr("Share with the event"), series, (0, top), (0, top)
+    )
+
+
+def marked_charts(assessment: Assessment, point: Point) -> dict[str, Chart]:
+    """Every chart, complete with its band and marks, as a report shows it."""
+    table, operating = assessment.table, point.operating
+    roc = roc_chart(table)
+    charts = {
+        "roc": (replace(roc, series=(roc_band(assessment), *roc.series)), roc_marks),
+        "cost": (cost_chart(table), cost_marks),
+        "pr": (pr_chart(table, operating.prevalence), pr_marks),
+        "benefit": (benefit_chart(assessment, operating), benefit_marks),
+        "spread": (spread_chart(assessment, operating), spread_marks),
+    }
+    return {
+        key: replace(chart, series=chart.series + marks(assessment, point))
+        for key, (chart, marks) in charts.items()
+    } | {"calibration": calibration_chart(assessment.calibration(operating))}

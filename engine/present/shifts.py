@@ -1,0 +1,45 @@
+"""A predictor's values in training and in a new file, each in a few words."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..explain.shift import Shift
+from ..language import tr
+from ..model.applying.flags import range_text
+from ..model.model import Feature
+from ..tables.table import listed, value_text
+from .formats import percent_text
+
+
+def before_text(shift: Shift) -> str:
+    return (
+        _as_held(shift.feature) if shift.before is None else _summary(shift.feature, shift.before)
+    )
+
+
+def now_text(shift: Shift) -> str:
+    return _summary(shift.feature, shift.now)
+
+
+def _as_held(feature: Feature) -> str:
+    values = listed(feature.levels, 3) or range_text(feature)
+    blanks = tr("some blank") if feature.has_missing else tr("none blank")
+    return f"{values}; {blanks}" if values else blanks
+
+
+def _summary(feature: Feature, values: Floats) -> str:
+    known, parts = values[~np.isnan(values)], []
+    if len(known) and feature.kind == "category":
+        shares = np.bincount(known.astype(np.intp)) / len(values)
+        names = (*feature.levels, tr("other values"))
+        commonest = np.argsort(-shares, kind="stable")[: min(3, np.count_nonzero(shares))]
+        parts.append(", ".join(f"{names[at]} {percent_text(shares[at], 0)}" for at in commonest))
+    elif len(known):
+        quartiles = np.quantile(known, (0.25, 0.5, 0.75), method="nearest")
+        low, median, high = (value_text(feature.kind, each, digits=4) for each in quartiles)
+        text = tr("median {median}, IQR {low} to {high}")
+        parts.append(text.format(median=median, low=low, high=high))
+    if len(known) < len(values):
+        blank = percent_text(1 - len(known) / len(values), 0)
+        parts.append(tr("{share} blank").format(share=blank))
+    return "; ".join(parts)

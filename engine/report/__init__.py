@@ -1,1 +1,0 @@
-"""The report and the printed points card, as documents that HTML and PDF both show."""

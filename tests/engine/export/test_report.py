@@ -1,0 +1,173 @@
+import re
+import xml.etree.ElementTree as ET
+from dataclasses import replace
+from html import escape, unescape
+
+import numpy as np
+import pytest
+from engine.export.subject import Subject
+from engine.training.saving import as_saved
+from msgspec import structs
+
+from engine.evaluation.metrics import headline
+from engine.export.document import Grid
+from engine.export.html import as_html
+from engine.export.performance import figures_of
+from engine.export.report import make_report
+from engine.export.svg import HEIGHT, WIDTH, chart_svg
+from engine.present.charts import Chart, Series
+from engine.study import PRESETS, ColumnChoice, Method, Operating, RowFilter, Validation
+from tests.explained import run_of, write_patients
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    return write_patients(tmp_path_factory.mktemp("Dr Secret") / "cases.csv")
+
+
+@pytest.fixture(scope="module")
+def run(table):
+    return run_of(table)
+
+
+def subject_of(run, number=None, **operating):
+    current = structs.replace(run.study, operating=Operating(**operating))
+    return Subject(as_saved(run, number, current), run)
+
+
+def text_of(subject):
+    body = as_html(make_report(subject)).split("<body>")[1]
+    return " ".join(unescape(re.sub("<[^>]+>", " ", body)).split())
+
+
+def test_the_report_holds_all_that_a_reviewer_looks_for(run):
+    subject = subject_of(run, miss_cost=4)
+    text = text_of(subject)
+    auc = subject.assessment.auc
+    for expected in (
+        f"AUC {auc.value:.3f} (95% CI {auc.interval[0]:.3f} to {auc.interval[1]:.3f})",
+        *("LogitBoost, 30 rounds", "20 %", "5-fold cross-validation", "Rows analysed 150"),
+        *("Predictors by outcome", "LogitBoost", "missing values", "AUC of the card"),
+        *("ROC curve", "Calibration", "Decision curve", "Cost curve", "From total to risk"),
+        "figures are too good: followup_days",
+        "research tool, not a certified medical device",
+        "stumpwise train cases.csv",
+    ):
+        assert expected in text
+    assert "Exploratory" not in text and "ncalibrated" not in text
+
+
+def test_the_page_is_self_contained_and_users_text_stays_text(run):
+    html = as_html(make_report(subject_of(run)))
+    assert "<b>x</b>" not in html and escape("<b>x</b>") in html and "脉搏" in html
+    assert not re.search(r"<script|<link|src=|url\(|@import|href=\"[^#]", html)
+    drawings = re.findall("<svg.*?</svg>", html)
+    assert len(drawings) >= 9
+    assert any("a&b</svg>" in "".join(ET.fromstring(each).itertext()) for each in drawings)
+
+
+@pytest.mark.parametrize("with_run", [True, False])
+def test_no_patient_rare_level_or_folder_gets_in(table, with_run):
+    chosen = {
+        "filters": (RowFilter("patient_name", "is not", "Quillon7"),),
+        "columns": {"patient_name": ColumnChoice(role="predictor")},
+    }
+    run = run_of(table, data=chosen)
+    html = as_html(make_report(Subject(as_saved(run, None, run.study), run if with_run else None)))
+    for secret in "Quillon", "Lonely", "Secret", str(table.parent.parent):
+        assert secret not in html
+
+
+@pytest.mark.parametrize("with_run", [True, False])
+def test_an_identifier_that_is_forced_in_and_repeats_is_withheld(tmp_path, with_run):
+    lines = [f"Quillon{row % 20},{row % 7},{row % 20 < 8}" for row in range(160)]
+    (path := tmp_path / "visits.csv").write_text("\n".join(["patient_name,dose,died", *lines]))
+    run = run_of(path, data={"columns": {"patient_name": ColumnChoice(role="predictor")}})
+    text = text_of(Subject(as_saved(run, None, run.study), run if with_run else None))
+    assert "Quillon" not in text and "The values of patient_name are withheld" in text
+
+
+@pytest.mark.parametrize("with_run", [True, False])
+@pytest.mark.parametrize(
+    ("name", "cell", "secret"),
+    [("MRN", "77319{:02}", "7,?731,?9"), ("date_of_birth", "19{:02}-03-17", r"19\d\d-\d\d")],
+)
+def test_a_number_or_a_birthday_that_is_forced_in_is_withheld(
+    tmp_path, with_run, name, cell, secret
+):
+    lines = [f"{cell.format(30 + row // 4)},{row % 7},{row < 70}" for row in range(160)]
+    (path := tmp_path / "visits.csv").write_text("\n".join([f"{name},dose,died", *lines]))
+    run = run_of(path, data={"columns": {name: ColumnChoice(role="predictor")}})
+    text = text_of(Subject(as_saved(run, None, run.study), run if with_run else None))
+    assert not re.search(secret, text) and f"The values of {name} are withheld" in text
+
+
+def test_the_table_of_predictors_agrees_with_the_data(run):
+    section = make_report(subject_of(run)).sections[2]
+    grid = next(block for block in section.blocks if isinstance(block, Grid))
+    dataset = run.cohort.dataset
+    pulse, events = dataset.predictors[1].values, dataset.labels == 1
+    at = [row[0] for row in grid.rows].index("脉搏")
+    assert grid.rows[at][4].startswith(f"{np.nanmedian(pulse[events]):.4g} (")
+    assert grid.rows[at + 1][1] == "missing"
+    assert grid.rows[at + 1][3].startswith(f"{np.isnan(pulse[~events]).sum()} (")
+
+
+@pytest.mark.parametrize("with_run", [True, False])
+def test_the_marks_follow_the_model(table, run, with_run):
+    def text(subject):
+        return text_of(subject if with_run else replace(subject, run=None))
+
+    assert "round 7 (picked by hand)" in text(subject_of(run, 7))
+    assert "Exploratory" in text(subject_of(run, 7))
+    assert "Exploratory" in text(subject_of(run, source="youden"))
+    assert "Youden" in text(subject_of(run, source="youden"))
+    assert (
+        "the full model's results in view" in text(subject_of(run, source="youden"))
+    ) == with_run
+    assert "marked “at 10 %” are reweighted" in text(subject_of(run, prevalence=0.1))
+    assert "uncalibrated" in text(subject_of(run_of(table, PRESETS["textbook"])))
+    assert "afterwards: followup_days" in text(subject_of(run))
+
+
+@pytest.mark.parametrize("classes", [("no", "yes"), ("a", "b", "c")])
+def test_stored_figures_read_as_fresh_ones(tmp_path, classes):
+    run = run_of(write_patients(tmp_path / "cases.csv", classes=classes))
+    subject = subject_of(run, beta=2, prevalence=0.1)
+    assert figures_of(subject) == headline(subject.assessment, subject.saved.study.operating)
+
+
+@pytest.mark.parametrize(
+    ("method", "validation", "classes", "expected"),
+    [
+        (Method("recommended", "real", 3, 8), Validation(), "ab", "depth up to 3"),
+        (Method(rule="logit", rounds=8), Validation("holdout"), "abcdef", "True classes"),
+        (Method(rule="gradient", rounds=8, depth=2), Validation(repeats=2), "abc", "repeated 2"),
+        (Method(rounds=8, rebalance="under"), Validation("none"), "ab", "has not been validated"),
+        (Method(rule="discrete", resample=True), Validation(folds=2), "ab", "drew rows"),
+        (Method(rounds=8), Validation("date", column="followup_days"), "ab", "latest rows"),
+    ],
+)
+def test_every_kind_of_run_is_reported(tmp_path, method, validation, classes, expected):
+    path = write_patients(tmp_path / "cases.csv", classes=tuple(classes))
+    subject = subject_of(run_of(path, method, validation=validation))
+    text = text_of(subject)
+    assert expected in text and "From total to risk" in text
+    assert not re.search(r"\b(nan|None|False(?! alarm))\b|[{}]", text)
+    assert "only what the model file holds" in text_of(replace(subject, run=None))
+
+
+def test_another_file_is_judged_at_the_models_own_cut_off(run):
+    subject = subject_of(run, source="youden")
+    other = replace(run.training_at(None), held_out=True, description="later.csv, 150 rows")
+    subject = replace(subject, external=other)
+    assert subject.point.cutoff == subject.saved.cutoff
+    assert "Validated on later.csv" in text_of(subject) and "frozen" in text_of(subject)
+    assert "flatter" in text_of(replace(subject, external=run.training_at(None)))
+
+
+def test_lines_that_leave_a_chart_are_cut_at_its_edge():
+    line = Series("line", "line", "model", np.array([-1.0, 2.0]), np.array([-1.0, 2.0]))
+    path = list(ET.fromstring(chart_svg(Chart("\x00", "", "", (line,)))))[-1].get("d")
+    left, bottom, right, top = map(float, re.findall(r"-?[\d.]+", path))
+    assert 0 < left < right < WIDTH and 0 < top < bottom < HEIGHT
