@@ -1,6 +1,6 @@
 """A result as a statistical referee would read it. Each finding says what was seen and what to do.
 
-A warning is a reason not to trust the metrics or the risks. A note is something to report with them.
+A warning is a reason not to trust the metrics or the risks. A note is to be reported with them.
 """
 
 from collections.abc import Iterator
@@ -84,7 +84,8 @@ def _of_run(run: Run) -> Iterator[Check]:
     if follow_up := [name for name, role in run.cohort.roles.items() if role.follow_up]:
         text = tr(
             "Follow-up seems to differ between patients ({names}), so one who was lost early "
-            "counts as free of the event. Use an outcome at a fixed time that every patient reached."
+            "counts as free of the event. Use an outcome at a fixed time that every patient "
+            "reached."
         )
         yield Check("follow_up", "warning", text.format(names=listed(follow_up, 3)))
     if run.inner_losses and run.stop_reason == "rounds":
@@ -209,11 +210,13 @@ def _calibration_in_the_large(assessment: Assessment, point: Point) -> Iterator[
     errors = sampling.weighted(intercept.influence) / len(assessment.events)
     if abs(intercept.value) > Z * sqrt(sampling.inflation * sampling.variance(errors)):
         text = tr(
-            "The risks are too high on these rows: {risk} on average, where {observed} had the event."
+            "The risks are too high on these rows: {risk} on average, where {observed} had "
+            "the event."
         )
         if intercept.value > 0:
             text = tr(
-                "The risks are too low on these rows: {risk} on average, where {observed} had the event."
+                "The risks are too low on these rows: {risk} on average, where {observed} "
+                "had the event."
             )
         risk = sampling.mean(assessment.shifted(assessment.risks, point.operating))
         text = text.format(

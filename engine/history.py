@@ -8,7 +8,7 @@ from .tables.source import Source
 
 
 class Choices(NamedTuple):
-    """All that the user has chosen at one moment, with the bytes that the study's paths stand for."""
+    """All that the user has chosen at one moment, with the bytes of the study's files."""
 
     study: Study
     sources: tuple[Source, ...]

@@ -193,7 +193,7 @@ class Project:
         return replace(self, growing=KeptRun(run, self.round))
 
     def ended_training(self) -> "Project":
-        """A run that came to nothing leaves all as it was. One that repeats a kept run replaces it."""
+        """An unfinished run leaves all as it was. One that repeats a kept run replaces it."""
         project, new = replace(self, training=False, growing=None), self.growing
         if new is None or not new.run.finished:
             return project
@@ -203,7 +203,7 @@ class Project:
         return project._showing(len(self.runs), new)
 
     def rejoined(self, run: Run, round_number: int | None, cutoff: float | None) -> "Project":
-        """The imported model has its run again. `cutoff` is the saved one, if the run picks another."""
+        """The imported model has its run again. Give the saved `cutoff` if the run's differs."""
         project = replace(self, imported=None)._showing(len(self.runs), KeptRun(run, round_number))
         if self.imported and self.imported.study.data == self.study.data:
             project = project.with_cohort(run.cohort)
@@ -306,7 +306,7 @@ def _inputs(study: Study) -> tuple[object, ...]:
 
 
 def _repeats(new: Run, old: Run) -> bool:
-    whole = new.stop_reason != "stopped" and len(new.folds) == len(new.plan.parts)
+    whole = new.stop_reason != "stopped" and len(new.folds) == len(new.plan.folds)
     return whole and (_inputs(new.study), new.cohort.sources) == (
         _inputs(old.study),
         old.cohort.sources,

@@ -75,7 +75,8 @@ def is_project_file(path: Path) -> bool:
 def write_project(project: Project, path: Path, progress: Progress = silent) -> None:
     if path.suffix.lower() == model_file.SUFFIX:
         message = tr(
-            "A project holds patient data, so its name must end in {ending}. {name} would pass for a model, which holds none."
+            "A project holds patient data, so its name must end in {ending}. {name} would "
+            "pass for a model, which holds none."
         )
         raise InputError(message.format(ending=SUFFIX, name=path.name))
     cohorts = [project.cohort, *(kept.run.cohort for kept in project.runs)]
@@ -110,7 +111,7 @@ def read_project(path: Path, progress: Progress = silent) -> Project:
             contents = msgspec.json.decode(archive.read(_CONTENTS))
             model_file.check_version(path, contents["version"], VERSION)
             project = _ready(_Unpacker(archive, path, progress).unpack(contents))
-            project.result()  # parts that do not fit each other show here, before anything is dropped
+            project.result()  # so that parts that do not fit show before the open work is dropped
     except OSError as error:
         message = tr("{name} could not be opened: {cause}.")
         raise InputError(message.format(name=path, cause=error.strerror or error)) from error

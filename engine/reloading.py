@@ -11,7 +11,7 @@ from .errors import InputError
 from .progress import Progress, silent
 from .tables.cohort import Cohort, open_cohort
 from .tables.source import Source, read_source
-from .tables.table import Table
+from .tables.table import Column, Table
 
 
 class Reloaded(NamedTuple):
@@ -39,10 +39,9 @@ def reload(cohort: Cohort, changed: Sequence[Source], progress: Progress = silen
     now = open_cohort(choices, progress, cohort, changed)
     if not (before.dropped_rows or before.untrained_rows):
         return Reloaded(now, 0)
-    names = [name for name, role in cohort.roles.items() if not role.numbers_rows]
-    moved = _new_positions(cohort.table, now.table, names)
+    moved = _new_positions(cohort.table, now.table)
     if cohort.test_table is not None and now.test_table is not None:
-        later = _new_positions(cohort.test_table, now.test_table, names)
+        later = _new_positions(cohort.test_table, now.test_table)
         moved = np.append(moved, np.where(later < 0, -1, later + len(now.table)))
     dropped, untrained = (
         moved[[row for row in rows if row < len(moved)]]
@@ -58,29 +57,34 @@ def reload(cohort: Cohort, changed: Sequence[Source], progress: Progress = silen
     )
 
 
-def _new_positions(old: Table, new: Table, names: Sequence[str]) -> Ints:
+def _new_positions(old: Table, new: Table) -> Ints:
     """[old row]: where it stands in the new table, or -1. Equal rows are paired in their order."""
     import polars as pl
 
     from .tables.export import column_values
 
-    kinds = {column.name: column.kind for column in new.columns}
-    shared = {column.name for column in old.columns if kinds.get(column.name) == column.kind} & set(
-        names
-    )
-    if not shared:
+    later = {column.name: column for column in new.columns}
+    pairs = [
+        (one, other)
+        for one in old.columns
+        if (other := later.get(one.name)) and one.kind == other.kind
+        if not (_counts_rows(one) and _counts_rows(other))
+    ]
+    if not pairs:
         return np.full(len(old), -1)
 
-    def keyed(table: Table) -> pl.DataFrame:
-        columns = sorted(
-            (one for one in table.columns if one.name in shared), key=lambda one: one.name
-        )
-        keys = pl.DataFrame(
-            {"key": pl.DataFrame({one.name: column_values(one) for one in columns}).hash_rows()}
-        )
+    def keyed(columns: Sequence[Column]) -> pl.DataFrame:
+        cells = pl.DataFrame({one.name: column_values(one) for one in columns})
+        keys = pl.DataFrame({"key": cells.hash_rows()})
         return keys.with_columns(turn=pl.int_range(pl.len()).over("key"))
 
-    paired = keyed(old).join(
-        keyed(new).with_row_index("row"), on=["key", "turn"], how="left", maintain_order="left"
+    before, after = map(keyed, zip(*pairs, strict=True))
+    paired = before.join(
+        after.with_row_index("row"), on=["key", "turn"], how="left", maintain_order="left"
     )
     return paired["row"].cast(pl.Int64).fill_null(-1).to_numpy()
+
+
+def _counts_rows(column: Column) -> bool:
+    """A row counter is written anew after a sort, so it does not say who is who."""
+    return column.kind == "number" and bool((np.diff(column.values) == 1).all())

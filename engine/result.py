@@ -1,4 +1,4 @@
-"""A model with its evidence and its cut-off. The window, the commands and every export read this."""
+"""A model with its evidence and its cut-off: what the window, commands and exports all read."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -64,7 +64,7 @@ class Result:
 
     @cached_property
     def cutoff(self) -> float:
-        """The risk from which a case is predicted positive. Every page and file takes it from here."""
+        """The risk from which a case is predicted positive, for every page and file."""
         operating, rows = self.operating, self.assessment or self.training
         if self._frozen is not None:
             return self._frozen
@@ -179,7 +179,7 @@ def result_of(
     external: Predictions | None = None,
     operating: Operating | None = None,
 ) -> Result:
-    """At the source's own operating point, unless another is given. It scores rows, so it is slow."""
+    """At the source's own operating point, unless another is given. Slow: it scores rows."""
     study = source.study
     if study.method.rebalance == "cost":
         # The costs may move, but those that weighted the training are part of the method.

@@ -35,7 +35,7 @@ class RandomCuts:
         return Drawn(self, statistics)
 
     def _draw(self, rng: np.random.Generator) -> Iterator[tuple[Ints, Codes, Codes]]:
-        """Yield each round's columns, with a multiplier and a cut: code x multiplier <= cut goes low.
+        """Yield each round's columns, multipliers and cuts: code x multiplier <= cut goes low.
 
         Bytes wrap round, so an odd multiplier shuffles categories and leaves MISSING in place.
         """

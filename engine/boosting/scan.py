@@ -104,7 +104,7 @@ class Scanner:
 
     @cached_property
     def _by_rows(self) -> list[tuple[slice, Codes]]:
-        """The columns in chunks: each chunk's range of slots, and each [row, column]'s slot in it."""
+        """The columns in chunks: a chunk's range of slots, and each [row, column]'s slot in it."""
         codes, slots, runs = self._bins.codes, self._slots, []
         step = min(_CHUNK_COLUMNS, -(-len(codes) // 2) if self._heavy else len(codes))
         for start in range(0, len(codes), step):

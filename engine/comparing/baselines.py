@@ -36,7 +36,7 @@ def baseline_risks(
 ) -> Floats:
     """The baseline's risks for the rows of `like`: the run's held-out rows, or another file's."""
     doing = tr("Fitting: {method}").format(method=baseline_names()[baseline])
-    parts = run.plan.parts if like.refitted else ()
+    parts = run.plan.folds if like.refitted else ()
 
     def report(done: int, share: float) -> None:
         progress(doing, (done + share) / max(len(parts), 1))
@@ -48,8 +48,8 @@ def baseline_risks(
         risks[0] = fitted_risks(run.training, columns, partial(report, 0))
     for done, part in enumerate(parts):
         training = like.dataset.take(np.flatnonzero(part.training))
-        columns = like.dataset.take(part.judged).predictors
-        places = part.repeat, like.rows.searchsorted(part.judged)
+        columns = like.dataset.take(part.validation).predictors
+        places = part.repeat, like.rows.searchsorted(part.validation)
         risks[places] = fitted_risks(training, columns, partial(report, done))
     return risks
 

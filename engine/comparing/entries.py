@@ -28,7 +28,7 @@ class Score(Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A rank stands in `predictions` in place of every class's risk. NaN is a row without a value."""
+    """In `predictions`, a rank takes the place of each class's risk. NaN marks a blank."""
 
     name: str
     predictions: Predictions

@@ -45,13 +45,13 @@ def validate_card(
         risks = np.empty(assessment.risks.shape)
         for done, fold in enumerate(run.folds):
             progress(tr("Validating the points card"), done / len(run.folds))
-            part, booster = fold.part, Booster.of(fold.model_at(round_number), assessment.focus)
+            part, booster = fold.rows, Booster.of(fold.model_at(round_number), assessment.focus)
             own = fit_card(
                 Contributions(booster, predictions.dataset, np.flatnonzero(part.training)), size
             )
-            entries = predictions.rows.searchsorted(part.judged)
+            entries = predictions.rows.searchsorted(part.validation)
             # Risks, because a point is worth more on one fold's card than on another's.
-            risks[part.repeat, entries] = _risks(own, predictions.dataset, part.judged)
+            risks[part.repeat, entries] = _risks(own, predictions.dataset, part.validation)
     else:
         risks = _risks(card, predictions.dataset, predictions.rows)[None]
     auc = estimate_auc(risks, assessment.events, assessment.sampling)

@@ -207,7 +207,8 @@ def validation_text(result: Result) -> str:
         )
     sentences.append(
         tr(
-            "Confidence intervals are at 95%. That of the AUC rests on DeLong's variance (as a score "
+            "Confidence intervals are at 95%. That of the AUC rests on DeLong's variance "
+            "(as a score "
             "interval in cross-validation and small hold-outs), those of simple proportions are "
             "Wilson's, and the rest come from a seeded bootstrap."
         )

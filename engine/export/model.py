@@ -15,7 +15,7 @@ def export_model(result: Result, path: Path) -> None:
 
 
 def as_saved(result: Result) -> SavedModel:
-    """With the cut-off on show, and the metrics of its own validation. It resamples, so it is slow."""
+    """With the cut-off on show, and its own validation metrics. It resamples, so it is slow."""
     if result.external:
         source = result.run or result.saved
         assert source is not None

@@ -36,7 +36,8 @@ def performance_blocks(result: Result, metrics: list[Metric]) -> list[Block]:
         text = tr(
             "Risks were shifted to a prevalence of {prevalence} before the cut-off was applied. "
             "The cost per case, the net benefit and the metrics marked “at {prevalence}” are "
-            "reweighted to it, and so is calibration; the others describe the validation rows as they "
+            "reweighted to it, and so is calibration; the others describe the validation "
+            "rows as they "
             "are. Log-loss and Brier score are those of the risks before the shift."
         )
         blocks.append(Paragraph(text.format(prevalence=percent_text(prevalence)), "note"))

@@ -103,7 +103,8 @@ def read_model(path: Path) -> SavedModel:
 def check_version(path: Path, version: int, newest: int) -> None:
     if version > newest:
         message = tr(
-            "{name} was saved by a newer Stumpwise (format version {version}). Update Stumpwise to open it."
+            "{name} was saved by a newer Stumpwise (format version {version}). Update "
+            "Stumpwise to open it."
         )
         raise InputError(message.format(name=path.name, version=version))
 

@@ -111,9 +111,9 @@ def _missed(lesson: Lesson, number: int, scores: Floats) -> Bools:
 def untrained_text(count: int, run: Run | None) -> str:
     """What leaving suspect rows out of training means for the metrics."""
     text = tr("Suspect rows left out of training: {count:,}.").format(count=count)
-    if run is None or run.plan.judged_on is None:
+    if run is None or run.plan.validation_set is None:
         return text
-    if run.plan.parts:
+    if run.plan.folds:
         meaning = tr(
             "Only the kept model leaves them out. They were picked with every outcome in view, so "
             "the folds still learn from them, and the metrics are those without this step. A "

@@ -47,8 +47,8 @@ def _is_packed(dataset: Dataset) -> bool:
 
 def _with_datasets(run: Run, change: Callable[[Dataset], Dataset]) -> Run:
     once, plan = cache(change), run.plan  # a run names one dataset in several places
-    if plan.judged_on is not None:
-        plan = replace(plan, judged_on=once(plan.judged_on))
+    if plan.validation_set is not None:
+        plan = replace(plan, validation_set=once(plan.validation_set))
     return replace(
         run, cohort=_cohort_with(run.cohort, once), plan=plan, training=once(run.training)
     )

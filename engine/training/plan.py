@@ -29,7 +29,7 @@ class FoldRows:
     """
 
     training: Bools
-    judged: Ints
+    validation: Ints
     repeat: int
     number: int
 
@@ -39,9 +39,9 @@ class Plan:
     scheme: Literal["test", "cv", "holdout", "date", "site", "none"]
     description: str
     training: Bools  # [row of the study's dataset]: the kept model learns from it
-    judged_on: Dataset | None = None
-    judged: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    parts: tuple[FoldRows, ...] = ()  # with none, the kept model itself is validated
+    validation_set: Dataset | None = None
+    validation: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))  # its rows
+    folds: tuple[FoldRows, ...] = ()  # with none, the kept model itself is validated
     notes: tuple[str, ...] = ()
 
 
@@ -141,13 +141,13 @@ def _by_date(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
     if len(dates) < 2:
         message = tr('"{name}" needs at least two different dates to split on.')
         raise InputError(message.format(name=column.name))
-    first_judged = max(
+    first_later = max(
         np.nanquantile(column.values, 1 - validation.share, method="higher"), dates[1]
     )
-    earlier, later = column.values < first_judged, column.values >= first_judged
+    earlier, later = column.values < first_later, column.values >= first_later
     returning = later & _same_patients(dataset, earlier)
-    judged = np.flatnonzero(later & ~returning)
-    if not len(judged):
+    rows = np.flatnonzero(later & ~returning)
+    if not len(rows):
         raise InputError(tr("Every later row belongs to a patient who also has earlier rows."))
     counted = {
         tr(
@@ -158,11 +158,11 @@ def _by_date(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
         ): returning,
     }
     # A month says enough, and a day could be one patient's.
-    since = value_text(column.kind, first_judged, digits=4)[: 7 if column.kind == "date" else None]
+    since = value_text(column.kind, first_later, digits=4)[: 7 if column.kind == "date" else None]
     description = tr("the {rows:,} latest rows by {name} (from about {since})").format(
-        rows=len(judged), name=column.name, since=since
+        rows=len(rows), name=column.name, since=since
     )
-    return Plan("date", description, allowed & earlier, dataset, judged, notes=_notes(counted))
+    return Plan("date", description, allowed & earlier, dataset, rows, notes=_notes(counted))
 
 
 def _by_site(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:

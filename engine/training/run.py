@@ -22,7 +22,7 @@ from .plan import FoldRows, Plan
 class Fold:
     """One fold of a cross-validation, with the model that it trained."""
 
-    part: FoldRows
+    rows: FoldRows
     model: Model
     auto_round: int
 
@@ -58,30 +58,32 @@ class Run:
     @cached_property
     def _validators(self) -> list[tuple[Fold, Scorer]]:
         """Each model that is validated, on its validation rows. A hold-out is a single fold."""
-        plan, dataset = self.plan, self.plan.judged_on
+        plan, dataset = self.plan, self.plan.validation_set
         if dataset is None:
             return []
-        kept = Fold(FoldRows(plan.training, plan.judged, 0, 0), self.model, self.auto_round)
+        kept = Fold(FoldRows(plan.training, plan.validation, 0, 0), self.model, self.auto_round)
         return [
-            (fold, Scorer(fold.model, rows_of(dataset, fold.part.judged).predictors))
-            for fold in (self.folds if plan.parts else [kept])
+            (fold, Scorer(fold.model, rows_of(dataset, fold.rows.validation).predictors))
+            for fold in (self.folds if plan.folds else [kept])
         ]
 
     def validation_at(self, round_number: int | None) -> Predictions | None:
         """The held-out risks, or None if this run is not validated (yet)."""
         plan, validators = self.plan, self._validators
-        if plan.judged_on is None or not validators:
+        if plan.validation_set is None or not validators:
             return None
-        repeats = max(fold.part.repeat for fold, _ in validators) + 1
-        folds = np.zeros((repeats, len(plan.judged)), dtype=np.intp)
+        repeats = max(fold.rows.repeat for fold, _ in validators) + 1
+        folds = np.zeros((repeats, len(plan.validation)), dtype=np.intp)
         risks = np.empty((*folds.shape, len(self.model.base_rates)))
         for fold, scorer in validators:
-            entries = plan.judged.searchsorted(fold.part.judged) if plan.parts else slice(None)
-            risks[fold.part.repeat, entries] = scorer.risks(len(fold.model_at(round_number).rounds))
-            folds[fold.part.repeat, entries] = fold.part.number
+            entries = (
+                plan.validation.searchsorted(fold.rows.validation) if plan.folds else slice(None)
+            )
+            risks[fold.rows.repeat, entries] = scorer.risks(len(fold.model_at(round_number).rounds))
+            folds[fold.rows.repeat, entries] = fold.rows.number
         return Predictions(
-            dataset=plan.judged_on,
-            rows=plan.judged,
+            dataset=plan.validation_set,
+            rows=plan.validation,
             risks=risks,
             folds=folds,
             base_rates=np.array(self.model.base_rates),

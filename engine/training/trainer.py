@@ -24,19 +24,19 @@ _SECONDS_BETWEEN_SNAPSHOTS = 0.1
 
 
 def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator[Run]:
-    """Yield snapshots of the run as it grows. If `progress` raises Stopped, the last keeps the rounds so far."""
+    """Yield snapshots of the run as it grows. After a Stop, the last has the rounds so far."""
     dataset = cohort.dataset
     if dataset is None:
         raise InputError(cohort.problem)
     plan = make_plan(dataset, cohort.test, study)
-    fits = 1 + len(plan.parts)
+    fits = 1 + len(plan.folds)
     training = _rows_to_learn_from(dataset, plan.training)
     if np.count_nonzero(np.bincount(training.labels, training.weights)) < 2:
         raise InputError(tr("The training rows hold only one class, so there is nothing to learn."))
     fit = Fit(training, study, lambda _doing, share: progress(tr("Preparing the columns"), 0))
     watched = None
-    if plan.judged_on is not None and not plan.parts:
-        watched = _Watched(fit.model(), plan.judged_on, plan.judged)
+    if plan.validation_set is not None and not plan.folds:
+        watched = _Watched(fit.model(), plan.validation_set, plan.validation)
 
     def snapshot() -> Run:
         run = Run(
@@ -69,7 +69,7 @@ def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator
         raise InputError(
             tr("No rule beats chance on these rows: no single predictor tells the classes apart.")
         )
-    if plan.parts and run.stop_reason != "stopped":
+    if plan.folds and run.stop_reason != "stopped":
         yield run
         with suppress(Stopped):
             folds, errors = _cross_validate(dataset, plan, study, len(run.model.rounds), progress)
@@ -86,15 +86,15 @@ def _cross_validate(
 ) -> tuple[tuple[Fold, ...], Floats]:
     """The folds, and their error by round. A fold that ended early stays at its last round."""
     folds, errors, total = [], np.zeros(rounds), 0.0
-    for position, part in enumerate(plan.parts, start=1):
+    for position, part in enumerate(plan.folds, start=1):
         doing = tr("Validating: fold {number} of {count}")
-        doing = doing.format(number=position, count=len(plan.parts))
+        doing = doing.format(number=position, count=len(plan.folds))
 
         def report(_doing: str, share: float, doing: str = doing, done: int = position) -> None:
-            progress(doing, (done + share) / (1 + len(plan.parts)))
+            progress(doing, (done + share) / (1 + len(plan.folds)))
 
         fit = Fit(_rows_to_learn_from(dataset, part.training), study, lambda *_: report("", 0))
-        watched = _Watched(fit.model(), dataset, part.judged)
+        watched = _Watched(fit.model(), dataset, part.validation)
         for number, done in enumerate(fit.rounds(), start=1):
             watched.add(done)
             report("", fit.share_done(number))

@@ -1,4 +1,4 @@
-"""The test file: a second table, on which the model is judged."""
+"""The test file: a second table, on which the model is validated."""
 
 from functools import partial
 from pathlib import Path

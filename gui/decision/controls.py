@@ -132,7 +132,7 @@ class ControlsPanel(DecisionPanel):
         self.workspace.set_operating(prevalence=None if usual else _share(percent))
 
     def _training_percent(self) -> float:
-        """The prevalence that the risks stand for until another is typed, whichever rows are on show."""
+        """The prevalence that the risks assume until another is typed, whatever rows are shown."""
         assessment = on_show(self.workspace)[0]
         return rounded(100 * assessment.predictions.base_rates[assessment.focus])
 

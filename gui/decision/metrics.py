@@ -88,7 +88,8 @@ class SavedMetricsPanel(Panel):
         result = self.workspace.result
         assert result is not None
         self.advice.setText(
-            f"{cutoff_reason(result.operating, result.cutoff)} {next_step(self.workspace, Need.VALIDATION) or ''}"
+            f"{cutoff_reason(result.operating, result.cutoff)} "
+            f"{next_step(self.workspace, Need.VALIDATION) or ''}"
         )
         # With a run, the metrics would be worked out here and now.
         estimates = {} if result.assessment else result.metrics

@@ -1,4 +1,4 @@
-"""Opening a table, and keeping the cohort in step with the data choices. A refusal changes nothing."""
+"""Opening a table, and keeping the cohort in step with the choices. A refusal changes nothing."""
 
 from collections.abc import Callable
 from functools import partial
@@ -106,7 +106,8 @@ class Data:
         def done(changed: list[Source]) -> None:
             if changed:
                 text = tr(
-                    "{names} has changed since it was read. The project still holds the earlier rows."
+                    "{names} has changed since it was read. The project still holds the "
+                    "earlier rows."
                 )
                 text = text.format(names=listed([one.path.name for one in changed]))
                 remedy = Remedy(tr("Reload with the same choices"), partial(self._reload, changed))
@@ -125,7 +126,8 @@ class Data:
             store.apply(store.project.reloaded(found.cohort))
             if found.lost:
                 text = tr(
-                    "Rows that were left out, and are no longer in the file as they were: {count:,}."
+                    "Rows that were left out, and are no longer in the file as they were: "
+                    "{count:,}."
                 )
                 store.messages.show("source", text.format(count=found.lost), "warning")
 

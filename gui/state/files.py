@@ -45,7 +45,9 @@ class Files:
             store.begin(project)
             self.path = path
             store.changed.emit(Change.FILE)
-            validated = project.external or (project.shown and project.shown.run.plan.judged_on)
+            validated = project.external or (
+                project.shown and project.shown.run.plan.validation_set
+            )
             store.page_wanted.emit(
                 "decision" if validated else "training" if project.source else "data"
             )

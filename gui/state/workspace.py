@@ -1,4 +1,4 @@
-"""What panels know: the store, the quick changes to its project, and the jobs that make slow ones."""
+"""What panels know: the store, quick changes to its project, and the jobs that make slow ones."""
 
 import time
 from typing import Any

@@ -79,7 +79,8 @@ class BoundaryPanel(RoundPanel):
             self.quantity,
             tr(
                 "The score is the sum of the rules' votes, and the vote is its sign. The mean vote "
-                "is the score as a share of the most it could be. A risk is set against the cut-off."
+                "is the score as a share of the most it could be. A risk is set against the "
+                "cut-off."
             ),
         )
         form.addRow("", self.solid)

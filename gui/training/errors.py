@@ -62,7 +62,7 @@ class ErrorsPanel(ByRoundPanel):
             return round_title(number, text)
         text = tr("{errors} wrong in training").format(errors=_errors(share, len(run.training)))
         if len(run.test_errors):
-            errors = _errors(float(run.test_errors[number - 1]), len(run.plan.judged))
+            errors = _errors(float(run.test_errors[number - 1]), len(run.plan.validation))
             text += tr(", {errors} held out").format(errors=errors)
             if run.folds and run.inner_losses:  # under Auto the headline differs a little
                 text += tr(" with every fold at this round")

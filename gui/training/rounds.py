@@ -124,7 +124,10 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
         explanation = tr("How many of the {rows:,} held-out rows the vote so far gets wrong.")
         fields.append(
             errors(
-                tr("Held-out"), explanation, lambda row: float(held_out[row]), len(run.plan.judged)
+                tr("Held-out"),
+                explanation,
+                lambda row: float(held_out[row]),
+                len(run.plan.validation),
             )
         )
     return fields

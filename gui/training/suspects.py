@@ -66,7 +66,8 @@ class SuspectsPanel(TrainingPanel):
             self.leave_out,
             self.leave_out.text(),
             tr(
-                "Only the kept model leaves out the ticked rows. The validation rows stay as they are, "
+                "Only the kept model leaves out the ticked rows. The validation rows stay "
+                "as they are, "
                 "and under cross-validation the folds still learn from the ticked ones."
             ),
         )

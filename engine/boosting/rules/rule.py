@@ -12,7 +12,7 @@ TIE = 1e-12  # weights sum to 1, and sums closer than this count as equal
 
 
 class Rule(ABC):
-    """Statistics are [2, lane, row], and their sums [2, lane, leaf]: the gradient, then the hessian.
+    """Statistics are [2, lane, row] and their sums [2, lane, leaf]: gradient, then hessian.
 
     The gradient is a row's weight times its class, -1 or +1. The hessian is what a Newton step
     divides it by: in AdaBoost, the weight itself.

@@ -35,19 +35,19 @@ def test_logistic_regression_is_scikit_learns_on_the_runs_own_folds():
     labels = (x[:, 0] + rng.normal(size=150) > 1000).astype(int)
     run = run_on(dataset_of(x, labels), method=QUICK, validation=Validation(folds=3, repeats=2))
     predictions = rival_of("logistic", run)
-    assert len(run.plan.parts) == 6
-    for part in run.plan.parts:
+    assert len(run.plan.folds) == 6
+    for part in run.plan.folds:
         peer = make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression())
         peer.fit(x[part.training], labels[part.training])
-        expected = peer.predict_proba(x[part.judged])
-        assert predictions.risks[part.repeat, part.judged] == pytest.approx(expected, abs=2e-3)
+        expected = peer.predict_proba(x[part.validation])
+        assert predictions.risks[part.repeat, part.validation] == pytest.approx(expected, abs=2e-3)
     assert np.array_equal(predictions.folds, run.validation_at(None).folds)
 
 
 @pytest.mark.parametrize("rival", baseline_names())
 def test_held_out_rows_have_no_say_in_the_fit_or_its_preparation(baseline, few_trees):
     run = run_on(mixed_dataset(0), method=QUICK, validation=Validation(folds=3))
-    like, (kept, *spoilt) = run.validation_at(None), run.plan.parts[0].predictions
+    like, (kept, *spoilt) = run.validation_at(None), run.plan.folds[0].predictions
     labels, marker = like.dataset.labels.copy(), like.dataset.predictors[1].values.copy()
     labels[spoilt], marker[spoilt] = 1 - labels[spoilt], 1e6
     age, old, *rest = like.dataset.predictors

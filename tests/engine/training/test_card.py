@@ -24,9 +24,11 @@ def test_each_fold_is_judged_on_a_card_made_without_it(number):
     run = run_on(dataset, validation=Validation("cv", folds=3))
     risks = np.empty(len(dataset))
     for fold in run.folds:
-        own_rows = dataset.take(np.flatnonzero(fold.part.training))
+        own_rows = dataset.take(np.flatnonzero(fold.rows.training))
         card = fit_card(Contributions(Booster.of(fold.model_at(number), 1), own_rows), 3)
-        risks[fold.part.judged] = card.risks(card.totals(dataset.take(fold.part.judged).predictors))
+        risks[fold.rows.validation] = card.risks(
+            card.totals(dataset.take(fold.rows.validation).predictors)
+        )
     _, explanation = verdict_of(run, number)
     assert explanation.rebuilt
     assert explanation.card.value == pytest.approx(roc_auc_score(dataset.labels, risks))
@@ -39,7 +41,7 @@ def test_held_out_rows_have_no_say_in_the_card():
     dataset = mixed_dataset(1)
     run = run_on(dataset, validation=Validation("holdout"))
     card, explanation = verdict_of(run)
-    held = dataset.take(run.plan.judged)
+    held = dataset.take(run.plan.validation)
     expected = roc_auc_score(held.labels, card.totals(held.predictors))
     assert explanation.card.value == pytest.approx(expected)
     age = dataset.predictors[0]

@@ -38,10 +38,10 @@ def test_a_fold_is_a_model_of_its_training_rows_alone(method):
     dataset = mixed_dataset(0, rows=121)
     run = run_on(dataset, method=method)
     fold = run.folds[2]
-    alone = Fit(dataset.take(np.flatnonzero(fold.part.training)), run.study)
+    alone = Fit(dataset.take(np.flatnonzero(fold.rows.training)), run.study)
     list(alone.rounds())
     assert fold.model_at(None) == alone.model().at(alone.auto_round)
-    assert not fold.part.training[fold.part.judged].any()
+    assert not fold.rows.training[fold.rows.validation].any()
 
 
 def test_noise_is_judged_as_noise():
@@ -103,7 +103,7 @@ def test_a_split_by_date_trains_on_the_past_and_judges_new_patients():
     dataset = dataset_of({"day": np.arange(100.0)}, np.arange(100) % 2, groups=groups)
     plan = make_plan(dataset, None, Study(validation=Validation("date", column="day")))
     assert np.flatnonzero(plan.training).tolist() == list(range(75))
-    assert plan.judged.tolist() == list(range(75, 99))
+    assert plan.validation.tolist() == list(range(75, 99))
 
 
 def test_each_site_is_judged_by_the_others():
