@@ -34,9 +34,11 @@ class AllCuts:
         batches: list[Batch] = []
         for lane in range(statistics.shape[1]):
             rows = None if member is None else member[lane].nonzero()[0]
-            for _statistic in (0, 1):
-                values = statistics[2, lane]
-                batches.append((rows, values if rows is None else values[rows], sums[2, lane]))
+            for statistic in (0, 1):
+                values = statistics[statistic, lane]
+                batches.append(
+                    (rows, values if rows is None else values[rows], sums[statistic, lane])
+                )
         self.scanner.scan(batches)
         return sums
 

@@ -30,7 +30,7 @@ class LazyCuts:
                 return Histograms(cuts, None, None, self._sums, best)
             cuts.scanner.scan_again(
                 [
-                    (column, statistics[2, lane], self._sums[2, lane])
+                    (column, statistics[statistic, lane], self._sums[statistic, lane])
                     for lane, column in stale
                     for statistic in (0, 1)
                 ]
