@@ -30,7 +30,13 @@ _ROLE_OPTIONS = {
     "count": "count",
 }
 _FIELD_OPTIONS = {"rule": "method", "scheme": "validation", "column": "split-by"}
-_FLAGS = ("resample", "calibrate")
+_OF_THE_SCHEME = {
+    "cv": ("folds", "repeats"),
+    "holdout": ("share",),
+    "date": ("share", "column"),
+    "site": ("column",),
+}
+_DATA_OPTIONS = {"path", "reading", "test_path", "test_reading", "outcome", "events", "columns"}
 
 
 def train_arguments(study: Study) -> list[str] | None:
@@ -41,7 +47,7 @@ def train_arguments(study: Study) -> list[str] | None:
     method = _changes(replace(study.method, training_cost=None), preset)
     if "rule" in method:  # which would otherwise bring a criterion of its own
         method["criterion"] = study.method.criterion
-    if not (_data_fits(data, study.validation) and _method_fits(study, method)):
+    if not (_data_fits(study) and _method_fits(study, method)):
         return None
     if not _operating_fits(operating) or test_name == file_name(data.path):
         return None
@@ -51,7 +57,9 @@ def train_arguments(study: Study) -> list[str] | None:
         options[option] = tuple(name for name, one in data.columns.items() if one.role == role)
     options |= {"preset": preset.preset if preset != Method() else None, **method}
     options |= {"test": test_name, "test_sheet": data.test_reading.sheet if test_name else None}
-    options |= _changes(study.validation, Validation())
+    # Settings keeps the fields of the other schemes, whose options the command would refuse.
+    used = ("scheme", *_OF_THE_SCHEME.get(study.validation.scheme, ()))
+    options |= {k: v for k, v in _changes(study.validation, Validation()).items() if k in used}
     options["cost_ratio"] = operating.miss_cost if operating.miss_cost != 1 else None
     options |= {"prevalence": operating.prevalence, "seed": study.seed}
     arguments = [file_argument(file_name(data.path))]
@@ -66,10 +74,12 @@ def _changes(record: Any, default: Any) -> dict[str, Any]:
     return {field: value for field, value in asdict(record).items() if value != defaults[field]}
 
 
-def _data_fits(data: DataChoices, validation: Validation) -> bool:
+def _data_fits(study: Study) -> bool:
+    data, validation = study.data, study.validation
+    usual = DataChoices(guess_missing_codes=study.method.preset != "textbook")
     return (
-        data.guarded
-        and not (data.filters or data.dropped_rows or data.untrained_rows)
+        _changes(data, usual).keys() <= _DATA_OPTIONS
+        and (validation.scheme != "auto" or _changes(validation, Validation()).keys() <= {"column"})
         and all(one == ColumnChoice(role=one.role) for one in data.columns.values())
         and all(name == data.outcome for name, one in data.columns.items() if one.role == "outcome")
         and (data.test_path is None or validation.scheme in ("auto", "none"))
@@ -93,7 +103,7 @@ def _operating_fits(operating: Operating) -> bool:
 
 
 def _option(name: str, value: Any) -> list[str]:
-    if name in _FLAGS:
+    if value is True:
         return [f"--{name}"]
     values = value if isinstance(value, tuple) else () if value is None else (value,)
     texts = [repr(one).removesuffix(".0") if isinstance(one, float) else str(one) for one in values]

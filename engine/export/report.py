@@ -194,7 +194,9 @@ def _limitations(result: Result) -> list[Block]:
 
 def _repeating(result: Result, held_as: str | None) -> list[Block]:
     run = result.run
-    arguments = train_arguments(result.public_study) if result.picked_round is None else None
+    # Of many classes `train` refuses a cost ratio, though the window sets one for the focus class.
+    refused = len(result.classes) > 2 and result.operating.miss_cost != 1
+    arguments = None if refused or result.picked_round else train_arguments(result.public_study)
     model_name = file_argument(held_as or "model" + SUFFIX)
     if arguments:
         text = tr("In a folder that holds the data, these commands repeat the run and its report:")

@@ -29,7 +29,7 @@ def test_the_report_stands_at_the_round_and_the_costs_on_show(trained, tmp_path)
 def test_a_model_without_its_data_drops_figures_of_another_cut_off(user, make_table, tmp_path):
     user.open(table := make_table())
     user.train(rounds=12)
-    user.do("save", tmp_path / "model.stumpwise")
+    user.do("export_model", tmp_path / "model.stumpwise")
     table.unlink()
     user.open(tmp_path / "model.stumpwise")
     user.do("report", tmp_path / "before.html")

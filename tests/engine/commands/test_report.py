@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from engine.training.saving import save_run
 
 from engine.commands.cli import run_command
+from engine.export.model import export_model
+from engine.result import result_of
 from tests.explained import run_of, write_patients
 
 MAIN = Path(__file__).parents[3] / "main.py"
@@ -15,7 +16,7 @@ MAIN = Path(__file__).parents[3] / "main.py"
 @pytest.fixture
 def model(tmp_path):
     run = run_of(write_patients(tmp_path / "cases.csv"))
-    save_run(tmp_path / "model.stumpwise", run, None, run.study)
+    export_model(result_of(run), tmp_path / "model.stumpwise")
     return tmp_path / "model.stumpwise"
 
 

@@ -6,16 +6,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
-from engine.export.subject import Subject
-from engine.training.saving import as_saved, save_run
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from engine.commands import train
 from engine.export.command import command_line, train_arguments
+from engine.export.model import as_saved, export_model
 from engine.export.report import make_report
 from engine.model.file import read_model
+from engine.result import result_of
 from engine.study import (
     PRESETS,
     ColumnChoice,
@@ -48,7 +48,12 @@ methods = st.builds(
 data = st.builds(
     DataChoices,
     path=st.just("my table.csv"),
-    reading=st.builds(Reading, st.sampled_from([None, ";", " "]), header_row=st.integers(0, 3)),
+    reading=st.builds(
+        Reading,
+        st.sampled_from([None, ";", " "]),
+        header_row=st.integers(0, 3),
+        skip_hidden=st.booleans(),
+    ),
     outcome=names,
     events=st.lists(names, max_size=3).map(tuple),
     columns=st.dictionaries(
@@ -59,17 +64,30 @@ studies = st.builds(
     Study,
     data,
     methods | st.sampled_from(list(PRESETS.values())),
-    st.builds(Validation, st.sampled_from(["auto", "cv", "site"]), column=st.none() | names),
+    st.just(Validation())
+    | st.builds(Validation, st.just("cv"), folds=st.integers(2, 10))
+    | st.builds(Validation, st.sampled_from(["date", "site"]), column=names),
     st.builds(Operating, st.floats(0.01, 1e6), prevalence=st.none() | st.floats(1e-6, 0.9)),
     st.integers(0, 1000),
 )
 
 
-@given(studies)
-def test_the_arguments_are_read_back_as_the_same_study(study):
+def read_back(study):
     parser = ArgumentParser()
     train.add_arguments(parser)
-    assert train._study(parser.parse_args(train_arguments(study))) == study
+    return train._study(parser.parse_args(train_arguments(study)))
+
+
+@given(studies)
+def test_the_arguments_are_read_back_as_the_same_study(study):
+    guesses = study.method.preset != "textbook"
+    study = replace(study, data=replace(study.data, guess_missing_codes=guesses))
+    assert read_back(study) == study
+
+
+def test_settings_of_another_validation_are_left_off():
+    study = Study(DataChoices("a.csv"), validation=Validation("holdout", 10, 2, 0.3, "site"))
+    assert read_back(study).validation == Validation("holdout", share=0.3)
 
 
 @pytest.mark.parametrize(
@@ -80,6 +98,8 @@ def test_the_arguments_are_read_back_as_the_same_study(study):
         Study(DataChoices("a.csv", columns={"age": ColumnChoice(missing_codes=("0",))})),
         Study(DataChoices("a.csv", Reading(separator="\t"))),
         Study(DataChoices("one/a.csv", test_path="other/a.csv")),
+        Study(DataChoices("a.csv", guess_missing_codes=False)),
+        Study(validation=Validation(folds=10)),
         Study(method=Method(calibrate=False)),
         Study(method=replace(PRESETS["textbook"], rounds=None)),
         Study(method=Method(rebalance="cost", training_cost=3)),
@@ -96,9 +116,9 @@ def test_the_command_prompt_gets_double_quotes():
     assert line == 'stumpwise train "my table.csv" --ignore "a&b" age'
 
 
-def repeat(subject, folder):
+def repeat(result, folder, model_name=None):
     """Run the report's own commands in a shell, and return what `train` printed."""
-    blocks = make_report(subject).sections[-1].blocks
+    blocks = make_report(result, model_name).sections[-1].blocks
     commands = next(block.text for block in blocks if block.look == "code")
     script = f'set -e\nstumpwise() {{ "$PYTHON" "$MAIN" "$@" --json; }}\n{commands}'
     environment = os.environ | {"PYTHON": sys.executable, "MAIN": str(MAIN)}
@@ -115,8 +135,8 @@ def test_the_printed_commands_give_the_same_model(tmp_path):
     columns = {name: ColumnChoice(role="ignored") for name in ("ward's name", "<b>x</b>")}
     chosen = {"events": ("-1",), "columns": columns}
     run = run_of(path, data=chosen, operating=Operating(miss_cost=2.5), seed=7, card_size=2)
-    saved = as_saved(run, None, run.study)
-    repeat(Subject(saved, run), tmp_path)
+    saved = as_saved(result_of(run))
+    repeat(result_of(run), tmp_path)
     again = read_model(tmp_path / "repeated.stumpwise")
     assert (again.model, again.cutoff, again.validation) == (
         saved.model,
@@ -129,7 +149,7 @@ def test_the_printed_commands_give_the_same_model(tmp_path):
 @needs_a_shell
 def test_a_picked_round_is_repeated_from_the_saved_model(tmp_path):
     run = run_of(write_patients(tmp_path / "data" / "cases.csv"))
-    saved = save_run(tmp_path / "my model.stumpwise", run, 9, run.study)
-    trained = repeat(Subject(saved, run, model_name="my model.stumpwise"), tmp_path)
+    export_model(result := result_of(run, 9), tmp_path / "my model.stumpwise")
+    trained = repeat(result, tmp_path, "my model.stumpwise")
     assert len(trained["rounds"]) == 9
-    assert trained["test"]["auc"] == saved.validation.metrics["auc"].value
+    assert trained["test"]["auc"] == result.metrics["auc"].value

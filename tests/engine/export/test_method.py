@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from engine.export.subject import Subject
-from engine.training.saving import as_saved
 
 from engine.export.method import method_text, validation_text
+from engine.result import result_of
 from engine.study import PRESETS, ColumnChoice, Method, Validation
+from engine.training.early_stopping import inner_folds
+from engine.training.recipe import make_recipe
 from tests.explained import run_of, write_patients
 
 
@@ -15,44 +16,43 @@ def table(tmp_path_factory):
     return write_patients(tmp_path_factory.mktemp("method") / "cases.csv")
 
 
-def subject_of(run):
-    return Subject(as_saved(run, None, run.study), run)
-
-
 @pytest.mark.parametrize(
     ("rows", "expected", "untrue"),
     [
-        (150, ("in each of 2 of the 4 predictors", "inner 5-fold", "Newton step"), "Gini"),
+        (150, ("in each of 1 of the 3 predictors", "inner 5-fold", "Newton step"), "Gini"),
         (10_000, ("random draw", "inner 5-fold"), "intervals"),
         (21_000, ("among all cuts", "at intervals", "random 20 %", "both parts"), "random draw"),
         (210_000, ("among all cuts", "random 5 %", "not refitted"), "5-fold"),
     ],
 )
 def test_the_default_is_described_as_it_runs_on_a_table_of_this_size(table, rows, expected, untrue):
-    subject = subject_of(run_of(table, Method(), validation=Validation("none")))
-    grown = replace(subject.run, training=subject.run.training.take(np.arange(rows) % 150))
-    text = method_text(replace(subject, run=grown))
+    result = result_of(run_of(table, Method(), validation=Validation("none")))
+    training = result.run.training.take(np.arange(rows) % 150)
+    held = inner_folds(training, np.random.default_rng(0))
+    recipe = make_recipe(Method(), training, early_stopping=True)
+    grown = replace(result.run, training=training, recipe=recipe, inner_folds=held)
+    text = method_text(replace(result, run=grown))
     assert all(words in text for words in expected) and untrue not in text
 
 
 def test_the_textbook_holds_nothing_back_and_shrinks_nothing(table):
-    text = method_text(subject_of(run_of(table, PRESETS["textbook"])))
+    text = method_text(result_of(run_of(table, PRESETS["textbook"])))
     assert "grid" in text and "weighted error" in text
     assert "held-back" not in text and "shrunk" not in text
 
 
 def test_a_run_that_reaches_its_target_did_not_choose_its_rounds_by_log_loss(table):
-    text = method_text(subject_of(run_of(table, Method(target_error=0.4))))
+    text = method_text(result_of(run_of(table, Method(target_error=0.4))))
     assert "reached its target" in text and "log-loss" not in text and "held-back" not in text
 
 
 def test_patients_and_not_rows_are_said_to_be_split(table):
     grouped = run_of(table, data={"columns": {"followup_days": ColumnChoice(role="group")}})
-    assert "Patients were split" in validation_text(subject_of(grouped))
-    text = validation_text(subject_of(run_of(table)))
+    assert "Patients were split" in validation_text(result_of(grouped))
+    text = validation_text(result_of(run_of(table)))
     assert "Rows were split" in text and "screened once, on all rows" in text
 
 
 def test_suspect_rows_are_said_to_stay_in_the_folds(table):
-    text = validation_text(subject_of(run_of(table, data={"untrained_rows": (1, 2)})))
+    text = validation_text(result_of(run_of(table, data={"untrained_rows": (1, 2)})))
     assert "without 2 rows" in text and "the metrics are those without that step" in text

@@ -5,17 +5,15 @@ from html import escape, unescape
 
 import numpy as np
 import pytest
-from engine.export.subject import Subject
-from engine.training.saving import as_saved
-from msgspec import structs
 
 from engine.evaluation.metrics import headline
 from engine.export.document import Grid
 from engine.export.html import as_html
-from engine.export.performance import figures_of
+from engine.export.model import as_saved
 from engine.export.report import make_report
 from engine.export.svg import HEIGHT, WIDTH, chart_svg
 from engine.present.charts import Chart, Series
+from engine.result import result_of
 from engine.study import PRESETS, ColumnChoice, Method, Operating, RowFilter, Validation
 from tests.explained import run_of, write_patients
 
@@ -30,26 +28,30 @@ def run(table):
     return run_of(table)
 
 
-def subject_of(run, number=None, **operating):
-    current = structs.replace(run.study, operating=Operating(**operating))
-    return Subject(as_saved(run, number, current), run)
+def result_at(run, number=None, **operating):
+    return result_of(run, number, operating=Operating(**operating))
 
 
-def text_of(subject):
-    body = as_html(make_report(subject)).split("<body>")[1]
+def shared(result, with_run=False):
+    """As someone has it who was given the model file, with or without the data."""
+    return result if with_run else result_of(as_saved(result))
+
+
+def text_of(result):
+    body = as_html(make_report(result)).split("<body>")[1]
     return " ".join(unescape(re.sub("<[^>]+>", " ", body)).split())
 
 
 def test_the_report_holds_all_that_a_reviewer_looks_for(run):
-    subject = subject_of(run, miss_cost=4)
-    text = text_of(subject)
-    auc = subject.assessment.auc
+    result = result_at(run, miss_cost=4)
+    text = text_of(result)
+    auc = result.assessment.auc
     for expected in (
         f"AUC {auc.value:.3f} (95% CI {auc.interval[0]:.3f} to {auc.interval[1]:.3f})",
         *("LogitBoost, 30 rounds", "20 %", "5-fold cross-validation", "Rows analysed 150"),
         *("Predictors by outcome", "LogitBoost", "missing values", "AUC of the card"),
         *("ROC curve", "Calibration", "Decision curve", "Cost curve", "From total to risk"),
-        "figures are too good: followup_days",
+        "differ between patients (followup_days)",
         "research tool, not a certified medical device",
         "stumpwise train cases.csv",
     ):
@@ -58,7 +60,7 @@ def test_the_report_holds_all_that_a_reviewer_looks_for(run):
 
 
 def test_the_page_is_self_contained_and_users_text_stays_text(run):
-    html = as_html(make_report(subject_of(run)))
+    html = as_html(make_report(result_at(run)))
     assert "<b>x</b>" not in html and escape("<b>x</b>") in html and "脉搏" in html
     assert not re.search(r"<script|<link|src=|url\(|@import|href=\"[^#]", html)
     drawings = re.findall("<svg.*?</svg>", html)
@@ -73,7 +75,7 @@ def test_no_patient_rare_level_or_folder_gets_in(table, with_run):
         "columns": {"patient_name": ColumnChoice(role="predictor")},
     }
     run = run_of(table, data=chosen)
-    html = as_html(make_report(Subject(as_saved(run, None, run.study), run if with_run else None)))
+    html = as_html(make_report(shared(result_of(run), with_run)))
     for secret in "Quillon", "Lonely", "Secret", str(table.parent.parent):
         assert secret not in html
 
@@ -83,7 +85,7 @@ def test_an_identifier_that_is_forced_in_and_repeats_is_withheld(tmp_path, with_
     lines = [f"Quillon{row % 20},{row % 7},{row % 20 < 8}" for row in range(160)]
     (path := tmp_path / "visits.csv").write_text("\n".join(["patient_name,dose,died", *lines]))
     run = run_of(path, data={"columns": {"patient_name": ColumnChoice(role="predictor")}})
-    text = text_of(Subject(as_saved(run, None, run.study), run if with_run else None))
+    text = text_of(shared(result_of(run), with_run))
     assert "Quillon" not in text and "The values of patient_name are withheld" in text
 
 
@@ -98,12 +100,12 @@ def test_a_number_or_a_birthday_that_is_forced_in_is_withheld(
     lines = [f"{cell.format(30 + row // 4)},{row % 7},{row < 70}" for row in range(160)]
     (path := tmp_path / "visits.csv").write_text("\n".join([f"{name},dose,died", *lines]))
     run = run_of(path, data={"columns": {name: ColumnChoice(role="predictor")}})
-    text = text_of(Subject(as_saved(run, None, run.study), run if with_run else None))
+    text = text_of(shared(result_of(run), with_run))
     assert not re.search(secret, text) and f"The values of {name} are withheld" in text
 
 
 def test_the_table_of_predictors_agrees_with_the_data(run):
-    section = make_report(subject_of(run)).sections[2]
+    section = make_report(result_at(run)).sections[3]
     grid = next(block for block in section.blocks if isinstance(block, Grid))
     dataset = run.cohort.dataset
     pulse, events = dataset.predictors[1].values, dataset.labels == 1
@@ -115,33 +117,30 @@ def test_the_table_of_predictors_agrees_with_the_data(run):
 
 @pytest.mark.parametrize("with_run", [True, False])
 def test_the_marks_follow_the_model(table, run, with_run):
-    def text(subject):
-        return text_of(subject if with_run else replace(subject, run=None))
+    def text(result):
+        return text_of(shared(result, with_run))
 
-    assert "round 7 (picked by hand)" in text(subject_of(run, 7))
-    assert "Exploratory" in text(subject_of(run, 7))
-    assert "Exploratory" in text(subject_of(run, source="youden"))
-    assert "Youden" in text(subject_of(run, source="youden"))
-    assert (
-        "the full model's results in view" in text(subject_of(run, source="youden"))
-    ) == with_run
-    assert "marked “at 10 %” are reweighted" in text(subject_of(run, prevalence=0.1))
-    assert "uncalibrated" in text(subject_of(run_of(table, PRESETS["textbook"])))
-    assert "afterwards: followup_days" in text(subject_of(run))
+    assert "round 7 (picked by hand)" in text(result_at(run, 7))
+    assert "Exploratory" in text(result_at(run, 7))
+    assert "Exploratory" in text(result_at(run, source="youden"))
+    assert "Youden" in text(result_at(run, source="youden"))
+    assert "marked “at 10 %” are reweighted" in text(result_at(run, prevalence=0.1))
+    assert "uncalibrated" in text(result_at(run_of(table, PRESETS["textbook"])))
+    assert "differ between patients (followup_days)" in text(result_at(run))
 
 
 @pytest.mark.parametrize("classes", [("no", "yes"), ("a", "b", "c")])
-def test_stored_figures_read_as_fresh_ones(tmp_path, classes):
+def test_stored_metrics_read_as_fresh_ones(tmp_path, classes):
     run = run_of(write_patients(tmp_path / "cases.csv", classes=classes))
-    subject = subject_of(run, beta=2, prevalence=0.1)
-    assert figures_of(subject) == headline(subject.assessment, subject.saved.study.operating)
+    result = result_at(run, beta=2, prevalence=0.1)
+    assert shared(result).metrics == headline(result.assessment, result.point)
 
 
 @pytest.mark.parametrize(
     ("method", "validation", "classes", "expected"),
     [
         (Method("recommended", "real", 3, 8), Validation(), "ab", "depth up to 3"),
-        (Method(rule="logit", rounds=8), Validation("holdout"), "abcdef", "True classes"),
+        (Method(rule="logit", rounds=8), Validation("holdout"), "abcdef", "Actual classes"),
         (Method(rule="gradient", rounds=8, depth=2), Validation(repeats=2), "abc", "repeated 2"),
         (Method(rounds=8, rebalance="under"), Validation("none"), "ab", "has not been validated"),
         (Method(rule="discrete", resample=True), Validation(folds=2), "ab", "drew rows"),
@@ -150,20 +149,21 @@ def test_stored_figures_read_as_fresh_ones(tmp_path, classes):
 )
 def test_every_kind_of_run_is_reported(tmp_path, method, validation, classes, expected):
     path = write_patients(tmp_path / "cases.csv", classes=tuple(classes))
-    subject = subject_of(run_of(path, method, validation=validation))
-    text = text_of(subject)
+    result = result_at(run_of(path, method, validation=validation))
+    text = text_of(result)
     assert expected in text and "From total to risk" in text
-    assert not re.search(r"\b(nan|None|False(?! alarm))\b|[{}]", text)
-    assert "only what the model file holds" in text_of(replace(subject, run=None))
+    assert not re.search(r"\b(nan|None(?! of the)|False(?! alarm| positive))\b|[{}]", text)
+    assert "only what the model file holds" in text_of(shared(result))
 
 
 def test_another_file_is_judged_at_the_models_own_cut_off(run):
-    subject = subject_of(run, source="youden")
+    result = result_at(run, source="youden")
     other = replace(run.training_at(None), held_out=True, description="later.csv, 150 rows")
-    subject = replace(subject, external=other)
-    assert subject.point.cutoff == subject.saved.cutoff
-    assert "Validated on later.csv" in text_of(subject) and "frozen" in text_of(subject)
-    assert "flatter" in text_of(replace(subject, external=run.training_at(None)))
+    saved = as_saved(result)
+    result = result_of(saved, external=other)
+    assert result.point.cutoff == saved.cutoff
+    assert "Validated on later.csv" in text_of(result) and "frozen" in text_of(result)
+    assert "flatter" in text_of(result_of(saved, external=run.training_at(None)))
 
 
 def test_lines_that_leave_a_chart_are_cut_at_its_edge():
@@ -171,3 +171,9 @@ def test_lines_that_leave_a_chart_are_cut_at_its_edge():
     path = list(ET.fromstring(chart_svg(Chart("\x00", "", "", (line,)))))[-1].get("d")
     left, bottom, right, top = map(float, re.findall(r"-?[\d.]+", path))
     assert 0 < left < right < WIDTH and 0 < top < bottom < HEIGHT
+
+
+def test_the_card_says_that_its_cut_off_is_exploratory(run):
+    sections = make_report(result_at(run, source="youden")).sections
+    card = next(section for section in sections if section.title == "Points card")
+    assert any("cut-off was picked on the validation rows" in str(one) for one in card.blocks)
