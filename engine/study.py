@@ -28,6 +28,14 @@ Cost = Annotated[float, Meta(ge=1e-6, le=1e12)]
 RowNumber = Annotated[int, Meta(ge=0)]
 
 
+class Mapped(Struct, frozen=True):
+    """A value that is read as another. Read as itself, it is confirmed to be no slip."""
+
+    column: str
+    value: str
+    read_as: str
+
+
 class Reading(Struct, frozen=True):
     """How a file becomes cells."""
 
@@ -42,6 +50,7 @@ class Reading(Struct, frozen=True):
     first_row: Annotated[int, Meta(ge=1)] | None = None
     last_row: Annotated[int, Meta(ge=1)] | None = None
     skip_hidden: bool = False  # leave out the rows that a sheet hides
+    mapped: tuple[Mapped, ...] = ()
 
 
 class ColumnChoice(Struct, frozen=True):
@@ -50,6 +59,7 @@ class ColumnChoice(Struct, frozen=True):
     kind: Kind | None = None
     role: Role | None = None
     missing_codes: tuple[str, ...] = ()
+    keep_codes: bool = False  # what looks like a missing code, such as 9999, is a real value
 
 
 class RowFilter(Struct, frozen=True):

@@ -34,6 +34,7 @@ class RawColumn:
     labels: Mapping[str, str] = field(default_factory=dict)  # by the canonical text of the code
     missing_codes: tuple[str, ...] = ()
     description: str = ""
+    unit: str = ""  # of a duration: a key of `durations.SECONDS`
 
     def __len__(self) -> int:
         cells = self.codes if self.numbers is None else self.numbers
@@ -91,6 +92,16 @@ class Cells:
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     written: "pl.DataFrame | None" = None  # the cells unchanged, if they were asked for
+    hidden_rows: int = 0
+    encodings: tuple[tuple[str, str], ...] = ()  # as in Table
+
+
+@dataclass(frozen=True)
+class RawRows:
+    """A file's first and last rows as they stand, for the user to point at."""
+
+    numbers: tuple[int, ...]  # from 1, as Reading counts them
+    cells: tuple[Sequence[str], ...]
 
 
 @dataclass(frozen=True)
@@ -102,6 +113,7 @@ class Request:
     progress: Progress = silent
     names: frozenset[str] = frozenset()  # level keys of names that are sought; they mark the header
     keep_written: bool = False
+    spelt: frozenset[str] = frozenset()  # level keys of columns in which 01882 is not 1882
 
     @property
     def path(self) -> Path:

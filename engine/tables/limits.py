@@ -4,7 +4,7 @@ from ..errors import InputError
 from ..language import tr
 
 MAX_BYTES = 8 * 2**30
-MAX_UNPACKED_WORKBOOK_BYTES = 2 * 2**30
+MAX_UNPACKED_BYTES = 2 * 2**30  # of a workbook or an archive
 MAX_LINE_LENGTH = 16 * 2**20
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 100_000

@@ -28,6 +28,7 @@ class CellRules(Struct, frozen=True):
     unit: str = ""  # written with the numbers, such as % or kg
     literal_marks: tuple[str, ...] = ()  # categories that only look missing, such as the region NA
     labels: tuple[tuple[str, str], ...] = ()  # the file's codes, each with its value label
+    keeps_spelling: bool = False  # 01882 is not 1882, nor 345.10 345.1
 
 
 def level_key(level: str) -> str:
@@ -51,6 +52,8 @@ class Column:
     levels: tuple[str, ...] = ()
     rules: CellRules = field(default_factory=CellRules)
     doubt: str = ""  # why some values may be misread. It quotes a cell, so it is never a note
+    guessed_codes: tuple[str, ...] = ()  # those of `rules.missing_codes` that nobody stated
+    description: str = ""  # the file's own, such as SPSS's variable label
 
     @property
     def has_levels(self) -> bool:
@@ -95,6 +98,9 @@ class Table:
     reading: Reading = field(default_factory=Reading)  # as it was worked out
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what was skipped, merged or reinterpreted; never a patient's cell
+    hidden_rows: int = 0  # that the sheet hides, whether or not they were left out
+    # If the encoding is uncertain: the likely ones, the one in use first, with words as each reads.
+    encodings: tuple[tuple[str, str], ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

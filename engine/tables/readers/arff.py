@@ -7,7 +7,9 @@ from dataclasses import replace
 from ...errors import InputError
 from ...language import tr
 from ..cells import Cells, RawColumn, Request
+from ..numbers import clean
 from ..table import listed
+from .date_patterns import dated, strptime_pattern
 from .declared import declared_cells
 from .dialect import Record
 from .text import open_text
@@ -23,26 +25,41 @@ Lines = Iterator[tuple[int, str]]
 
 
 def read(request: Request) -> Cells:
-    stream, encoding, _ = open_text(request)
-    with stream:
+    text = open_text(request)
+    with text.stream as stream:
         stripped = ((number, line.strip("\ufeff \t\n")) for number, line in enumerate(stream, 1))
         lines = ((number, line) for number, line in stripped if line and line[0] != "%")
-        declared, body = _header(lines), _Body()
-        cells = declared_cells(declared, body.records(lines, declared), request, encoding)
-    return replace(cells, notes=(*cells.notes, *body.notes()))
+        (declared, patterns), body = _header(lines), _Body()
+        cells = declared_cells(declared, body.records(lines, declared), request)
+    columns = tuple(
+        dated(column, patterns[column.name]) if column.name in patterns else column
+        for column in cells.columns
+    )
+    return text.described(replace(cells, columns=columns, notes=(*cells.notes, *body.notes())))
 
 
-def _header(lines: Lines) -> list[RawColumn]:
+def _header(lines: Lines) -> tuple[list[RawColumn], dict[str, str]]:
+    """The columns, and the pattern of each date that declares one."""
     columns: list[RawColumn] = []
+    patterns = {}
     for number, line in lines:
         if line.lower().startswith("@data") and columns:
-            return columns
+            return columns, patterns
         if found := _ATTRIBUTE.fullmatch(line):
-            columns.append(_attribute(_unquoted(found[1]), found[2], number))
+            name, kind = _unquoted(found[1]), _uncommented(found[2])
+            columns.append(_attribute(name, kind, number))
+            if kind.lower().startswith("date") and (pattern := strptime_pattern(_unquoted(kind[4:]))):
+                patterns[clean(name)] = pattern
+                columns[-1] = RawColumn(name, kind="date")
         elif not line.lower().startswith("@relation"):
             message = tr("Line {line} is not part of an ARFF header, which ends with @data.")
             raise InputError(message.format(line=number))
     raise InputError(tr("The ARFF file has no @data line, so it seems to be cut short."))
+
+
+def _uncommented(line: str) -> str:
+    found = _BEFORE_COMMENT.match(line) if "%" in line else None
+    return found[1].rstrip() if found else line
 
 
 def _attribute(name: str, kind: str, line: int) -> RawColumn:
@@ -77,8 +94,7 @@ class _Body:
     def records(self, lines: Lines, declared: Sequence[RawColumn]) -> Iterator[Record]:
         zeros = [column.levels[0] if column.levels else "0" for column in declared]
         for row, (number, line) in enumerate(lines, 1):
-            if "%" in line and (found := _BEFORE_COMMENT.match(line)):
-                line = found[1].rstrip()
+            line = _uncommented(line)
             if line.endswith("}"):
                 line, weights = _WEIGHT.subn("", line)
                 self._weighted += weights

@@ -11,9 +11,10 @@ import polars as pl
 from ...arrays import Floats, Ints
 from ...language import tr
 from ..cells import RawColumn, Request, compacted
+from ..codes import may_be_codes
 from ..limits import check_shape
 from ..numbers import EXACT_DIGITS, proven_mark
-from ..table import Mark
+from ..table import Mark, level_key
 from .frames import numbered
 from .row_shapes import Row
 
@@ -38,17 +39,24 @@ class Collector:
     """
 
     def __init__(
-        self, sample: Sequence[Row], width: int, request: Request, separator: str | None = None
+        self, sample: Sequence[Row], names: Row, width: int, request: Request, separator: str | None = None
     ) -> None:
         """Without a `separator`, the cells are a sheet's or a program's, and 1.234 is a number."""
         self._progress, decimal = request.progress, request.reading.decimal
         columns = list(zip_longest(*sample, fillvalue=""))[:width]
         numbers = [_numeric_cells(cells) for cells in columns] + [""] * (width - len(columns))
+        self._padded = [bool(text and _PADDED.search(text)) for text in numbers]
+        self._headings = [*names, *[""] * (width - len(names))]
+        for position, cells in enumerate(columns):
+            name = self._headings[position] or f"Column {position + 1}"
+            spelt = request.spelt and level_key(name) in request.spelt
+            if spelt or may_be_codes(cells, numbers[position] or ""):
+                numbers[position] = None
         self._proven = [_proven(text or "") for text in numbers]
         unproven = separator is not None and "." not in self._proven
         # In a second file even a lone 1.234 may be a thousand and more: training can tell.
         wary = separator == ";" or "," in self._proven or (unproven and bool(request.names))
-        usual = decimal or proven_mark(self._proven) or "."
+        usual = decimal or (None if separator == "," else proven_mark(self._proven)) or "."
         self.marks: list[Mark | None] = []
         for text, proven in zip(numbers, self._proven, strict=True):
             if text is None:
@@ -56,7 +64,6 @@ class Collector:
                 continue
             doubtful = wary or (unproven and "." in text and bool(_WHOLE.search(text)))
             self.marks.append(decimal or proven or _unproven_mark(text, usual, doubtful))
-        self._padded = [bool(text and _PADDED.search(text)) for text in numbers]
         self.rows = 0
         self.expected_rows = 0  # a good guess saves the columns from being copied as they grow
         self.written: list[pl.DataFrame] | None = [] if request.keep_written else None
@@ -147,7 +154,7 @@ class Collector:
             for row in np.flatnonzero(block.max(axis=1) >= 0).tolist():
                 self._codes[positions[row]].append((self.rows, block[row]))
 
-    def columns(self, names: Sequence[str]) -> list[RawColumn]:
+    def columns(self) -> list[RawColumn]:
         # Each block numbered its own texts, so the same text still has several numbers.
         distinct, renumbered = numbered(pl.concat([pl.Series(dtype=pl.String), *self._texts]))
         texts = np.array(distinct.to_list(), object)
@@ -155,7 +162,7 @@ class Collector:
         columns = []
         for position, mark in enumerate(self.marks):
             self._progress(tr("Reading the file"), 1)
-            name = names[position] if position < len(names) else ""
+            name = self._headings[position]
             self._numbers[position].resize(self.rows if mark else 0, refcheck=False)
             numbers = self._numbers[position] if mark else None
             column = RawColumn(

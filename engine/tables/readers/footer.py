@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from ...errors import InputError
 from ...language import tr
+from ...study import Reading
 from ..table import level_key
 from .row_shapes import VALUE, WORDS, Row, RowShapes, count_filled, fill, is_ruled, shape_of
 
@@ -26,7 +28,7 @@ def count_footers(rows: Sequence[Row], profile: RowShapes) -> int:
     # A gap sets the sparse rows below it apart, unless gaps or sparse rows are the table's habit.
     irregular = sum(profile.is_sparse(shape) for shape in shapes[:last_full])
     gaps_count = last_full > 0 and 4 * irregular <= last_full
-    end = _second_table(rows, shapes, profile)
+    end = _set_apart(rows, shapes, profile)
     for position in reversed(range(end)):
         row, shape = rows[position], shapes[position]
         lowest = end == position + 1
@@ -41,18 +43,27 @@ def count_footers(rows: Sequence[Row], profile: RowShapes) -> int:
     return len(rows) - end
 
 
-def _second_table(rows: Sequence[Row], shapes: Sequence[str], profile: RowShapes) -> int:
-    """Where a legend or a summary starts: below a gap, with words in place of numbers."""
-    start, worded = len(rows), False
+def _set_apart(rows: Sequence[Row], shapes: Sequence[str], profile: RowShapes) -> int:
+    """Where a legend or a summary starts: below a gap, with cells that do not suit the columns."""
+    start, foreign = len(rows), False
     for position in reversed(range(1, len(rows))):
-        among = profile.among_values(shapes[position])
-        if VALUE in among and WORDS not in among:
+        misplaced = profile.misplaced_share(shapes[position])
+        if not misplaced and VALUE in profile.among_values(shapes[position]):
             break
-        worded |= WORDS in among and VALUE not in among
-        if worded and not fill(shapes[position]) and fill(shapes[position - 1]):
+        foreign |= misplaced >= 0.5
+        if foreign and not fill(shapes[position]) and fill(shapes[position - 1]):
             start = position
     # Where every other line is blank, a gap sets nothing apart.
     return start if 4 * count_filled(rows[:start]) >= 3 * start else len(rows)
+
+
+def cut_off_notes(below: int, asked: Reading) -> list[str]:
+    """`below` is the number of the file's rows under the last one that the user chose."""
+    if below < 0:
+        message = tr("The last row of data cannot be row {row:,}: the file has {count:,} rows.")
+        raise InputError(message.format(row=asked.last_row, count=(asked.last_row or 0) + below))
+    message = tr("Rows below the chosen last row, which were skipped: {count:,}.")
+    return [message.format(count=below)] if below else []
 
 
 def footer_notes(footers: Sequence[Row]) -> list[str]:

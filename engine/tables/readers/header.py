@@ -26,6 +26,7 @@ from .row_shapes import (
     is_commented,
     is_ruled,
 )
+from .transposed import transposed_notes
 
 _LAST_HEADER_ROW = 60
 _MOST_HEADER_ROWS = 3
@@ -59,7 +60,7 @@ def find_header(rows: Sequence[Row], request: Request) -> Header:
     span = range(span.start, min(span.stop, start))
     if asked.last_row is not None and asked.last_row <= start:
         raise InputError(tr("The last row of data cannot come before the first."))
-    notes = []
+    notes = transposed_notes(rows)
     if titles := count_filled(rows[: span.start if span else start]):
         message = tr("Title rows above the table, which were skipped: {count}.")
         notes.append(message.format(count=titles))
@@ -108,7 +109,7 @@ def _header_rows(profile: RowShapes, request: Request) -> tuple[range, int]:
         top -= 1
     if asked.header_rows:
         bottom = top + asked.header_rows
-    elif request.names:  # a model may have learnt the names of the lowest row alone
+    elif request.names and top + 1 < bottom:  # a model may have learnt the names of the lowest row alone
         top = max(range(top, bottom), key=lambda n: _sought(joined(rows[n:bottom]), request.names))
     return range(top, bottom), max(start, bottom)
 
@@ -202,6 +203,8 @@ def _could_be_names(profile: RowShapes, position: int, first: bool) -> bool:
         return (first and WORDS in among) or 2 * recurring < shape.count(WORDS)
     if recurring:
         return False
+    if profile.strangers(position) > 1:
+        return True
     return among.count(WORDS) >= among.count(VALUE) or _numbers_are_names(profile, position)
 
 
@@ -244,8 +247,10 @@ def _continues_header(profile: RowShapes, position: int, names: Row) -> bool:
         return True
     among = profile.among_values(profile.shapes[position])
     words = among.count(WORDS)
-    if not words or among.count(VALUE) > words // 4 or profile.recurring(row, position + 1):
+    if among.count(VALUE) > words // 4 or profile.recurring(row, position + 1):
         return False
+    if not words:  # a survey of categories alone has its questions under its names
+        return profile.strangers(position) > 2
     cells = [cell.strip() for cell in row if cell.strip()]
     units = any(map(_UNIT.fullmatch, cells))
     return words > 1 or len(cells) == 1 or units or _fills_gaps(row, names)

@@ -1,5 +1,6 @@
 """Rows that have more or fewer cells than the table has columns."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -22,6 +23,7 @@ class Mender:
     strict: bool  # no row may be left out, as when each must get a risk
     seen: int = 0
     remarks: int = 0
+    short: Counter[int] = field(default_factory=Counter)  # rows, by their number of cells
     padded: list[int] = field(default_factory=list)
     broken: list[tuple[int, int, int]] = field(default_factory=list)  # line, row, cells
 
@@ -30,6 +32,8 @@ class Mender:
         for line, cells in records:
             self.seen += 1
             lacking = self.width - len(cells)
+            if lacking > 0 and len(cells) > 1:
+                self.short[len(cells)] += 1
             if not lacking:
                 rows.append(cells)
             elif lacking < 0 and not "".join(cells[self.width :]).strip():
@@ -47,6 +51,12 @@ class Mender:
         if len(self.broken) > max(1000, self.seen / 2):
             self._refuse()
         return rows
+
+    def check_header_fits(self) -> None:
+        """If nearly every row is short, a name too many may stand anywhere in the header."""
+        width, count = max(self.short.items(), key=lambda one: one[1], default=(0, 0))
+        if count > 1 and count >= (1 - _MOST_BROKEN) * (self.seen - self.remarks):
+            raise misfit(self.width, width)
 
     def notes(self) -> list[str]:
         """What was done, or a refusal if too much is broken."""
@@ -78,4 +88,17 @@ class Mender:
 
 
 def _is_remark(cells: Row, profile: RowShapes) -> bool:
-    return is_commented(cells) or (len(cells) == 1 and not profile.fits(cells))
+    return is_commented(cells) or (len(cells) == 1 and cells[0].startswith("#")) or (len(cells) == 1 and not profile.fits(cells))
+
+
+def misfit(names: int, cells: int) -> InputError:
+    message = (
+        tr("Every row is one cell short of the header, which has {names} names.")
+        if names == cells + 1
+        else tr("The header has {names} names, but the rows have {cells} cells.")
+    )
+    advice = tr(
+        "No name can be trusted to stand over its column. Check the separator, and put any name "
+        "or cell that holds it in quotes."
+    )
+    return InputError(f"{message.format(names=names, cells=cells)} {advice}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median
 
+from ..durations import clock_hours
 from ..marks import NO_VALUE, is_error
 from ..numbers import clean, is_plain, parse_number
 from ..table import level_key
@@ -15,6 +16,7 @@ Row = Sequence[str]  # cells as written
 VALUE, WORDS, MARK, BLANK = "v", "w", "m", " "  # a value is a number or a date
 HEAD_ROWS = 150  # that are looked at
 _COLUMNS_LOOKED_AT = 300
+_ROWS_A_CATEGORY = 5
 _RULED = re.compile(r"[:+| ]*[-–—=_`~*$€£%][-–—=_`~*$€£%:+| ]*")
 _ALSO_NAMES = ("x", "X", "Na")
 
@@ -35,7 +37,7 @@ def _letter(cell: str) -> str:
     number = parse_number(text)
     # 1st and 24h are names as often as values.
     measured = number and (not number.unit.isalpha() or " " in text)
-    return VALUE if measured or parse_date(text) else WORDS
+    return VALUE if measured or parse_date(text) or clock_hours(text) is not None else WORDS
 
 
 def fill(shape: str) -> int:
@@ -66,7 +68,7 @@ class RowShapes:
         full = full or [shape for shape in self.shapes if fill(shape)]
         columns = ["".join(column) for column in zip_longest(*full, fillvalue=BLANK)]
         self.valued = [0 < column.count(VALUE) >= column.count(WORDS) for column in columns]
-        self._wordy = [WORDS in column and VALUE not in column for column in columns]
+        self._wordy = [column.count(WORDS) > 4 * column.count(VALUE) for column in columns]
         self.usual_fill = median([fill(shape) for shape in full] or [0])
 
     def is_sparse(self, shape: str) -> bool:
@@ -82,6 +84,25 @@ class RowShapes:
         pairs = zip(shape, self._wordy, strict=False)
         misplaced = any(cell == VALUE and wordy for cell, wordy in pairs)
         return not misplaced and WORDS not in self.among_values(shape)
+
+    def misplaced_share(self, shape: str) -> float:
+        """Of a row's words and values, the share that stands in a column of the other sort."""
+        cells = [
+            cell == (WORDS if valued else VALUE)
+            for cell, valued, wordy in zip(shape, self.valued, self._wordy, strict=False)
+            if cell in (WORDS, VALUE) and (valued or wordy)
+        ]
+        return sum(cells) / max(len(cells), 1)
+
+    def strangers(self, position: int) -> int:
+        """In how many columns of a few categories the row holds a word that no later row has."""
+        row, below, count = self.rows[position], self.rows[position + 1 :], 0
+        for column, cell in enumerate(self.shapes[position]):
+            if cell == WORDS:
+                others = [one[column] for one in below if column < len(one) and one[column]]
+                few = len(others) >= _ROWS_A_CATEGORY * max(len(set(others)), 2)
+                count += few and row[column] not in others
+        return count
 
     def recurring(self, row: Row, start: int = 0) -> int:
         """How many of a row's words stand in the same column of another row, from `start` on."""

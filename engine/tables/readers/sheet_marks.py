@@ -18,6 +18,7 @@ class SheetMarks:
     merges: list[Merge] = field(default_factory=list)
     errors: set[Cell] = field(default_factory=set)  # such as #DIV/0!
     uncalculated: set[Cell] = field(default_factory=set)  # formulas without a stored value
+    times: dict[Cell, str] = field(default_factory=dict)  # durations that fastexcel leaves blank
     hidden_rows: set[int] = field(default_factory=set)
 
 
@@ -27,10 +28,10 @@ def marked(grid: pl.DataFrame, marks: SheetMarks, margin: int) -> pl.DataFrame:
     `margin` is the number of the sheet's columns that lie to the left of the grid.
     """
     changes: dict[int, dict[int, str | None]] = {}
-    for cells, text in ((marks.errors, "#N/A"), (marks.uncalculated, None)):
-        for row, column in cells:
-            if row < grid.height and 0 <= column - margin < grid.width:
-                changes.setdefault(column - margin, {})[row] = text
+    texts = dict.fromkeys(marks.errors, "#N/A") | marks.times | dict.fromkeys(marks.uncalculated)
+    for (row, column), text in texts.items():
+        if row < grid.height and 0 <= column - margin < grid.width:
+            changes.setdefault(column - margin, {})[row] = text
     grid, changes = _changed(grid, changes), {}
     if not marks.merges:
         return grid

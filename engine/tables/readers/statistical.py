@@ -17,10 +17,13 @@ from ..cells import Cells, RawColumn, Request
 from ..limits import check_shape
 from ..numbers import canonical, clean, number_text
 from ..table import listed
-from . import damaged
+from ..values import distinct
+from .epochs import as_declared
 from .frames import as_written, raw_column
+from .refusals import damaged
 
 _BATCH_CELLS = 2_000_000  # between two reports of progress
+_MOST_CODES = 20
 _TRANSPORT_RECORD = 80  # bytes. Such a file states no number of rows, so only this shows a cut
 _MOST_BATCHES = 10  # as each has to skip the rows of those before it
 
@@ -35,15 +38,22 @@ def read(request: Request) -> Cells:
         ValueError,
     ) as error:
         raise damaged(request, error) from error
-    columns, declared = [], []
-    stored = [_as_stored(series, about) for series in frame]
-    for series in stored:
+    columns, declared, stored = [], [], []
+    for series in frame:
+        series = _as_stored(series, about)
         column = _described(raw_column(series), about)
         missing = _declared_missing(column, about.missing_ranges.get(series.name, []))
         if count := np.count_nonzero(missing):
             declared.append(f"{series.name} ({count:,})")
             column = _blanked(column, missing)
+        display = about.original_variable_types.get(series.name) or ""
+        if column.numbers is not None:
+            times = as_declared(column.numbers, display, _program(request))
+            if times is not None:
+                series = times.alias(series.name)
+                column = replace(raw_column(series), description=column.description)
         columns.append(column)
+        stored.append(series)
     message = tr("Values that the file declares missing were read as missing: {columns}.")
     return Cells(
         tuple(columns),
@@ -53,15 +63,21 @@ def read(request: Request) -> Cells:
     )
 
 
+def _program(request: Request) -> str:
+    start, suffix = request.source.content[:6], request.path.suffix.lower()
+    if start.startswith(b"$FL") or suffix in (".sav", ".zsav", ".por"):
+        return "spss"
+    return "stata" if start == b"<stata" or suffix == ".dta" else "sas"
+
+
 def _reader(request: Request) -> Callable[..., Any]:
-    start = request.source.content[:6]
-    suffix = request.path.suffix.lower()
+    start, suffix = request.source.content[:6], request.path.suffix.lower()
     if suffix == ".por":
         return partial(pyreadstat.read_por)
-    encoding = request.reading.encoding
-    if start.startswith(b"$FL") or suffix in (".sav", ".zsav"):
+    encoding, program = request.reading.encoding, _program(request)
+    if program == "spss":
         return partial(pyreadstat.read_sav, user_missing=True, encoding=encoding)
-    if start == b"<stata" or suffix == ".dta":
+    if program == "stata":
         return partial(pyreadstat.read_dta, encoding=encoding)
     transport = start == b"HEADER" or suffix == ".xpt"
     if transport and len(request.source.content) % _TRANSPORT_RECORD:
@@ -74,6 +90,8 @@ def _reader(request: Request) -> Callable[..., Any]:
 def _load(request: Request) -> tuple[pl.DataFrame, Any]:
     def load(**options: int) -> Any:
         file = BytesIO(request.source.content)
+        # pyreadstat knows only some formats, and cuts a duration at 24 hours.
+        options["disable_datetime_conversion"] = True
         return _reader(request)(file, output_format="polars", **options)
 
     _, about = load(metadataonly=True)
@@ -127,6 +145,8 @@ def _declared_missing(column: RawColumn, ranges: list[dict[str, Any]]) -> Bools:
 def _blanked(column: RawColumn, rows: Bools) -> RawColumn:
     if column.codes is not None:
         return replace(column, codes=np.where(rows, -1, column.codes)).take(slice(None))
-    return replace(
-        column, numbers=np.where(rows, np.nan, column.spread(np.zeros(0), column.numbers))
-    )
+    numbers = column.spread(np.zeros(0), column.numbers)
+    # A declared range has no list of codes, so those that occur stand for it.
+    found = map(number_text, distinct(numbers[rows])[:_MOST_CODES].tolist())
+    codes = tuple(dict.fromkeys((*column.missing_codes, *found)))
+    return replace(column, numbers=np.where(rows, np.nan, numbers), missing_codes=codes)

@@ -18,6 +18,7 @@ from .row_shapes import WORDS, shape_of
 
 ROW_NAMES = "Row names"  # for the first column that R and pandas write without a name
 _MOST_HEADINGS = 1000
+_MOST_TOTALS, _FEWEST_SUMMED = 3, 5  # rows
 _SUBTOTAL = re.compile(r"(?:.+ |sub-?)?total(?: .+)?:?", re.IGNORECASE)
 
 
@@ -35,7 +36,7 @@ def tidied(
         (tr("Empty rows, which were skipped: {count:,}."), _empty_rows(columns)),
         (tr("Repeats of the header, which were skipped: {count:,}."), _header_repeats(columns)),
         (headings_note(), _headings(columns)),
-        (tr("Rows of column totals, which were skipped: {count:,}."), _totals(columns)),
+        (tr("Rows of column totals or means, which were skipped: {count:,}."), _totals(columns)),
     ):
         if len(found):
             rows[found] = False
@@ -124,19 +125,36 @@ def _headings(columns: Sequence[RawColumn]) -> Ints:
 
 
 def _totals(columns: Sequence[RawColumn]) -> Ints:
-    """A last row without a label, whose every number is the sum of those above it."""
-    none, last = np.zeros(0, np.intp), len(columns[0]) - 1
+    """The last rows, if every number in them is the sum or the mean of the rows above."""
+    count = len(columns[0])
+    for start in range(max(count - _MOST_TOTALS, _FEWEST_SUMMED), count):
+        if all(_sums_up(columns, row, start) for row in range(start, count)):
+            return np.arange(start, count)
+    return np.zeros(0, np.intp)
+
+
+def _sums_up(columns: Sequence[RawColumn], row: int, rows: int) -> bool:
     proofs = 0
     for column in columns:
-        if column.blank(slice(last, None)).all():
+        if column.blank(slice(row, row + 1)).all():
             continue
-        if column.numbers is None or last < 5:
-            return none
-        above, total = column.numbers[:last], column.numbers[last]
-        if not np.isclose(np.nansum(above), total, rtol=1e-4):
-            return none
-        proofs += bool(np.count_nonzero(above > 0) > 2)
-    return np.array([last]) if proofs else none
+        if column.numbers is None or np.isnan(cell := column.numbers[row]):
+            return False
+        above = column.numbers[:rows]
+        total, filled = np.nansum(above), max(np.count_nonzero(~np.isnan(above)), 1)
+        if np.isclose(cell, total, rtol=1e-4):
+            proofs += 2 * bool(np.count_nonzero(above > 0) > 2)
+        elif abs(cell - total / filled) <= _rounding(cell):
+            # A patient can be average, but not with a value such as 0.37 that nobody else has.
+            proofs += bool(cell % 1 and cell not in above)
+        else:
+            return False
+    return proofs > 1
+
+
+def _rounding(number: float) -> float:
+    """Half a unit of the number's last decimal."""
+    return 0.501 * 10.0 ** -len(f"{number:.6f}".rstrip("0").partition(".")[2])
 
 
 def _kept_columns(columns: Sequence[RawColumn], headed: bool) -> list[int]:

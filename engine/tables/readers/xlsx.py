@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from ...errors import InputError
 from ...language import tr
-from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK_BYTES, check_size
+from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_size
 from .sheet_marks import Cell, Merge, SheetMarks
 
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
@@ -35,14 +35,14 @@ class Package:
 
     def __init__(self, content: bytes) -> None:
         self._sheets: dict[str, str] = {}
-        self.is_plain_archive = False
+        self.is_open_document = False
         if not content.startswith(b"PK"):
             return
         self._zip = ZipFile(BytesIO(content))
         check_size(
-            sum(part.file_size for part in self._zip.infolist()), MAX_UNPACKED_WORKBOOK_BYTES
+            sum(part.file_size for part in self._zip.infolist()), MAX_UNPACKED_BYTES
         )
-        self.is_plain_archive = {"[Content_Types].xml", "mimetype"}.isdisjoint(self._zip.namelist())
+        self.is_open_document = "content.xml" in self._zip.namelist()
         if "xl/workbook.xml" not in self._zip.namelist():
             return
         links = ElementTree.fromstring(self._zip.read("xl/_rels/workbook.xml.rels"))

@@ -99,9 +99,12 @@ def _calendar_days(text: str) -> tuple[float, float]:
     return days, days
 
 
+def full_year(short: int) -> int:
+    return short + (2000 if short <= _LAST_SHORT_YEAR else 1900)
+
+
 def _days(year: str, month: int, day: int) -> float:
-    century = 0 if len(year) == 4 else 2000 if int(year) <= _LAST_SHORT_YEAR else 1900
     try:
-        return date(century + int(year), month, day).toordinal() - _EPOCH
+        return date(int(year) if len(year) == 4 else full_year(int(year)), month, day).toordinal() - _EPOCH
     except ValueError:
         return math.nan
