@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import InputError
-from ..study import ColumnChoice, DataChoices, DateOrder, Reading, Role
+from ..study import ColumnChoice, DataChoices, DateOrder, Mapped, Reading, Role
 
 Record = TypeVar("Record", bound=Struct)
 
@@ -24,6 +24,14 @@ def add_reading_options(parser: ArgumentParser) -> None:
     group.add_argument("--first-row", type=int, metavar="N", help="of data; the file's top is 1")
     group.add_argument("--last-row", type=int, metavar="N", help="of data; the file's top is 1")
     group.add_argument("--skip-hidden", action="store_true", help="leave out a sheet's hidden rows")
+    group.add_argument(
+        "--map",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("COL", "VALUE", "AS"),
+        help="read one value as another; as itself, to say that it is no slip",
+    )
 
 
 def add_outcome_options(parser: ArgumentParser) -> None:
@@ -41,8 +49,8 @@ def add_list(group: Any, option: str, metavar: str, summary: str) -> None:
 
 
 def reading_of(arguments: Namespace) -> Reading:
-    names = Reading.__struct_fields__
-    return overridden(Reading(), **{name: getattr(arguments, name) for name in names})
+    given = {name: getattr(arguments, name, None) for name in Reading.__struct_fields__}
+    return overridden(Reading(mapped=tuple(Mapped(*one) for one in arguments.map)), **given)
 
 
 def data_choices(arguments: Namespace, roles: dict[Role, list[str]] | None = None) -> DataChoices:

@@ -41,14 +41,16 @@ def read(request: Request) -> Cells:
 def _header(lines: Lines) -> tuple[list[RawColumn], dict[str, str]]:
     """The columns, and the pattern of each date that declares one."""
     columns: list[RawColumn] = []
-    patterns = {}
+    patterns: dict[str, str] = {}
     for number, line in lines:
         if line.lower().startswith("@data") and columns:
             return columns, patterns
         if found := _ATTRIBUTE.fullmatch(line):
             name, kind = _unquoted(found[1]), _uncommented(found[2])
             columns.append(_attribute(name, kind, number))
-            if kind.lower().startswith("date") and (pattern := strptime_pattern(_unquoted(kind[4:]))):
+            if kind.lower().startswith("date") and (
+                pattern := strptime_pattern(_unquoted(kind[4:]))
+            ):
                 patterns[clean(name)] = pattern
                 columns[-1] = RawColumn(name, kind="date")
         elif not line.lower().startswith("@relation"):

@@ -39,7 +39,12 @@ class Collector:
     """
 
     def __init__(
-        self, sample: Sequence[Row], names: Row, width: int, request: Request, separator: str | None = None
+        self,
+        sample: Sequence[Row],
+        names: Row,
+        width: int,
+        request: Request,
+        separator: str | None = None,
     ) -> None:
         """Without a `separator`, the cells are a sheet's or a program's, and 1.234 is a number."""
         self._progress, decimal = request.progress, request.reading.decimal

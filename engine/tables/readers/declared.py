@@ -38,8 +38,6 @@ def declared_cells(
         return Cells(())
     columns = [
         replace(column, kind=said.kind, role=said.role, levels=said.levels)
-        for column, said in zip(
-            collector.columns(), declared, strict=True
-        )
+        for column, said in zip(collector.columns(), declared, strict=True)
     ]
     return tidied(columns, collector.written, Reading(), notes)

@@ -6,11 +6,10 @@ Polars parses the rest.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
-import numpy as np
 import polars as pl
 from msgspec import structs
 

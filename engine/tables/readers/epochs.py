@@ -62,6 +62,8 @@ def _stata(numbers: Floats, display: str) -> pl.Series | None:
     known = np.abs(numbers) < 1e6
     counts = np.floor(np.where(known, numbers, 0)).astype(np.int64)
     # Stata's year has exactly 52 weeks, the first of which starts on 1 January.
-    months, days = (counts // 52 * 12, counts % 52 * 7) if unit == "w" else (counts * _STATA_MONTHS[unit], 0)
+    months, days = (
+        (counts // 52 * 12, counts % 52 * 7) if unit == "w" else (counts * _STATA_MONTHS[unit], 0)
+    )
     starts = (np.datetime64("1960-01") + months).astype("datetime64[s]").astype(float)
     return moments(np.where(known, starts + days * _DAY, np.nan))

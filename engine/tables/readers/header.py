@@ -109,7 +109,9 @@ def _header_rows(profile: RowShapes, request: Request) -> tuple[range, int]:
         top -= 1
     if asked.header_rows:
         bottom = top + asked.header_rows
-    elif request.names and top + 1 < bottom:  # a model may have learnt the names of the lowest row alone
+    elif (
+        request.names and top + 1 < bottom
+    ):  # a model may have learnt the names of the lowest row alone
         top = max(range(top, bottom), key=lambda n: _sought(joined(rows[n:bottom]), request.names))
     return range(top, bottom), max(start, bottom)
 

@@ -47,7 +47,9 @@ def _rows(text: bytes, sheet: str) -> Iterator[Element]:
 
 def _mark(marks: SheetMarks, cell: Element, rows: range, columns: range) -> None:
     places = ((row, column) for row in rows for column in columns)
-    down, across = (int(cell.get(f"{_TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns"))
+    down, across = (
+        int(cell.get(f"{_TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns")
+    )
     if rows and down * across > 1:
         top, left = rows.start, columns.start
         marks.merges.append(Merge(range(top, top + down), range(left, left + across)))

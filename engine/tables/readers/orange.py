@@ -18,7 +18,9 @@ def read(request: Request) -> Cells:
         names, kinds, flags = (stream.readline(2**24).rstrip("\n").split("\t") for _ in range(3))
         typed = all(not kind or kind in KINDS or " " in kind for kind in kinds)
         flagged = all(flag in ROLES or "=" in flag for cell in flags for flag in _words(cell))
-        pointed = any(getattr(request.reading, one) is not None for one in (*ROW_OPTIONS, "separator"))
+        pointed = any(
+            getattr(request.reading, one) is not None for one in (*ROW_OPTIONS, "separator")
+        )
         if pointed or not (typed and flagged and any(kinds + flags)):
             cells = delimited.read(request)  # other programs use .tab for plain tab-separated text
         else:

@@ -18,7 +18,18 @@ from .tidy import ROW_NAMES, unique_names
 _BATCH_CELLS = 8_000_000  # between two reports of progress
 _OFFSET = re.compile(r"([+-])(\d\d):?(\d\d)")
 # Where each of pandas' periods starts: numpy's unit, and how many of it make one period.
-_PERIODS = {"Y": ("Y", 1), "A": ("Y", 1), "Q": ("M", 3), "M": ("M", 1), "D": ("D", 1), "h": ("h", 1), "H": ("h", 1), "min": ("m", 1), "s": ("s", 1), "W-SUN": ("D", 7)}
+_PERIODS = {
+    "Y": ("Y", 1),
+    "A": ("Y", 1),
+    "Q": ("M", 3),
+    "M": ("M", 1),
+    "D": ("D", 1),
+    "h": ("h", 1),
+    "H": ("h", 1),
+    "min": ("m", 1),
+    "s": ("s", 1),
+    "W-SUN": ("D", 7),
+}
 _FIRST_MONDAY = -10  # the day, from 1970, on which pandas' week 0 starts
 
 # Without this, polars panics at a time zone such as +05:30. `_plain` applies the offset itself.
@@ -61,7 +72,9 @@ def _plain(series: pl.Series) -> pl.Series:
     stored = series.ext.storage()
     if dtype.ext_name() == "pandas.interval":
         ends = stored.to_list()
-        texts = [one and one["left"] is not None and f"{one['left']} to {one['right']}" for one in ends]
+        texts = [
+            one and one["left"] is not None and f"{one['left']} to {one['right']}" for one in ends
+        ]
         return pl.Series(series.name, [text or None for text in texts], pl.String)
     if dtype.ext_name() == "pandas.period":
         return _period_starts(stored, json.loads(dtype.ext_metadata() or "{}").get("freq", ""))

@@ -13,26 +13,39 @@ from ...errors import InputError
 from ...language import tr
 from ...study import Reading
 from ..cells import Cells, RawColumn, Request
+from ..durations import SECONDS
 from ..limits import check_shape
 from ..numbers import number_text
 from ..table import listed
 from .frames import as_written, lengths, moments, raw_column
 from .refusals import damaged, require_sheet
 from .tidy import ROW_NAMES, unique_names
-from ..durations import SECONDS
 
 Node = Any  # rdata's RObject
 
 _NUMBERS = (RObjectType.INT, RObjectType.REAL, RObjectType.LGL)
 _UNITS = {"secs": "s", "mins": "min", "hours": "h", "days": "days", "weeks": "weeks"}
-_ERRORS = (ValueError, NotImplementedError, EOFError, AssertionError, LookupError, TypeError, AttributeError, RecursionError, MemoryError, struct.error)
+_ERRORS = (
+    ValueError,
+    NotImplementedError,
+    EOFError,
+    AssertionError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    MemoryError,
+    struct.error,
+)
 
 
 def read(request: Request) -> Cells:
     content = request.source.content
     try:
         parsed = parse_data(content, extension=".rda" if content.startswith(b"RD") else ".rds")
-        return _File(request.reading.encoding or parsed.extra.encoding).cells(parsed.object, request)
+        return _File(request.reading.encoding or parsed.extra.encoding).cells(
+            parsed.object, request
+        )
     except UnicodeError:
         raise
     except _ERRORS as error:
@@ -155,6 +168,10 @@ def _local(times: pl.Series, zones: list[str]) -> pl.Series:
     if not zones or not zones[0]:
         return times
     try:
-        return times.cast(pl.Datetime("ms", "UTC")).dt.convert_time_zone(zones[0]).dt.replace_time_zone(None)
+        return (
+            times.cast(pl.Datetime("ms", "UTC"))
+            .dt.convert_time_zone(zones[0])
+            .dt.replace_time_zone(None)
+        )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return times

@@ -88,7 +88,11 @@ class Mender:
 
 
 def _is_remark(cells: Row, profile: RowShapes) -> bool:
-    return is_commented(cells) or (len(cells) == 1 and cells[0].startswith("#")) or (len(cells) == 1 and not profile.fits(cells))
+    return (
+        is_commented(cells)
+        or (len(cells) == 1 and cells[0].startswith("#"))
+        or (len(cells) == 1 and not profile.fits(cells))
+    )
 
 
 def misfit(names: int, cells: int) -> InputError:

@@ -110,7 +110,9 @@ def _likeliest(grids: dict[str, pl.DataFrame], names: frozenset[str]) -> str:
     return next(plainer, first)
 
 
-def _exact(book: fastexcel.ExcelReader, name: str, grid: pl.DataFrame) -> tuple[pl.DataFrame, frozenset[int]]:
+def _exact(
+    book: fastexcel.ExcelReader, name: str, grid: pl.DataFrame
+) -> tuple[pl.DataFrame, frozenset[int]]:
     """The cells as text, and the columns of durations. fastexcel cuts numbers to nine decimals."""
     cells = pl.DataFrame(
         {"text": _end_to_end(grid), "number": _end_to_end(_load(book, name, "float").to_polars())}
@@ -152,5 +154,3 @@ def _holds_durations(
 
 def _end_to_end(grid: pl.DataFrame) -> pl.Series:
     return pl.concat(grid.get_columns(), rechunk=True)
-
-

@@ -141,7 +141,7 @@ def _sums_up(columns: Sequence[RawColumn], row: int, rows: int) -> bool:
         if column.numbers is None or np.isnan(cell := column.numbers[row]):
             return False
         above = column.numbers[:rows]
-        total, filled = np.nansum(above), max(np.count_nonzero(~np.isnan(above)), 1)
+        total, filled = np.nansum(above), int(np.count_nonzero(~np.isnan(above))) or 1
         if np.isclose(cell, total, rtol=1e-4):
             proofs += 2 * bool(np.count_nonzero(above > 0) > 2)
         elif abs(cell - total / filled) <= _rounding(cell):

@@ -28,6 +28,7 @@ def transposed_notes(rows: Sequence[Row]) -> list[str]:
     return [
         tr(
             "The table looks transposed: each column seems to be a patient, and each row a "
-            "variable. Each patient needs a row. In Excel, copy it and use Paste Special, Transpose."
+            "variable. Each patient needs a row. In Excel, copy it and use Paste Special, "
+            "Transpose."
         )
     ]

@@ -39,9 +39,7 @@ class Package:
         if not content.startswith(b"PK"):
             return
         self._zip = ZipFile(BytesIO(content))
-        check_size(
-            sum(part.file_size for part in self._zip.infolist()), MAX_UNPACKED_BYTES
-        )
+        check_size(sum(part.file_size for part in self._zip.infolist()), MAX_UNPACKED_BYTES)
         self.is_open_document = "content.xml" in self._zip.namelist()
         if "xl/workbook.xml" not in self._zip.namelist():
             return

@@ -105,6 +105,9 @@ def full_year(short: int) -> int:
 
 def _days(year: str, month: int, day: int) -> float:
     try:
-        return date(int(year) if len(year) == 4 else full_year(int(year)), month, day).toordinal() - _EPOCH
+        return (
+            date(int(year) if len(year) == 4 else full_year(int(year)), month, day).toordinal()
+            - _EPOCH
+        )
     except ValueError:
         return math.nan
