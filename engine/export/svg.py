@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats
-from ..present.charts import Chart, Meaning, Series
+from ..present.charts import Chart, Meaning, Series, Ticks
 from ..present.effect_chart import EffectChart
-from ..present.ticks import Ticks, elided, fitted_ticks, round_ticks, text_width
+from ..present.ticks import elided, fitted_ticks, round_ticks, text_width
 from .document import INKS
 
 WIDTH, HEIGHT = 400, 306

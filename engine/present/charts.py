@@ -9,7 +9,8 @@ from ..arrays import Floats
 # pairs; "bars" has one x more than it has y, the edges; "marker" is a large dot.
 Shape = Literal["line", "dashed", "segments", "dots", "marker", "band", "whiskers", "bars"]
 # What a colour means. "point" is whatever moves with the operating point.
-Meaning = Literal["model", "event", "other", "reference", "point", "hindsight", "entry"]
+Meaning = Literal["model", "training", "event", "other", "reference", "point", "hindsight", "entry"]
+Ticks = tuple[tuple[float, str], ...]  # places along an axis, with their labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,12 @@ class Chart:
     series: tuple[Series, ...]
     x_range: tuple[float, float] = (0, 1)
     y_range: tuple[float, float] = (0, 1)
+    # Without ticks of its own, an axis gets round numbers. A log axis is logarithms with ticks.
+    x_ticks: Ticks = ()
+    y_ticks: Ticks = ()
+    square: bool = False
+    # Named rows of text under the x axis, such as the numbers at risk.
+    footing: tuple[tuple[str, Ticks], ...] = ()
 
     def __getitem__(self, key: str) -> Series:
         return next(series for series in self.series if series.key == key)

@@ -10,10 +10,10 @@ from ..boosting.binning import MISSING, digitize
 from ..explain.effects import Effect
 from ..language import tr
 from ..tables.table import value_text
-from .charts import Chart, Meaning, Series
+from .charts import Chart, Meaning, Series, Ticks
 from .effects import code_text
 from .formats import factor_text, odds_factor
-from .ticks import Ticks, round_ticks
+from .ticks import round_ticks
 
 _HISTOGRAM_BINS = 30
 _SPREAD_HEIGHT = 0.22  # beside the height of the effect
@@ -27,8 +27,6 @@ class EffectChart(Chart):
     """The y axis holds log-odds, labelled as factors."""
 
     effect: Effect
-    x_ticks: Ticks
-    y_ticks: Ticks
     missing_at: float
 
     def code_at(self, x: float) -> int:

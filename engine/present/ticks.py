@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-Ticks = tuple[tuple[float, str], ...]
+from .charts import Ticks
 
 _LETTER = 6.2  # pixels: about the width of one, in text of 11 pixels
 _LEAST_LABEL = 4 * _LETTER

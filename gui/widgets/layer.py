@@ -17,6 +17,7 @@ from gui.widgets.plot import pen
 
 _COLOURS: dict[Meaning, Colour] = {
     "model": Colour.HELD_OUT,
+    "training": Colour.TRAINING,
     "event": Colour.EVENT,
     "other": Colour.NON_EVENT,
     "reference": Colour.REFERENCE,
