@@ -1,14 +1,17 @@
 """The list of pages, and the page that is on show."""
 
 from contextlib import suppress
+from typing import cast
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QWidget
 
 from engine.language import tr
 from gui.pages import PAGES, PageEntry
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN, theme
+from gui.widgets.layout import focus_first
 from gui.widgets.panel import Steps
 
 _NAMES = ("home", *(page.name for page in PAGES))
@@ -41,6 +44,7 @@ class Pages(QStackedWidget):
         self.list = side_list(tr("Pages"), [tr("Welcome"), *(page.title for page in PAGES)])
         self.list.setCurrentRow(0)
         self.list.currentRowChanged.connect(self._carry_on)
+        self.list.installEventFilter(self)
         workspace.page_wanted.connect(self.turn_to)
         workspace.worker.activity_changed.connect(self._carry_on)
         theme.changed.connect(self._paint_icons)
@@ -64,6 +68,13 @@ class Pages(QStackedWidget):
         for _ in self._building or ():
             pass
         self._builder.blockSignals(True)
+
+    def eventFilter(self, _list: QObject, event: QEvent) -> bool:
+        """Tab leads from the list into the page, past the strip and the messages over it."""
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if pressed and cast(QKeyEvent, event).key() == Qt.Key.Key_Tab:
+            return focus_first(self)
+        return False
 
     def minimumSizeHint(self) -> QSize:
         # Or else the most demanding page, even a hidden one, could push the window off the screen.

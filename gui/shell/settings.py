@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QLayout, QWidget
 
 from engine.language import tr
 from gui.shell.help import show_help
 from gui.shell.method_form import MethodForm
 from gui.shell.validation_form import ValidationForm
 from gui.theme import MARGIN
-from gui.widgets.fields import commit_typing
 from gui.widgets.layout import card, column, row
 from gui.widgets.text import button, label
 
@@ -62,7 +61,8 @@ class SettingsDialog(QDialog):
         self.unfold.setText(tr("Hide expert settings") if show else tr("Show expert settings"))
 
     def _apply(self) -> bool:
-        commit_typing()
+        for field in self.findChildren(QAbstractSpinBox):
+            field.interpretText()  # on some desktops a click on a button leaves the focus in it
         validation = self.validation.validation()
         if validation.scheme in ("date", "site") and validation.column is None:
             self.problem.setText(tr("Choose the column that splits the rows."))

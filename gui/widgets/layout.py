@@ -83,3 +83,16 @@ def empty_out(layout: QLayout) -> None:
             widget.deleteLater()
         elif inner := item.layout():
             empty_out(inner)
+
+
+def focus_first(parent: QWidget) -> bool:
+    """Focus the first control in `parent` that Tab would reach. False if there is none."""
+    widget = parent.nextInFocusChain()
+    while widget is not None and widget is not parent:
+        reachable = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled()
+        if reachable and widget.isVisible() and parent.isAncestorOf(widget):
+            widget.setFocus(Qt.FocusReason.TabFocusReason)
+            parent.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            return True
+        widget = widget.nextInFocusChain()
+    return False

@@ -114,7 +114,7 @@ def test_many_classes_and_deeper_trees(user, make_table):
 
 
 def test_a_model_without_its_data(trained, tmp_path):
-    trained.do("save", tmp_path / "model.stumpwise")
+    trained.do("export_model", tmp_path / "model.stumpwise")
     Path(trained.workspace.study.data.path).unlink()
     trained.open(tmp_path / "model.stumpwise")
     assert check_every_panel(trained) >= {"explain", "predict"}

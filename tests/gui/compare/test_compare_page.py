@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
 from engine.study import RowFilter
-from gui.compare.curves import BenefitCurves, CostCurves, PrecisionCurves, RocCurves
+from gui.compare.curves import Curves
 from gui.compare.differences import CheapestPanel, DifferencesPanel
 from gui.compare.side_by_side import SideBySidePanel
 
@@ -11,26 +11,33 @@ def cells(table, title):
     return [table.text(row, at) for row in range(table.cells.count)]
 
 
-def add_score(user, name):
+def curves(user, title):
+    """The entries that are drawn in the tab of this title."""
+    panels = user.page("compare").findChildren(Curves)
+    user.bring_forward(panel := next(one for one in panels if one.title.text() == title))
+    return [series for series in panel.plot.chart.series if series.meaning == "entry"]
+
+
+def add_score(user, name, answer="A higher risk"):
     scores = user.page("compare").adding.scores
+    user._answers.give(answer)
     scores.setCurrentText(name)
     scores.activated.emit(scores.currentIndex())
     user.wait()
 
 
 def test_a_kept_and_named_run_stands_beside_the_next(trained, qtbot):
-    page = trained.page("compare")
+    trained.page("compare")
     panel = trained.panel(SideBySidePanel)
     before = cells(panel.table, "AUC")
-    trained.click(page.adding.keep)
+    panel.name.selectAll()
     qtbot.keyClicks(panel.name, "<b>first</b>")
     qtbot.keyClick(panel.name, Qt.Key.Key_Return)
     trained.wait()
     assert cells(panel.table, "Entry") == ["<b>first</b>"]
-    assert not page.adding.keep.isEnabled()
 
     trained.train("Textbook", rounds=5)
-    assert cells(panel.table, "Entry") == ["This run, round 5", "<b>first</b>"]
+    assert cells(panel.table, "Entry") == ["Discrete AdaBoost, rate 1, 5 rounds", "<b>first</b>"]
     assert cells(panel.table, "AUC")[1:] == before
     assert cells(trained.panel(DifferencesPanel).table, "Second") == ["<b>first</b>"]
     assert "yours is 1" in " ".join(
@@ -46,8 +53,8 @@ def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trai
     add_score(trained, "pulse")
     assert len(set(cells(table, "Rows"))) == 1 and cells(table, "Rows")[0] != "160"
     assert cells(table, "Log-loss")[2] == "–"
-    for kind, curves in (RocCurves, 3), (PrecisionCurves, 3), (CostCurves, 3), (BenefitCurves, 2):
-        assert len(trained.panel(kind).charts) == curves
+    for title, count in ("ROC", 3), ("Precision-recall", 3), ("Cost curve", 3), ("Net benefit", 2):
+        assert len(curves(trained, title)) == count
 
     before = cells(table, "Sensitivity")[1]
     trained.workspace.set_operating(miss_cost=9)
@@ -59,7 +66,6 @@ def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trai
 
 def test_a_run_on_other_rows_is_never_paired_and_methods_move_to_the_new_rows(trained):
     page = trained.page("compare")
-    trained.click(page.adding.keep)
     trained.click(page.adding.baselines["stump"])
     trained.workspace.data.edit(filters=(RowFilter("age", "at least", "50"),))
     trained.wait()
@@ -85,7 +91,8 @@ def test_a_score_between_0_and_1_can_be_taken_as_a_ranking(user, make_table):
     assert panel.is_risk.isVisible() and panel.is_risk.isChecked() and loss[1] != "–"
 
     user.click(panel.is_risk)
-    assert cells(panel.table, "Entry")[1] == "frailty (ranking)" and not panel.is_risk.isChecked()
+    assert cells(panel.table, "Entry")[1] == "frailty" and not panel.is_risk.isChecked()
+    assert "not a risk" in panel.notes.text()
     assert cells(panel.table, "AUC") == auc and cells(panel.table, "Log-loss")[1] == "–"
     user.click(panel.is_risk)
     assert cells(panel.table, "Log-loss") == loss

@@ -63,10 +63,10 @@ def check_all_agree(user):
     fpr, tpr = alarms / (alarms + cleared), found / (found + missed)
     point, controls = user.workspace.point, user.panel(ControlsPanel)
     on_roc, cost = user.panel(RocPanel).plot.mark("point"), user.panel(CostCurvePanel).plot
-    weight = controls.ratio.value() * controls.prevalence.value()
+    weight = controls.ratio.value() * point.prevalence
     assert (*on_roc.x, *on_roc.y) == pytest.approx((fpr, tpr))
     assert cost.mark("own").y == pytest.approx([fpr, 1 - tpr])
-    x = weight / (weight + 100 - controls.prevalence.value())
+    x = weight / (weight + 1 - point.prevalence)
     assert cost.mark("line").x[0] == pytest.approx(x, abs=0.003)
     assert controls.cutoff.value() == pytest.approx(100 * point.cutoff, rel=1e-3)
     assert metrics(user.panel(MetricsPanel))["Sensitivity"][0].startswith(f"{100 * tpr:.1f}")
@@ -115,7 +115,8 @@ def test_dragging_the_roc_point_sets_the_cutoff_and_the_cost_line_takes_it_back(
     drag(roc, (0.1, 0.6), (0.6, 0.95))
     assert (workspace.study.operating.source, workspace.point.exploratory) == ("hand", True)
     assert roc.mark("point").x[0] == pytest.approx(0.6, abs=0.05)
-    assert "exploratory_cutoff" in {each.key for each in deciding.panel(MeaningPanel).shown}
+    deciding.wait()
+    assert "exploratory_cutoff" in {each.key for each in deciding.window.strip.checks.shown}
     check_all_agree(deciding)
 
     cost = deciding.panel(CostCurvePanel).plot

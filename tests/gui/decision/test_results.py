@@ -4,12 +4,12 @@ import polars as pl
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from gui.decision.breakdown import ClassesPanel, FoldsPanel
 from gui.decision.controls import ControlsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
-from gui.decision.meaning import MeaningPanel
 from gui.decision.roc import RocPanel
 from gui.decision.rows import RowsPanel
 from gui.decision.subgroups import SubgroupsPanel
@@ -30,7 +30,8 @@ def column_texts(table, column):
 
 
 def cautions(user):
-    return {caution.key for caution in user.panel(MeaningPanel).shown}
+    user.wait()
+    return {check.key for check in user.window.strip.checks.shown}
 
 
 def test_a_cell_lists_its_rows_and_a_row_opens_on_the_predict_page(trained):
@@ -66,11 +67,12 @@ def test_textbook_risks_are_marked_and_recalibrated_with_one_click(user, make_ta
     user.train("Textbook", rounds=8)
     user.page("decision")
     assert "uncalibrated" in cautions(user)
-    user.click(user.panel(MeaningPanel).recalibrate)
+    checks = user.window.strip.checks
+    user.click(checks.toggle)
+    user.click(next(one for one in checks.findChildren(QPushButton) if one.text() == "Calibrate"))
     user.page("decision")
     assert user.workspace.result.predictions.calibrated
     assert "uncalibrated" not in cautions(user)
-    assert not user.panel(MeaningPanel).recalibrate.isVisible()
 
 
 def test_many_classes_and_any_one_against_the_rest(user, make_table):

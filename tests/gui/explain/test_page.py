@@ -38,7 +38,7 @@ def test_picking_a_predictor_draws_it_and_it_follows_the_round(trained, qtbot):
 def test_a_model_without_its_data_still_has_effects(user, make_table, tmp_path):
     user.open(table := make_table())
     user.train(rounds=12)
-    user.do("save", tmp_path / "model.stumpwise")
+    user.do("export_model", tmp_path / "model.stumpwise")
     table.unlink()
     user.open(tmp_path / "model.stumpwise")
     panel = shown(user, EffectsPanel)
@@ -66,6 +66,7 @@ def test_the_card_follows_its_size_the_costs_and_the_round(trained, qtbot):
     assert len(set(cells(panel.points, 0)) - {""}) > 1
     called = cells(panel.totals, 2).count("died")
     workspace.set_operating(miss_cost=4)
+    trained.wait()
     assert cells(panel.totals, 2).count("died") > called and "20 %" in panel.use.text()
     panel.size_field.selectAll()
     qtbot.keyClicks(panel.size_field, "1")
@@ -84,7 +85,7 @@ def test_a_stopped_card_says_so_and_is_made_again(trained, monkeypatch):
 
     panel = shown(trained, CardPanel)
     with monkeypatch.context() as patch:
-        patch.setattr("gui.explain.card.judge_card", endless)
+        patch.setattr("gui.explain.card.validate_card", endless)
         trained.workspace.edit(card_size=1)
         trained.do("stop")
     assert panel.is_empty and "stopped" in panel.notice.text()

@@ -53,13 +53,17 @@ def test_one_tab_leads_into_a_page_that_was_turned_to(trained, window, qtbot):
 
 def test_the_round_bar_steps_plays_and_returns_to_auto(trained, window, workspace, qtbot):
     bar = window.round_bar
-    assert "cross-validation" in bar.standing.predictions.text()
-    assert (bar.slider.value(), bar.standing.exploratory.isVisible()) == (12, False)
+
+    def marked():
+        return "exploratory_round" in {check.key for check in window.strip.checks.shown}
+
+    assert "cross-validation" in window.strip.source.text()
+    assert (bar.slider.value(), marked()) == (12, False)
     trained.do("previous")
     qtbot.keyClick(bar.slider, Qt.Key.Key_Left)
     trained.wait()
     assert (workspace.result.round, bar.number.value()) == (10, 10)
-    assert bar.standing.exploratory.isVisible()
+    assert marked()
     trained.do("play")
     qtbot.waitUntil(lambda: workspace.result.round == 11, timeout=60_000)
     trained.do("auto")
