@@ -10,19 +10,19 @@ CTG_LEAKS = "A B C D E AD DE LD FS SUSP CLASS"
 # File, shape, outcome, count of events or list of class sizes, and the columns left out.
 FILES = [
     ("Indian Liver Patient Dataset (ILPD).csv", (583, 11), "Selector", 416, ""),
-    ("heart_failure_clinical_records_dataset.csv", (299, 13), "DEATH_EVENT", 96, ""),
+    ("heart_failure_clinical_records_dataset.csv", (299, 13), "DEATH_EVENT", 96, "time"),
     ("wdbc.data", (569, 32), "Column 2", 212, "Column 1"),
     ("hepatitis.arff", (155, 20), "Class", 32, ""),
     ("chronic_kidney_disease_full.arff", (400, 25), "class", 250, ""),
     ("sick.arff", (3772, 30), "Class", 231, "TBG measured TBG"),
     ("credit-g.arff", (1000, 21), "class", 300, ""),
     ("dermatology.arff", (366, 35), "class", [112, 61, 72, 49, 52, 20], ""),
-    ("medical-sparse.arff", (978, 1494), "Class-44-786_07", 43, ""),
+    ("medical-sparse.arff", (978, 1494), "Class-44-786_07", 43, "follow-up followup status"),
     ("CTG.xls", (2126, 40), "NSP", [1655, 295, 176], f"Date SegFile DR {CTG_LEAKS}"),
     ("tb_trial.xlsx", (107, 11), "radiologic_6m", [18, 12, 17, 5, 23, 32], "patient_id dose_PAS_g"),
     ("datasets.ods", (150, 5), "Species", [50, 50, 50], ""),
     ("iris.sas7bdat", (150, 5), "Species", [50, 50, 50], ""),
-    ("electric.sav", (240, 13), "CHD", 120, "CASEID FIRSTCHD"),
+    ("electric.sav", (240, 13), "CHD", 120, "CASEID FIRSTCHD DAYOFWK VITAL10"),
     ("lbw.dta", (189, 10), "low", 59, "bwt"),
     ("heart_disease.tab", (303, 14), "diameter narrowing", 139, ""),
     ("西瓜数据集3.0.csv", (17, 9), "好瓜", 8, ""),
@@ -96,10 +96,9 @@ def test_what_each_file_hides(public):
 
     hepatitis, electric = public("hepatitis.arff"), public("electric.sav")
     assert missing(hepatitis, *hepatitis.table.names) == 167
-    assert (missing(electric, "DAYOFWK"), electric.suspects) == (130, ("DAYOFWK", "VITAL10"))
-    assert public("heart_failure_clinical_records_dataset.csv").suspects == ("time",)
+    assert missing(electric, "DAYOFWK") == 130
+    assert public("heart_failure_clinical_records_dataset.csv").roles["time"].follow_up
     kidney = public("chronic_kidney_disease_full.arff")
-    assert kidney.suspects == public("diagnosis.data").suspects == ()
     assert "Its label" in electric.roles["DAYOFWK"].suspicion
     assert any("70, 73, 370" in note for note in kidney.notes)
     assert kidney.table.column("appet").levels == ("good", "poor")

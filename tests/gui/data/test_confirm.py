@@ -34,7 +34,7 @@ def test_a_suspect_that_is_vouched_for_stays_in_and_is_named(user, hands, window
     hands.click_cell(dialog.checklist, 2)
     user.click(dialog.train)
     assert predictors(user.workspace) == ["age", "time"]
-    assert "time" in window.round_bar.standing.suspects.text()
+    assert window.strip.checks.shown[0].columns == ("time",)
     user.page("data")
     user.click(user.panel(OverviewPanel).confirm)
     answers = hands.dialog(ConfirmDialog).answers
@@ -91,7 +91,7 @@ def test_samples_and_saved_studies_need_no_confirmation(user, hands, window, mak
     user.open(make_table())
     user.train(rounds=3)
     user.click(hands.dialog(ConfirmDialog).train)
-    user.do("save", tmp_path / "model.stumpwise")
+    user.do("export_model", tmp_path / "model.stumpwise")
     user.open(make_table(rows=50))
     user.open(tmp_path / "model.stumpwise")
     assert user.workspace.data.confirmed

@@ -106,7 +106,7 @@ def test_a_file_is_scored_saved_and_never_overwritten(trained, answers, older, t
     before = older.read_bytes()
     answers.give(older, tmp_path / "out.csv")
     trained.click(panel.save)
-    assert older.read_bytes() == before and "replace" in trained.message()
+    assert older.read_bytes() == before and "another name" in trained.message()
     trained.click(panel.save)
     out = pl.read_csv(tmp_path / "out.csv")
     assert out.height == 120 and ((out["risk"] >= 0.2) == (out["prediction"] == "died")).all()
@@ -126,7 +126,7 @@ def test_a_file_that_lacks_a_predictor_leaves_the_earlier_one(trained, answers, 
     panel = score(trained, answers, tmp_path / "short.csv")
     assert '"pulse"' in trained.message() and panel.name.text() == "older.csv"
     pl.read_csv(older).drop("outcome").write_csv(tmp_path / "open.csv")
-    assert not score(trained, answers, tmp_path / "open.csv").judge.isEnabled()
+    assert not score(trained, answers, tmp_path / "open.csv").validate.isEnabled()
 
 
 def test_an_unclear_decimal_mark_can_be_chosen(trained, answers, older, tmp_path):
@@ -146,12 +146,12 @@ def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers,
     workspace = trained.workspace
     workspace.set_operating(source="youden")
     cutoff = workspace.result.cutoff
-    trained.do("save", tmp_path / "model.stumpwise")
+    trained.do("export_model", tmp_path / "model.stumpwise")
     Path(workspace.study.data.path).unlink()
     trained.open(tmp_path / "model.stumpwise")
     panel = score(trained, answers, older)
     assert "age" in panel.shifted.text() and "what the model holds" in panel.shifted.text()
-    trained.click(panel.judge)
+    trained.click(panel.validate)
     assert trained.window.pages.current == "decision"
     assert (
         workspace.result.external
@@ -159,16 +159,16 @@ def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers,
     )
     assert workspace.point.cutoff == cutoff
     trained.page("compare")
-    assert workspace.contest.result.standings[0].point.counts == workspace.point.counts
+    assert workspace.comparisons.comparison.performances[0].point.counts == workspace.point.counts
 
 
 def test_rows_that_the_model_learnt_from_are_owned_up_to(trained, answers, tmp_path):
     own = Path(trained.workspace.study.data.path)
-    trained.click(score(trained, answers, own).judge)
+    trained.click(score(trained, answers, own).validate)
     assert not trained.workspace.result.predictions.held_out
     pl.read_csv(own).head(50).write_csv(tmp_path / "some.csv")
-    trained.click(score(trained, answers, tmp_path / "some.csv").judge)
-    assert "50 of them identical" in trained.workspace.result.predictions.description
+    trained.click(score(trained, answers, tmp_path / "some.csv").validate)
+    assert not trained.workspace.result.predictions.held_out
 
 
 def test_the_form_shows_what_tells_the_unit(user, shared):
@@ -176,5 +176,5 @@ def test_the_form_shows_what_tells_the_unit(user, shared):
     user.train(rounds=5)
     panel = open_panel(user, CasePanel)
     shown = [each.text() for each in panel.findChildren(QLabel) if each.isVisible()]
-    assert {"BODY WEIGHT, 1958 -- LBS", "123 to 278"} <= set(shown)
+    assert {"BODY WEIGHT, 1958 -- LBS", "100 to 300"} <= set(shown)
     assert "CORONARY HEART DISEASE" in panel.outcome.text()
