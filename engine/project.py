@@ -21,6 +21,7 @@ from .tables.cohort import Cohort
 from .tables.source import Source
 from .training.packing import packed, packed_dataset, unpacked
 from .training.rebalance import training_cost
+from .training.relabel import relabelled
 from .training.run import Run
 
 
@@ -162,6 +163,14 @@ class Project:
             history=self.history if continues else self.history.after(self._choices),
         )
 
+    def labelled(self) -> "Project":
+        """With the study's names on every table, run and model, whenever those were made."""
+        names, runs = self.study.names, (*self.runs, self.growing)
+        held = [kept.run.study.names for kept in runs if kept]
+        held += [self.cohort.names] if self.cohort else []
+        held += [self.imported.study.names] if self.imported else []
+        return self if all(each == names for each in held) else relabelled(self, names)
+
     def undone(self) -> "Project":
         return self._at(*self.history.back(self._choices)) if self.history.past else self
 
@@ -213,7 +222,9 @@ class Project:
     def brought_back(self, kept: KeptRun, run: Run) -> "Project":
         """Show a kept run, given unpacked, with the settings and the data that made it."""
         now = self.study
-        study = structs.replace(run.study, operating=now.operating, card_size=now.card_size)
+        study = structs.replace(
+            run.study, operating=now.operating, card_size=now.card_size, names=now.names
+        )
         project = replace(self, study=study, history=self.history.after(self._choices))
         return project._showing(self.runs.index(kept), replace(kept, run=run)).with_cohort(
             run.cohort
@@ -256,6 +267,7 @@ class Project:
             FrozenCutoff(operating, result.cutoff) if external or self.current is None else None
         )
         project = self.edited(structs.replace(self.study, operating=operating))
+        external = relabelled(external, self.study.names)
         return replace(project, external=external, frozen=frozen, baseline_risks={})
 
     def comparing(self, baselines: tuple[Baseline, ...], scores: tuple[Score, ...]) -> "Project":

@@ -7,10 +7,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from .names import Names
+
 Kind = Literal["number", "category", "date", "text"]
 Role = Literal["predictor", "outcome", "group", "weight", "count", "ignored"]
 DateOrder = Literal["day", "month"]
 Comparison = Literal["is", "is not", "at least", "at most", "is known"]
+VisitSummary = Literal["last", "mean", "lowest", "highest"]
 Preset = Literal["recommended", "textbook"]
 RuleName = Literal["discrete", "real", "gentle", "logit", "gradient"]
 Thresholds = Literal["grid", "exact", "quantile", "random"]
@@ -70,6 +73,22 @@ class RowFilter(Struct, frozen=True):
     value: str = ""
 
 
+class NewColumn(Struct, frozen=True):
+    """A column that is worked out from others in its own row."""
+
+    name: str
+    formula: str
+
+
+class Combining(Struct, frozen=True):
+    """How a patient's several rows become one."""
+
+    patient: str
+    order: str | None = None  # the visit or date column; None is the order of the file
+    visits: tuple[str, ...] = ()  # where that column holds names: these, the first visit first
+    summaries: dict[str, VisitSummary] = {}  # any other column comes from the first visit
+
+
 class DataChoices(Struct, frozen=True):
     """Which files, rows and columns the study is about."""
 
@@ -90,6 +109,8 @@ class DataChoices(Struct, frozen=True):
     # linked, refused or left out unasked, and no missing code is guessed.
     guarded: bool = True
     guess_missing_codes: bool = True  # Textbook turns this off
+    derived: tuple[NewColumn, ...] = ()  # each may use those before it
+    combining: Combining | None = None
 
 
 class Method(Struct, frozen=True):
@@ -154,3 +175,4 @@ class Study(Struct, frozen=True):
     operating: Operating = Operating()
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     card_size: Annotated[int, Meta(ge=1, le=20)] = 8  # predictors on the points card
+    names: Names = Names()

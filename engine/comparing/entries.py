@@ -11,8 +11,8 @@ from ..errors import InputError
 from ..evaluation.predictions import Predictions
 from ..language import tr
 from ..tables.dataset import Dataset
+from ..tables.ordinal import level_order
 from ..tables.table import Column, Table, listed
-from .ordinal import level_order
 
 # A "call" is 0 or 1, which has errors but no log-loss. A "rank" only puts the rows in order.
 Scale = Literal["risk", "call", "rank"]

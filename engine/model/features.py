@@ -21,14 +21,16 @@ def describe(column: Column, groups: Ints | None) -> Feature:
     missing = np.isnan(values)
     if not column.has_levels:
         low, high = _rounded_range(column, groups)
-        return Feature(
+        number = Feature(
             column.name,
             column.kind,
             column.rules,
             has_missing=bool(missing.any()),
             low=low,
             high=high,
+            pair=_pair(column, groups),
         )
+        return number.with_naming(column.naming)
 
     levels = values[~missing].astype(np.intp)
     everyone = len(values)
@@ -50,7 +52,19 @@ def describe(column: Column, groups: Ints | None) -> Feature:
         levels=names,
         has_rare=len(common) < int(np.count_nonzero(patients)),
         has_missing=bool(missing.any()),
-    )
+    ).with_naming(column.naming)
+
+
+def _pair(column: Column, groups: Ints | None) -> tuple[float, float] | None:
+    """The two values of a number that has no others, unless one of them is a few patients' own."""
+    low, high = column.low, column.high
+    if column.kind != "number" or low is None or high is None or low == high:
+        return None
+    if any(np.any((some > low) & (some < high)) for some in (column.values[:100], column.values)):
+        return None
+    codes = low in (-1, 0, 1) and high in (0, 1, 2)
+    private = not codes and any(_few_hold(column, end, groups) for end in (low, high))
+    return None if private else (low + 0.0, high + 0.0)
 
 
 def _rounded_range(column: Column, groups: Ints | None) -> tuple[float | None, float | None]:

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..evaluation.logistic import expit
+from ..language import tr
+from ..names import Named, Naming
 from ..study import Kind, RuleName
 from ..tables.dataset import Outcome
-from ..tables.table import CellRules
+from ..tables.table import CellRules, value_text
 
 
-class Feature(Struct, frozen=True):
+class Feature(Struct, Named, frozen=True):
     """A predictor, as training met it."""
 
     name: str
@@ -24,6 +26,38 @@ class Feature(Struct, frozen=True):
     has_missing: bool = False
     low: float | None = None
     high: float | None = None
+    pair: tuple[float, float] | None = None  # of a number that had only these two values
+    naming: Naming = Naming()
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The values to pick from, in order, as the file spells them. A measurement has none."""
+        if self.pair:
+            return tuple(value_text("number", value) for value in self.pair)
+        return tuple(self.levels[level] for level in self.level_order)
+
+    @property
+    def level_order(self) -> list[int]:
+        """Positions in `levels`, in the order in which they are shown."""
+        ranks = {level: rank for rank, level in enumerate(self.naming.order or ())}
+        return sorted(
+            range(len(self.levels)), key=lambda at: ranks.get(self.levels[at], len(ranks))
+        )
+
+    def value_label(self, value: str) -> str:
+        label = Named.value_label(self, value)
+        if self.pair == (0, 1) and label == value:
+            # The code stays in view, since 1 may as well mean "male".
+            return {"0": tr("no (0)"), "1": tr("yes (1)")}.get(value, value)
+        return label
+
+    def shown(self, value: float, digits: int = 6) -> str:
+        """An encoded value in the user's words; a missing one is empty."""
+        levels = (*self.levels, tr("(rare values)"))
+        return self.value_label(value_text(self.kind, value + 0.0, levels, digits))
+
+    def with_naming(self, naming: Naming) -> "Feature":
+        return structs.replace(self, naming=naming.only(self.choices))
 
 
 class Split(Struct, frozen=True, gc=False, omit_defaults=True):

@@ -10,12 +10,14 @@ from msgspec import structs
 from ..arrays import Bools
 from ..errors import InputError
 from ..language import tr
+from ..names import Names
 from ..progress import Progress, silent
 from ..study import DataChoices, Role
 from .assembly import make_dataset
 from .cells import Cells, Request
 from .counted import is_table_of_counts, written_out
 from .dataset import Dataset, Outcome
+from .declared_names import named_like, with_declared_names
 from .filters import check_filter, could_name_a_patient, included
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
 from .guards.row_notes import notes_on_test, patient_notes, row_notes
@@ -48,6 +50,7 @@ class Cohort:
     # What the file says of its columns, such as SPSS's variable labels.
     descriptions: dict[str, str] = field(default_factory=dict)
     sources: tuple[Source, ...] = ()  # of the table, then of the test table
+    names: Names = field(default_factory=Names)  # the user's words that its columns carry
     _parsed: tuple[_Parsed, ...] = field(default=(), repr=False)
 
     @property
@@ -92,6 +95,7 @@ def open_cohort(
     index = NameIndex(parsed.inference.names)
     chosen = {index.require(name): choice for name, choice in choices.columns.items()}
     table, _ = parsed.inference.table(chosen, {}, progress)
+    table = with_declared_names(table, parsed.inference.cells)
     for position, choice in chosen.items():
         if choice.role == "count":
             table = written_out(table, table.columns[position].name)
@@ -240,7 +244,7 @@ def _with_test(
     parsed = _parse(request, earlier, progress)
     needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
     needed += [table.column(condition.column) for condition in choices.filters]
-    test_table = match_table(parsed.inference, needed, table.columns, progress)
+    test_table = named_like(match_table(parsed.inference, needed, table.columns, progress), table)
     if (count := _only(cohort, "count")) and count in test_table.names:
         test_table = written_out(test_table, count)
     cohort = replace(

@@ -6,23 +6,30 @@ from dataclasses import dataclass, replace
 from msgspec import Struct
 
 from ..arrays import Floats, Ints
+from ..names import Named, Naming
 from .table import CellRules, Column, Table
 
 _BARE = re.compile(r"[-+\d.]+|yes|no|true|false|.", re.IGNORECASE)
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, Named, frozen=True):
     """What is predicted. Of two classes, the second is the event."""
 
     name: str
     classes: tuple[str, ...]  # as shown to the user
     values: tuple[tuple[str, ...], ...]  # the file's values that make up each class
     rules: CellRules = CellRules()
+    naming: Naming = Naming()
 
     def title(self, label: int) -> str:
         """A class, for a sentence: "died" speaks for itself, while "1" needs the column's name."""
         name = self.classes[label]
-        return f"{self.name} = {name}" if _BARE.fullmatch(name) else name
+        return f"{self.label} = {name}" if is_bare(name) else name
+
+
+def is_bare(value: str) -> bool:
+    """Whether it means nothing without its column's name."""
+    return bool(_BARE.fullmatch(value))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,13 +3,16 @@
 import math
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 import numpy as np
+from msgspec import structs
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..language import tr
-from .dataset import Outcome
+from ..names import Names
+from .dataset import Outcome, is_bare
 from .limits import MAX_CLASSES
 from .marks import NO_WORDS, UNKNOWN, YES_WORDS, cell_key
 from .table import Column, Table, listed, value_text
@@ -163,13 +166,37 @@ def define_outcome(column: Column, events: Sequence[str], rows: Bools) -> Outcom
     events = events or _proposed_events(counts)
     _check_class_count(column, counts, merged=bool(events))
     if not events:
-        return Outcome(column.name, tuple(values), tuple((one,) for one in values), column.rules)
+        return _outcome(column, tuple((one,) for one in values))
     others = tuple(value for value in values if value not in events)
     if len(others) in (0, len(values)):
         message = tr('The outcome "{name}" has only one class: all rows are events, or none is.')
         raise NoOutcomeError(message.format(name=column.name))
-    classes = (others, tuple(events))
-    return Outcome(column.name, tuple(map(_class_name, classes)), classes, column.rules)
+    return _outcome(column, (others, tuple(events)))
+
+
+def _outcome(column: Column, values: tuple[tuple[str, ...], ...]) -> Outcome:
+    classes = tuple(map(_class_name, values))
+    naming = column.naming.only(chain(*values))
+    return Outcome(column.name, classes, values, column.rules, naming=naming)
+
+
+def named_outcome(outcome: Outcome, names: Names) -> Outcome:
+    """With its classes called by the labels of their values, and the event by its own name."""
+    naming = outcome.naming.overlaid(names.columns.get(outcome.name))
+    outcome = structs.replace(outcome, naming=naming.only(chain(*outcome.values)))
+    classes = [_class_name(list(map(outcome.value_label, each))) for each in outcome.values]
+    if names.event and names.event_of == event_key(outcome):
+        unnamed = is_bare(classes[0]) or classes[0] == names.event
+        classes = [
+            tr("not {name}").format(name=names.event) if unnamed else classes[0],
+            names.event,
+        ]
+    return structs.replace(outcome, classes=tuple(classes))
+
+
+def event_key(outcome: Outcome) -> tuple[str, ...] | None:
+    """What a name for the event is tied to. Of many classes, none is the event."""
+    return (outcome.name, *outcome.values[1]) if len(outcome.values) == 2 else None
 
 
 def _class_name(values: Sequence[str]) -> str:

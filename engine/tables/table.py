@@ -12,6 +12,7 @@ from msgspec import Struct
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..language import tr
+from ..names import Named, Naming
 from ..study import Kind, Reading
 
 Mark = Literal[".", ","]
@@ -40,7 +41,7 @@ def level_key(level: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class Column(Named):
     """Values are floats whatever the kind, and NaN is missing.
 
     A date is days since 1970. A category or a text is its position in `levels`.
@@ -52,6 +53,7 @@ class Column:
     levels: tuple[str, ...] = ()
     rules: CellRules = field(default_factory=CellRules)
     doubt: str = ""  # why some values may be misread. It quotes a cell, so it is never a note
+    naming: Naming = field(default_factory=Naming)
     guessed_codes: tuple[str, ...] = ()  # those of `rules.missing_codes` that nobody stated
     description: str = ""  # the file's own, such as SPSS's variable label
 
@@ -76,7 +78,15 @@ class Column:
     def take(self, rows: Ints) -> "Column":
         return replace(self, values=self.values[rows])
 
+    def with_naming(self, naming: Naming) -> "Column":
+        return replace(self, naming=naming)
+
+    def shown(self, value: float, digits: int = 15) -> str:
+        """A value in the user's words; a missing one is empty."""
+        return self.value_label(value_text(self.kind, value + 0.0, self.levels, digits))
+
     def text(self, row: int) -> str:
+        """As the file spells it."""
         return value_text(self.kind, self.values[row], self.levels)
 
 

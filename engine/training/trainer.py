@@ -18,6 +18,7 @@ from ..tables.cohort import Cohort
 from ..tables.dataset import Dataset
 from .fit import Fit, total_weight, vote_errors
 from .plan import Plan, make_plan
+from .relabel import relabelled
 from .run import Fold, Run, rows_of
 
 _SECONDS_BETWEEN_SNAPSHOTS = 0.1
@@ -25,6 +26,8 @@ _SECONDS_BETWEEN_SNAPSHOTS = 0.1
 
 def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator[Run]:
     """Yield snapshots of the run as it grows. After a Stop, the last has the rounds so far."""
+    if cohort.names != study.names:
+        cohort = relabelled(cohort, study.names)
     dataset = cohort.dataset
     if dataset is None:
         raise InputError(cohort.problem)

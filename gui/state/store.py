@@ -91,6 +91,7 @@ class Store(QObject):
 
     def apply(self, project: Project, also: Change = NOTHING) -> None:
         """The one place where the project changes."""
+        project = project.labelled()
         before, self._project = self._project, project
         changes = also | _changes(before, project)
         if Change.OPENED in changes or _origin(before) is not _origin(project):

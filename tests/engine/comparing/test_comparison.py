@@ -6,9 +6,9 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from engine.comparing.comparison import Performance, compare, paired_tests
 from engine.comparing.entries import Entry, score_entry
-from engine.comparing.ordinal import level_order
 from engine.errors import InputError
 from engine.study import Operating
+from engine.tables.ordinal import level_order
 from engine.tables.table import CellRules
 from tests.predictions import predictions_of, true_risks
 from tests.tables import column_of

@@ -1,9 +1,10 @@
-"""The order of a score's categories, where the file or their names give one."""
+"""The order of a column's categories, where the file or their names give one."""
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
-from ..tables.table import Column, level_key
+from .table import Column, level_key
 
 # A stem that all levels must share, then what orders them.
 Rank = tuple[float | str, ...]
@@ -54,6 +55,7 @@ def _without_shared_words(keys: Sequence[str]) -> list[str]:
     return [" ".join(word for word in each if word not in shared) for each in words]
 
 
+@cache
 def _ladder(steps: str) -> dict[str, Rank]:
     return {
         word: ("", rank) for rank, step in enumerate(steps.split(", ")) for word in step.split("|")
