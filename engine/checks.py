@@ -16,6 +16,7 @@ from .model.file import Check
 from .present.formats import percent_text
 from .present.sentences import class_names
 from .result import Result
+from .tables.guards.row_notes import overlap_notes
 from .tables.table import listed
 from .teaching.margins import untrained_text
 from .training.run import Run
@@ -25,6 +26,7 @@ FEW_EVENTS, TOO_FEW_EVENTS = 50, 20
 _LEAST_SENSITIVITY = 0.15
 _LEAST_MISCALIBRATION = 0.25  # in log-odds: a risk of 10 % for a true 12.5 %
 _DOMINANT_AUC, _DOMINANT_LEAD = 0.9, 4  # alone, and so many times nearer to 1 than the next best
+_FEW_REPEATS = 0.05  # of the validation rows
 _OF_THE_POINT = ("no_events_found", "miscalibrated", "unreachable", "exploratory_cutoff")
 
 
@@ -163,9 +165,16 @@ def _of_rows(predictions: Predictions) -> Iterator[Check]:
             "sure that these are other patients."
         )
         yield Check("overlap", "note", text)
-    if predictions.left_out:
-        text = tr("Rows of this file that trained the model, and are left out: {count:,}.")
-        yield Check("left_out", "note", text.format(count=predictions.left_out))
+    seen = predictions.dataset.seen
+    if seen is None or not seen.any():
+        return
+    counted = " ".join(overlap_notes(seen))
+    if kept := np.count_nonzero(seen[predictions.rows]):
+        text = tr("They stay in validation, and may flatter it. Recommended leaves them out.")
+        few = kept <= _FEW_REPEATS * len(predictions.rows)
+        yield Check("overlap", "note" if few else "warning", f"{counted} {text}")
+    else:
+        yield Check("left_out", "note", counted + " " + tr("They are left out of validation."))
 
 
 def _of_size(assessment: Assessment) -> Iterator[Check]:

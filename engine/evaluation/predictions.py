@@ -24,7 +24,6 @@ class Predictions:
     exploratory: bool = False  # the round was picked by hand
     # Of another file: whether it could still hold rows that trained the model.
     overlap: Literal["checked", "unchecked", "likely"] = "checked"
-    left_out: int = 0  # rows of that file which did train it
 
     @property
     def labels(self) -> Ints:

@@ -19,6 +19,7 @@ from .counted import is_table_of_counts, written_out
 from .dataset import Dataset, Outcome
 from .declared_names import named_like, with_declared_names
 from .filters import check_filter, could_name_a_patient, included
+from .guards.overlap import seen_in_training
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
 from .guards.row_notes import notes_on_test, patient_notes, row_notes
 from .matching import match_table, sought_names
@@ -260,4 +261,5 @@ def _with_test(
         raise InputError(message.format(count=len(test_table.columns), expected=len(table.columns)))
     rows = _included(test_table, choices, first=len(table))
     test = _dataset(cohort, test_table, dataset.outcome, rows)
+    test = replace(test, seen=seen_in_training(dataset, test))
     return replace(cohort, test=test, notes=cohort.notes + notes_on_test(test, rows))

@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 from ..names import Named, Naming
 from .table import CellRules, Column, Table
 
+SAME_PATIENT, COPY = 1, 2
 _BARE = re.compile(r"[-+\d.]+|yes|no|true|false|.", re.IGNORECASE)
 
 
@@ -45,6 +46,8 @@ class Dataset:
     weights: Floats | None = None
     group: str | None = None  # the column that names the patient, if one does
     identifiers: tuple[str, ...] = ()  # every column that could name a patient
+    # Of another file than training's: 0 for a new patient, else SAME_PATIENT or COPY.
+    seen: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -56,5 +59,6 @@ class Dataset:
             labels=self.labels[rows],
             rows=self.rows[rows],
             groups=None if self.groups is None else self.groups[rows],
+            seen=None if self.seen is None else self.seen[rows],
             weights=None if self.weights is None else self.weights[rows],
         )

@@ -28,9 +28,10 @@ def without_training_rows(
     if not seen.any():
         return predictions
     text = tr("{rows}, less {count:,} that trained the model")
-    description = text.format(rows=predictions.description, count=seen.sum())
+    description = text.format(rows=predictions.description, count=np.count_nonzero(seen))
+    dataset = replace(predictions.dataset, seen=seen)
     return replace(
-        predictions.take(np.flatnonzero(~seen)), description=description, left_out=int(seen.sum())
+        predictions.take(np.flatnonzero(seen == 0)), dataset=dataset, description=description
     )
 
 

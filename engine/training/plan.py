@@ -11,7 +11,6 @@ from ..evaluation.splits import deal_folds, hold_out, most_folds
 from ..language import tr
 from ..study import Study, Validation
 from ..tables.dataset import Dataset
-from ..tables.guards.overlap import seen_in_training
 from ..tables.table import Column, value_text
 
 # Cross-validation is the default until a hold-out alone has enough rows of the rarer class.
@@ -51,7 +50,7 @@ def make_plan(dataset: Dataset, test: Dataset | None, study: Study) -> Plan:
     if validation.scheme == "none":
         return Plan("none", tr("no validation"), allowed)
     if validation.scheme == "auto" and test is not None:
-        return _test_file(dataset, test, allowed, study)
+        return _test_file(test, allowed, study)
     if validation.scheme == "date":
         return _by_date(dataset, allowed, validation)
     if validation.scheme == "site":
@@ -73,21 +72,11 @@ def make_plan(dataset: Dataset, test: Dataset | None, study: Study) -> Plan:
     return Plan("holdout", description, allowed & ~held, dataset, np.flatnonzero(held))
 
 
-def _test_file(dataset: Dataset, test: Dataset, allowed: Bools, study: Study) -> Plan:
-    seen = seen_in_training(dataset, test)
-    # The book's figures count such rows, and a study taken as stated leaves nothing out.
-    if study.method.preset == "textbook" or not study.data.guarded:
-        rows = np.arange(len(test))
-        note = tr(
-            "Test rows that repeat a training row or patient: {count:,}. They stay in, and may "
-            "flatter the results."
-        )
-    else:
-        rows = np.flatnonzero(~seen)
-        note = tr(
-            "Test rows that repeat a training row or patient: {count:,}. They are left out of "
-            "validation."
-        )
+def _test_file(test: Dataset, allowed: Bools, study: Study) -> Plan:
+    rows = np.arange(len(test))
+    # The book's figures count repeated rows, and a study taken as stated leaves nothing out.
+    if test.seen is not None and study.method.preset != "textbook" and study.data.guarded:
+        rows = rows[test.seen == 0]
     if not len(rows):
         raise InputError(
             tr(
@@ -96,7 +85,7 @@ def _test_file(dataset: Dataset, test: Dataset, allowed: Bools, study: Study) ->
             )
         )
     description = tr("the test file, {rows:,} rows").format(rows=len(rows))
-    return Plan("test", description, allowed, test, rows, notes=_notes({note: seen}))
+    return Plan("test", description, allowed, test, rows)
 
 
 def _is_small(dataset: Dataset) -> bool:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..dataset import Dataset
+from ..dataset import COPY, SAME_PATIENT, Dataset
 from ..table import Column, level_key
 from ..values import distinct
 from .agreement import examined
@@ -20,10 +20,10 @@ _LEAST_CHANGES = 15  # from one row to the next, before a sequence of rows is no
 _MOST_PAIRS = 2_000
 
 
-def seen_in_training(training: Dataset, other: Dataset) -> Bools:
-    """[row of `other`]: whether it, or another row of its patient, is among training's rows.
+def seen_in_training(training: Dataset, other: Dataset) -> Ints:
+    """[row of `other`]: COPY of a training row, SAME_PATIENT as one, or else 0.
 
-    Rows that are equal by coincidence, as in a table of a few categories, are not.
+    Rows that are equal by coincidence, as in a table of a few categories, are new patients.
     """
     theirs = {column.name: column for column in other.table.columns}
     # The outcome may be spelt another way in each file, or have been brought up to date.
@@ -38,7 +38,14 @@ def seen_in_training(training: Dataset, other: Dataset) -> Bools:
     seen = _linked(findings, training, other) | _in_sequence(findings, training, other)
     for name in pairs.keys() & training.identifiers:
         seen |= _same_identity(pairs[name], findings, training, other)
-    return seen if other.groups is None else np.isin(other.groups, other.groups[seen])
+    if other.groups is not None:
+        seen = np.isin(other.groups, other.groups[seen])
+    found = np.zeros(len(other), np.intp)
+    if seen.any():
+        trained = fingerprints([pair[0].values for pair in findings], training.rows)
+        prints = fingerprints([pair[1].values for pair in findings], other.rows[seen])
+        found[seen] = np.where(np.isin(prints, trained), COPY, SAME_PATIENT)
+    return found
 
 
 def _recoded(column: Column, like: Column) -> Column:

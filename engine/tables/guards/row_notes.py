@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...language import tr
-from ..dataset import Dataset
+from ..dataset import COPY, SAME_PATIENT, Dataset
 from ..outcomes import NO_LABEL
 from ..values import distinct
 from .patients import patient_numbers
@@ -19,7 +19,17 @@ def row_notes(included: Bools, labels: Ints) -> tuple[str, ...]:
 
 def notes_on_test(test: Dataset, included: Bools) -> tuple[str, ...]:
     notes = test.table.notes + _counted(_left_out(included, len(test))) + patient_notes(test)
+    if test.seen is not None:
+        notes += overlap_notes(test.seen)
     return tuple(tr("Test file: {note}").format(note=note) for note in notes)
+
+
+def overlap_notes(seen: Ints) -> tuple[str, ...]:
+    counts = {
+        tr("Rows that repeat a training row: {count:,}."): COPY,
+        tr("Further rows of patients who are in training: {count:,}."): SAME_PATIENT,
+    }
+    return _counted((text, int(np.count_nonzero(seen == code))) for text, code in counts.items())
 
 
 def patient_notes(dataset: Dataset) -> tuple[str, ...]:

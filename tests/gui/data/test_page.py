@@ -81,14 +81,14 @@ def test_a_refused_change_leaves_the_controls_as_they_were(user, hands, workspac
     panel = hands.pick("outcome")
     hands.enter(panel.codes, "died")
     assert "died" in user.message()
-    assert (panel.codes.text(), workspace.data.can_undo) == ("", False)
+    assert (panel.codes.text(), workspace.can_undo) == ("", False)
 
 
 def test_an_arrow_key_opens_a_list_and_changes_nothing(user, hands, workspace, make_table):
     user.open(make_table())
     role = hands.pick("age").role
     hands.press(role, Qt.Key.Key_Down)
-    assert (role.view().isVisible(), workspace.data.can_undo) == (True, False)
+    assert (role.view().isVisible(), workspace.can_undo) == (True, False)
     role.hidePopup()
 
 
@@ -128,7 +128,7 @@ def test_a_test_file_is_added_shown_and_removed(user, answers, workspace, make_t
     answers.give(make_table())
     user.click(panel.add)
     assert (panel.table.isVisible(), panel.table.cells.count) == (True, 160)
-    assert "also in the training file, and flatter the results: 160" in notes(user)
+    assert "repeat a training row: 160" in notes(user)
     user.click(panel.remove)
     assert (workspace.cohort.test, panel.add.isVisible()) == (None, True)
 
