@@ -151,7 +151,7 @@ class Result:
         if not (self.saved and self.saved.validation):
             return {}
         stored, then = self.saved.validation.metrics, self.saved.study.operating
-        if (then, self.saved.cutoff) == (self.operating, self.cutoff):
+        if (then.ungrouped, self.saved.cutoff) == (self.operating.ungrouped, self.cutoff):
             return stored
         lasting = _OF_THE_RISKS if then.focus == self.operating.focus else ()
         return {key: one for key, one in stored.items() if key.removeprefix("class_") in lasting}

@@ -3,9 +3,10 @@
 These records are stored in model files under these field names. None means "work it out".
 """
 
+from itertools import pairwise
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from .names import Names
 
@@ -24,6 +25,7 @@ CutoffSource = Literal["costs", "hand", "sensitivity", "specificity", "youden"]
 
 MAX_ROUNDS = 100_000
 MAX_DEPTH = 4
+MAX_RISK_GROUPS = 5
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 InnerShare = Annotated[float, Meta(gt=0, lt=1)]
@@ -155,6 +157,22 @@ class Validation(Struct, frozen=True):
     column: str | None = None  # the date or the site
 
 
+class RiskGroups(Struct, frozen=True):
+    """Ranges of the focus class's risk. A risk on a boundary is in the higher group."""
+
+    boundaries: tuple[float, ...] = ()  # none: there are no groups
+    names: tuple[str, ...] = ()  # none, or one a group from the lowest up; blank is the usual name
+
+    def __post_init__(self) -> None:
+        edges = (0, *self.boundaries, 1)
+        if len(edges) > MAX_RISK_GROUPS + 1 or not all(a < b for a, b in pairwise(edges)):
+            raise ValueError("give one to four rising risks between 0 and 1, such as 0.1 0.3")
+        if self.names and (not self.boundaries or len(self.names) != len(edges) - 1):
+            raise ValueError("give one name more than there are boundaries")
+        if len(set(named := [name.strip() for name in self.names if name.strip()])) < len(named):
+            raise ValueError("give each group a name of its own")
+
+
 class Operating(Struct, frozen=True):
     """The operating point: what mistakes cost, and where the cut-off comes from."""
 
@@ -166,6 +184,12 @@ class Operating(Struct, frozen=True):
     required: Share = 0.9  # used when the source is "sensitivity" or "specificity"
     beta: Annotated[float, Meta(gt=0, le=100)] = 1.0  # of the F-beta score
     focus: RowNumber = 1  # the class that is judged against the rest; of two, the event
+    risk_groups: RiskGroups = RiskGroups()
+
+    @property
+    def ungrouped(self) -> "Operating":
+        """What the cut-off and the metrics depend on."""
+        return structs.replace(self, risk_groups=RiskGroups())
 
 
 class Study(Struct, frozen=True):

@@ -26,6 +26,7 @@ from ..study import (
     Operating,
     Reading,
     Rebalance,
+    RiskGroups,
     RuleName,
     Scheme,
     Study,
@@ -38,6 +39,7 @@ from ..training.run import Run
 from ..training.trainer import train_to_the_end
 from .cli import Output, check_lines, checks_json
 from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
+from .risk_groups import risk_group_lines, risk_groups_json
 
 _GO_WITH_A_STUDY = ("study", "save", "json")
 
@@ -87,6 +89,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--split-by", metavar="COL", help="the date or the site")
     group.add_argument("--cost-ratio", type=float, metavar="R", help="a miss over a false alarm")
     group.add_argument("--prevalence", type=float, metavar="P", help="where the model will be used")
+    group.add_argument(
+        "--risk-groups", type=float, nargs="+", metavar="RISK", help="the boundaries, as 0.1 0.3"
+    )
+    group.add_argument("--risk-group-names", nargs="+", metavar="NAME", help="from the lowest up")
 
 
 def run(arguments: Namespace) -> Output:
@@ -103,6 +109,8 @@ def _trained(study: Study) -> Result:
     many = cohort.dataset is not None and len(cohort.dataset.outcome.classes) > 2
     if many and study.operating.miss_cost != 1 and study.method.rebalance != "cost":
         raise InputError("--cost-ratio needs one event: name it after --positive.")
+    if many and study.operating.risk_groups.boundaries:
+        raise InputError("--risk-groups needs one event: name it after --positive.")
     return result_of(train_to_the_end(cohort, study))
 
 
@@ -166,9 +174,21 @@ def _study(given: Namespace) -> Study:
             share=given.share,
             column=given.split_by,
         ),
-        operating=overridden(Operating(), miss_cost=given.cost_ratio, prevalence=given.prevalence),
+        operating=overridden(
+            Operating(),
+            miss_cost=given.cost_ratio,
+            prevalence=given.prevalence,
+            risk_groups=_risk_groups(given),
+        ),
     )
     return overridden(study, seed=given.seed)
+
+
+def _risk_groups(given: Namespace) -> RiskGroups:
+    try:
+        return RiskGroups(tuple(given.risk_groups or ()), tuple(given.risk_group_names or ()))
+    except ValueError as error:
+        raise InputError(f"--risk-groups: {error}") from error
 
 
 def _scheme(given: Namespace) -> Scheme | None:
@@ -221,6 +241,7 @@ def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
         "train": json_metrics(training, result.point_on(training)),
         "test": result.assessment
         and json_metrics(result.assessment, result.point_on(result.assessment)),
+        "risk_groups": risk_groups_json(result),
         "rounds": rounds,
     }
 
@@ -259,6 +280,7 @@ def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
     ]
     if data["test"]:
         lines.append(f"Validated on {data['validation']}: {_metrics_text(data['test'])}")
+    lines += risk_group_lines(data["risk_groups"])
     lines += [f"Note: {note}" for note in data["notes"]]
     return "\n".join([*lines, f"Saved as {saved_as}"] if saved_as else lines)
 

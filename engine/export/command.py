@@ -61,6 +61,8 @@ def train_arguments(study: Study) -> list[str] | None:
     used = ("scheme", *_OF_THE_SCHEME.get(study.validation.scheme, ()))
     options |= {k: v for k, v in _changes(study.validation, Validation()).items() if k in used}
     options["cost_ratio"] = operating.miss_cost if operating.miss_cost != 1 else None
+    options["risk_groups"] = operating.risk_groups.boundaries
+    options["risk_group_names"] = operating.risk_groups.names
     options |= {"prevalence": operating.prevalence, "seed": study.seed}
     arguments = [file_argument(file_name(data.path))]
     for field, value in options.items():
@@ -98,8 +100,10 @@ def _method_fits(study: Study, changes: dict[str, Any]) -> bool:
 
 def _operating_fits(operating: Operating) -> bool:
     # Under the costs, a cut-off or a requirement that was set earlier has no say.
-    idle = {"miss_cost", "prevalence", "cutoff", "required"}
-    return _changes(operating, Operating()).keys() <= idle
+    idle = {"miss_cost", "prevalence", "cutoff", "required", "risk_groups"}
+    # Several values that start with a dash cannot follow one option.
+    plain = not any(name.startswith("-") for name in operating.risk_groups.names)
+    return plain and _changes(operating, Operating()).keys() <= idle
 
 
 def _option(name: str, value: Any) -> list[str]:

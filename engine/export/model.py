@@ -5,6 +5,7 @@ from pathlib import Path
 from ..checks import review
 from ..files import refuse_to_overwrite
 from ..model.file import SavedModel, Summary, write_model
+from ..present.risk_groups import outcomes_of
 from ..present.runs import result_notes
 from ..result import Result, result_of
 
@@ -22,6 +23,9 @@ def as_saved(result: Result) -> SavedModel:
         own = result_of(source, result.picked_round, operating=result.operating)
         result = own.at(result.portable_operating, result.study.card_size, result.cutoff)
     data_sha256, test_sha256 = result.hashes
+    summary = None
+    if result.validated_on:
+        summary = Summary(result.validated_on, result.metrics, outcomes_of(result))
     return SavedModel(
         study=result.public_study,
         data_sha256=data_sha256,
@@ -30,7 +34,7 @@ def as_saved(result: Result) -> SavedModel:
         picked_round=result.picked_round,
         cutoff=result.cutoff,
         exploratory=result.exploratory,
-        validation=Summary(result.validated_on, result.metrics) if result.validated_on else None,
+        validation=summary,
         notes=result_notes(result),
         checks=tuple(review(result)),
         withheld=tuple(sorted(result.withheld)),

@@ -194,8 +194,11 @@ def _limitations(result: Result) -> list[Block]:
 
 def _repeating(result: Result, held_as: str | None) -> list[Block]:
     run = result.run
-    # Of many classes `train` refuses a cost ratio, though the window sets one for the focus class.
-    refused = len(result.classes) > 2 and result.operating.miss_cost != 1
+    # Of many classes `train` refuses what the window sets for the focus class.
+    operating = result.operating
+    refused = len(result.classes) > 2 and (
+        operating.miss_cost != 1 or operating.risk_groups.boundaries
+    )
     arguments = None if refused or result.picked_round else train_arguments(result.public_study)
     model_name = file_argument(held_as or "model" + SUFFIX)
     if arguments:

@@ -9,6 +9,7 @@ from msgspec import Struct, field, structs
 
 from ..errors import InputError
 from ..evaluation.estimate import Estimates
+from ..evaluation.risk_groups import GroupOutcome
 from ..files import write_file
 from ..language import tr
 from ..links import linked, unlinked
@@ -27,6 +28,7 @@ class Summary(Struct, frozen=True):
 
     description: str
     metrics: Estimates = field(name="figures")
+    risk_groups: tuple[GroupOutcome, ...] = ()  # one for each of the operating point's
 
 
 class Check(Struct, frozen=True):
@@ -138,6 +140,8 @@ def _check(saved: SavedModel) -> None:
         "classes": classes >= 2 and classes == len(model.outcome.values) == len(model.base_rates),
         "base_rates": all(0 <= rate <= 1 for rate in model.base_rates),
         "focus": saved.study.operating.focus < classes,
+        "risk_groups": len(saved.validation.risk_groups if saved.validation else ())
+        in (0, len(saved.study.operating.risk_groups.boundaries) + 1),
         "features": len(names) == len(model.features) > 0,
         "start": boosters == len(boosted_classes(classes)) and _are_moderate(*model.start),
         "calibration": all(len(line) == boosters and _are_moderate(*line) for line in lines),

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..evaluation.assessment import shift_risks
+from ..evaluation.risk_groups import group_names, group_of
 from ..explain.card import Card
 from ..explain.card_validation import CardValidation
 from ..language import tr
@@ -24,6 +25,7 @@ class RiskRow:
     high: int
     risk: str
     called: bool  # the risk reaches the cut-off
+    group: str  # its risk group, if there are any
 
     @property
     def totals(self) -> str:
@@ -41,21 +43,25 @@ def risk_rows(card: Card, operating: Operating, cutoff: float) -> list[RiskRow]:
     usual = max(operating.prevalence or card.base_rate, 1e-9)
     least = min(0.01, 10.0 ** round(math.log10(usual / 10)))
 
-    def printed(total: int) -> tuple[str, bool]:
-        return _risk_text(risks[total], least, cutoff), risks[total] >= cutoff
+    groups = operating.risk_groups
+    names, edges = group_names(groups) or [""], (cutoff, *groups.boundaries)
+
+    def printed(total: int) -> tuple[str, bool, str]:
+        risk = risks[total]
+        return _risk_text(risk, least, edges), risk >= cutoff, names[int(group_of(risk, groups))]
 
     runs = ((key, list(totals)) for key, totals in groupby(range(len(risks)), printed))
     return [RiskRow(totals[0], totals[-1], *key) for key, totals in runs]
 
 
-def _risk_text(risk: float, least: float, cutoff: float) -> str:
+def _risk_text(risk: float, least: float, edges: tuple[float, ...]) -> str:
     if risk < least:
         return tr("under {risk}").format(risk=percent_text(least))
     if risk > 0.99:
         return tr("over {risk}").format(risk=percent_text(0.99))
     rounded = round(risk, 2) if risk >= 0.01 else float(f"{risk:.1g}")
-    # Rounding must not carry a risk across the cut-off.
-    return percent_text(rounded if (rounded >= cutoff) == (risk >= cutoff) else risk)
+    # Rounding must not carry a risk across the cut-off, or into another group.
+    return percent_text(rounded if all((rounded >= at) == (risk >= at) for at in edges) else risk)
 
 
 def card_metrics(validation: CardValidation) -> list[Metric]:

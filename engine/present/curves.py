@@ -111,12 +111,14 @@ def pr_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
     return (_series("point", "marker", "point", [(counts.sensitivity, counts.precision)]),)
 
 
-def _risk_axis(assessment: Assessment, operating: Operating) -> tuple[float, float]:
+def _risk_axis(
+    assessment: Assessment, operating: Operating, reach: float = 0
+) -> tuple[float, float]:
     """Shortened for a rare outcome, as far as still shows the risks of 95 % of the events."""
     table = assessment.table
     entry = int(np.searchsorted(table.tp, 0.05 * table.events))
     high = assessment.cutoff_of(entry, operating)
-    return 0, next(end for end in RISK_AXIS_ENDS if end >= high)
+    return 0, next(end for end in RISK_AXIS_ENDS if end >= high and end > reach)
 
 
 def benefit_chart(assessment: Assessment, operating: Operating) -> Chart:
@@ -138,9 +140,9 @@ def benefit_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
     return upright(point.cutoff), _series("point", "marker", "point", [here])
 
 
-def spread_chart(assessment: Assessment, operating: Operating) -> Chart:
-    """Histograms of the risks: the events' upwards and the others' downwards."""
-    x_range = _risk_axis(assessment, operating)
+def spread_chart(assessment: Assessment, operating: Operating, reach: float = 0) -> Chart:
+    """Histograms of the risks: the events' upwards and the others' downwards, to past `reach`."""
+    x_range = _risk_axis(assessment, operating, reach)
     edges = np.union1d(np.arange(RISK_BARS + 1) * x_range[1] / RISK_BARS, 1)
     entries = np.append(assessment.entries(operating, edges[:-1]), 0)
     others, events = (-np.diff(rate) for rate in assessment.table.roc(entries))

@@ -152,7 +152,10 @@ class CardPanel(Panel):
                 tr("Predicted"), lambda at: event * totals[at].called, numeric=True, colour=colour
             ),
         ]
-        self.totals.set_rows(len(totals), fields if sheet.makes_calls else fields[:2])
+        fields = fields if sheet.makes_calls else fields[:2]
+        if totals[0].group:
+            fields.append(Field(tr("Group"), lambda at: totals[at].group))
+        self.totals.set_rows(len(totals), fields)
 
     def _save(self) -> None:
         from gui.report_pdf import write_pdf

@@ -7,11 +7,14 @@ from itertools import islice
 import numpy as np
 
 from engine.errors import InputError
+from engine.evaluation.assessment import focus_class
 from engine.explain.case import Explanation, explain_case, make_case
 from engine.language import tr
 from engine.model.model import Model
 from engine.present.formats import percent_text
+from engine.present.risk_groups import group_text
 from engine.progress import Progress
+from engine.study import Operating
 from engine.tables.table import listed
 from gui.predict.basis import basis_text
 from gui.predict.form import CaseForm
@@ -82,10 +85,15 @@ class CasePanel(Panel):
         learnt = result.run.training if result.run else None
         if case and learnt and case.table is learnt.table and case.row in learnt.rows:
             basis += " " + tr("It learnt from this row, so a held-out risk may differ.")
-        self.compute(work, partial(self._show, model, cutoff, basis))
+        self.compute(work, partial(self._show, model, operating, cutoff, basis))
 
     def _show(
-        self, model: Model, cutoff: float, basis: str, explanation: Explanation | str
+        self,
+        model: Model,
+        operating: Operating,
+        cutoff: float,
+        basis: str,
+        explanation: Explanation | str,
     ) -> None:
         self.basis.setText(basis)
         if isinstance(explanation, str):
@@ -98,7 +106,10 @@ class CasePanel(Panel):
         event = model.outcome.title(explanation.explained)
         risk = percent_text(explanation.risks[explanation.explained])
         self.risk.setText(tr("{risk} risk of “{event}”").format(risk=risk, event=event))
-        self.call.setText(_call_text(explanation, classes, cutoff))
+        focus = focus_class(len(classes), operating.focus)
+        group = group_text(explanation.risks[focus], operating.risk_groups)
+        call = _call_text(explanation, classes, cutoff)
+        self.call.setText(f"{group}\n{call}" if group and focus == explanation.explained else call)
         self.flags.show_notes(_flag_texts(explanation, model))
         self.form.mark(explanation.flags.keys() & explanation.known)
         self.waterfall.show_explanation(explanation, event, cutoff if len(classes) == 2 else None)

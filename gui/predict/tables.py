@@ -38,7 +38,8 @@ class ScoredTable(LazyTable):
             self._shown = None
             self.set_rows(0, [])
             return
-        *risks, called, flags = predictions.added
+        risks = [each for each in predictions.added if each.dtype.is_float()]
+        *called, flags = predictions.added[:, len(risks) :]
         rows = (
             np.flatnonzero(flags.is_not_null().to_numpy())
             if only_flagged
@@ -47,7 +48,7 @@ class ScoredTable(LazyTable):
         fields = [
             Field(tr("Row"), lambda at: str(rows[at] + 1), numeric=True, values=lambda: rows + 1),
             *(_field(each, rows, percent=True) for each in risks),
-            *(_field(each, rows) for each in (called, flags, *predictions.cases.written)),
+            *(_field(each, rows) for each in (*called, flags, *predictions.cases.written)),
         ]
         self._shown = predictions.cases.table, rows
         self.set_rows(len(rows), fields)

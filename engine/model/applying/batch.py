@@ -10,7 +10,8 @@ import polars as pl
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
-from ...evaluation.assessment import predict_classes, shift_risks
+from ...evaluation.assessment import focus_class, predict_classes, shift_risks
+from ...evaluation.risk_groups import group_names, group_of
 from ...files import refuse_to_overwrite
 from ...language import tr
 from ...progress import Progress, silent
@@ -94,7 +95,7 @@ class ScoredCases:
     cases: Cases
     risks: Floats  # [row, class], at the operating point's prevalence
     called: Ints
-    added: pl.DataFrame  # the risks, the prediction and the flags, under names that the file lacks
+    added: pl.DataFrame  # risks, prediction, any risk group, flags; under names that the file lacks
     notes: tuple[str, ...]
 
     @property
@@ -114,6 +115,10 @@ def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: floa
     if len(classes) == 2:
         added = {"risk": pl.Series(found[:, 1])}
     added["prediction"] = pl.Series(classes, dtype=pl.String).gather(called)
+    if names := group_names(operating.risk_groups):
+        focus = focus_class(len(classes), operating.focus)
+        title = "risk_group" if len(classes) == 2 else f"risk_group_{classes[focus]}"
+        added[title] = pl.Series(names).gather(group_of(found[:, focus], operating.risk_groups))
     added["flags"] = row_flags(model.features, columns)
 
     names, notes = _free_names(list(added), cases.written.columns), cases.table.notes
