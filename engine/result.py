@@ -36,6 +36,8 @@ class Result:
     def at(self, operating: Operating, card_size: int, frozen_cutoff: float | None) -> "Result":
         """The same evidence at another operating point of the same focus class. This is quick."""
         study = structs.replace(self.study, operating=operating, card_size=card_size)
+        if (study, frozen_cutoff) == (self.study, self.frozen_cutoff):
+            return self  # with the metrics that it has worked out
         return replace(self, study=study, frozen_cutoff=frozen_cutoff)
 
     @property

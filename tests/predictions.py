@@ -1,10 +1,12 @@
-"""Judged risks made from bare arrays, for the tests of evaluation and of its page."""
+"""Predictions made from bare arrays, for the tests of evaluation and of its page."""
 
 import numpy as np
 from hypothesis import strategies as st
 
+from engine.evaluation.assessment import Assessment
 from engine.evaluation.logistic import expit
 from engine.evaluation.predictions import Predictions
+from engine.study import Operating
 from engine.tables.dataset import Dataset, Outcome
 from engine.tables.table import Column, Table
 
@@ -40,3 +42,10 @@ def scored_rows(draw):
     events = [True, True, False, False, *draw(st.lists(st.booleans(), max_size=40))]
     steps = draw(st.lists(st.integers(0, 20), min_size=len(events), max_size=len(events)))
     return np.array(steps) / 20, np.array(events)
+
+
+def assessed(predictions, operating=None):
+    """An assessment, and the operating point on it: what most of evaluation takes."""
+    operating = operating or Operating()
+    assessment = Assessment(predictions, operating.focus)
+    return assessment, assessment.point(operating)

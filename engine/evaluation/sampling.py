@@ -42,7 +42,7 @@ class Sampling:
     def effective_rows(self, among: Bools) -> float:
         """Kish's size of the marked [..., row] rows: unequal weights tell less than equal ones."""
         if self.weights is None:
-            return float(np.count_nonzero(among) * among.shape[-1] / among.size)
+            return int(np.count_nonzero(among)) / len(np.atleast_2d(among))
         weights = np.atleast_2d(self.weighted(among))
         squares = float(np.square(weights).sum())
         return float(weights.sum()) ** 2 / squares / len(weights) if squares else 0.0

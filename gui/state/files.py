@@ -43,7 +43,7 @@ class Files:
 
         def done(project: Project) -> None:
             store.begin(project)
-            self.path = path
+            self.path, self._safe = path, project.work
             store.changed.emit(Change.FILE)
             validated = project.external or (
                 project.shown and project.shown.run.plan.validation_set
@@ -119,7 +119,9 @@ class Files:
 
     def _follow(self, changes: Change) -> None:
         if Change.OPENED in changes:
-            self.path, self.model_path, self._safe = None, None, self._store.project.work
+            project = self._store.project
+            pasted = any(source.pasted for source in project.sources)  # they are nowhere else
+            self.path, self.model_path, self._safe = None, None, () if pasted else project.work
 
 
 def _read_model(path: Path, progress: Progress) -> tuple[Project, str]:

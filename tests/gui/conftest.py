@@ -56,7 +56,7 @@ class Answers:
 class User:
     def __init__(self, window, qtbot, answers):
         self.window, self.workspace = window, window.workspace
-        self._qtbot, self._answers = qtbot, answers
+        self._qtbot, self.answers = qtbot, answers
 
     def wait(self):
         """Until no job is running, and none has been started by the end of another."""
@@ -76,7 +76,7 @@ class User:
     def do(self, command, *answers, wait=True):
         """Choose a command of gui/shell/actions.py from its menu, and answer its dialogs."""
         assert self.window.commands[command].isEnabled(), f"{command} is disabled"
-        self._answers.give(*answers)
+        self.answers.give(*answers)
         self.window.commands[command].trigger()
         if wait:
             self.wait()
@@ -84,7 +84,7 @@ class User:
     def open(self, path, test=None):
         """Open a table or a model, discarding any unsaved work."""
         self.do("open", path, "Discard")
-        self._answers.queued.clear()
+        self.answers.queued.clear()
         if test:
             self.do("open_test", test)
 

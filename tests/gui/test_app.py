@@ -101,14 +101,14 @@ def test_the_main_job_by_keyboard_in_a_real_window(display, environment, make_ta
             focus("Confirm the outcome", pressing="F5")
             xdotool("key", "Return")
             focus(rf"{table.name}\*")
-            focus("Save the model", pressing="ctrl+s")
+            focus("Save the project", pressing="ctrl+s")
             xdotool("key", "ctrl+a", "type", f"{tmp_path}/kept")
             xdotool("key", "Return")
-            focus("kept.stumpwise [^*]*Stumpwise")
+            focus("kept.stumpwise-project [^*]*Stumpwise")
             time.sleep(1)  # Qt hears of the focus a moment after X has given it
             xdotool("key", "ctrl+q")
             assert "Traceback" not in program.communicate(timeout=60)[1]
         finally:
             program.kill()
     assert program.returncode == 0
-    assert (tmp_path / "kept.stumpwise").exists()
+    assert (tmp_path / "kept.stumpwise-project").exists()

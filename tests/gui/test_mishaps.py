@@ -15,7 +15,16 @@ from engine.tables import limits
 from gui.training.errors import ErrorsPanel
 from gui.training.rounds import RoundsPanel
 
-FILES = "model.stumpwise", "report.html", "report.pdf", "t.csv", "t.xlsx", "plot.png", "plot.svg"
+FILES = (
+    "study.stumpwise-project",
+    "model.stumpwise",
+    "report.html",
+    "report.pdf",
+    "t.csv",
+    "t.xlsx",
+    "plot.png",
+    "plot.svg",
+)
 MEMORY_CAP = 2**30  # bytes
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the limits set here are Linux's")
@@ -37,15 +46,18 @@ def full_disk(_folder, monkeypatch):
 @contextmanager
 def read_only(folder, monkeypatch):
     """Permissions would not hold back root."""
-    make = os.mkdir
 
-    def refuse(path, *rest):
-        if Path(path).parent == folder:
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        make(path, *rest)
+    def refusing(make):
+        def call(path, *rest, **options):
+            if folder in (Path(path), Path(path).parent):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            return make(path, *rest, **options)
+
+        return call
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "mkdir", refuse)
+        for owner, name in (os, "mkdir"), (os, "open"), (Path, "open"):
+            patch.setattr(owner, name, refusing(getattr(owner, name)))
         yield
 
 
@@ -56,7 +68,7 @@ def write(user, answers, path):
     elif path.stem == "plot":
         user.panel(ErrorsPanel).plot.actions()[1].trigger()
     else:
-        user.do("report" if path.stem == "report" else "save_as")
+        user.do({"report": "report", "model": "export_model", "study": "save_as"}[path.stem])
     user.wait()
 
 
@@ -89,7 +101,7 @@ def test_the_work_goes_on_after_its_table_has_vanished(trained, workspace, tmp_p
     trained.wait()
     trained.train()
     trained.do("report", tmp_path / "report.html")
-    trained.do("save", tmp_path / "model.stumpwise")
+    trained.do("export_model", tmp_path / "model.stumpwise")
     assert (trained.message(), len(workspace.run.training)) == (None, 159)
 
     model = workspace.result.model
@@ -118,7 +130,7 @@ def run_python(script, *arguments):
 @on_linux
 def test_a_kill_in_mid_save_keeps_the_earlier_model(trained, workspace, tmp_path):
     path, model = tmp_path / "model.stumpwise", workspace.result.model
-    trained.do("save", path)
+    trained.do("export_model", path)
     # The system ends the process as its 200th byte is written, with no chance to tidy up.
     script = """if True:
         import resource, signal, main
@@ -128,7 +140,7 @@ def test_a_kill_in_mid_save_keeps_the_earlier_model(trained, workspace, tmp_path
         main.main()"""
     ended = run_python(script, "train", workspace.study.data.path, "--rounds", 3, "--save", path)
     assert ended.returncode < 0
-    assert [draft.stat().st_size for draft in tmp_path.glob(f".*/{path.name}")] == [200]
+    assert not list(tmp_path.glob(".*"))
     trained.open(path)
     assert (workspace.result.model, trained.message()) == (model, None)
 

@@ -43,7 +43,7 @@ class Walker:
     def __init__(self, user, answers, tables, folder):
         self.user, self.answers, self.tables = user, answers, tables
         self.window, self.workspace = user.window, user.workspace
-        self.model = folder / "walk.stumpwise"
+        self.model, self.project = folder / "walk.stumpwise", folder / "walk.stumpwise-project"
         self.random = random.Random(SEED)
 
     def step(self):
@@ -54,18 +54,23 @@ class Walker:
             self.use_command: 6,
             self.turn_page: 7,
             self.use_control: 26,
-            self.save_or_reopen: 2,
+            self.export_or_open_model: 2,
+            self.save_and_reopen: 2,
+            self.bring_back_a_run: 1,
             self.close_and_cancel: 1,
             self.check: 6,
         }
         self.answers.queued.clear()
-        self.random.choices(list(shares), list(shares.values()))[0]()
+        action = self.random.choices(list(shares), list(shares.values()))[0]
+        print(action.__name__, "on", self.window.pages.current)  # pytest shows it after a failure
+        action()
         QApplication.processEvents()
         if self.random.random() < 0.7:
             self.user.wait()
 
     def do(self, command, *answers):
         if self.window.commands[command].isEnabled():
+            print("   ", command, *answers)
             self.user.do(command, *answers, wait=False)
 
     def open(self):
@@ -99,8 +104,46 @@ class Walker:
     def turn_page(self):
         self.do(self.random.choice(PAGES).name)
 
-    def save_or_reopen(self):
-        self.do(self.random.choice(["save_as", "open"]), self.model, "Discard")
+    def export_or_open_model(self):
+        self.do(self.random.choice(["export_model", "open"]), self.model, "Discard")
+
+    def bring_back_a_run(self):
+        if runs := self.workspace.project.runs:
+            self.workspace.training.bring_back(self.random.choice(runs))
+
+    def save_and_reopen(self):
+        """All that the results' pages show must be there again."""
+        self.settle()
+        if not self.workspace.files.can_save:
+            return
+        before = self.state()
+        self.user.do("save_as", self.project)
+        self.user.open(self.project)
+        assert self.state() == before
+        assert not self.workspace.files.unsaved
+
+    def state(self):
+        workspace, shown = self.workspace, {}
+        for name in "decision", "compare":
+            shown[name] = self.words_afresh(self.user.page(name))
+        result = workspace.result
+        return shown | {
+            "strip": words_on(self.window.strip),
+            "study": workspace.study,
+            "model": result and (result.model, result.cutoff, result.metrics),
+            "runs": [(kept.run.model, kept.round, kept.name) for kept in workspace.project.runs],
+        }
+
+    def settle(self):
+        self.window.round_bar.pause()
+        dismiss()
+        self.user.wait()
+
+    def words_afresh(self, page):
+        for follower in page.findChildren(Follower):
+            if follower.resume.isVisible():
+                self.user.click(follower.resume)
+        return words_on(page)
 
     def close_and_cancel(self):
         if self.workspace.files.unsaved:
@@ -120,6 +163,7 @@ class Walker:
             self.use(self.random.choice(controls))
 
     def use(self, control):
+        print("   ", type(control).__name__, control.accessibleName())
         if isinstance(control, QAbstractButton):
             control.click()
         elif isinstance(control, QLineEdit) and self.random.random() < 0.8:
@@ -145,16 +189,11 @@ class Walker:
         QTest.mouseRelease(area, LEFT, pos=place)
 
     def check(self):
-        self.window.round_bar.pause()
-        dismiss()
-        self.user.wait()
+        self.settle()
         self.check_against_engine()
         # A panel that missed a change would say something else once it is made to start afresh.
         page = self.window.pages.currentWidget()
-        for follower in page.findChildren(Follower):
-            if follower.resume.isVisible():
-                self.user.click(follower.resume)
-        shown = words_on(page)
+        shown = self.words_afresh(page)
         for follower in page.findChildren(Follower):
             follower.redraw()
         self.user.wait()
@@ -162,14 +201,16 @@ class Walker:
 
     def check_against_engine(self):
         workspace = self.workspace
-        run, view, operating = workspace.run, workspace.result, workspace.study.operating
+        run, result, operating = workspace.run, workspace.result, workspace.study.operating
         assert not workspace.training.running
-        assert (view and view.run) is run
-        if run and not view.external:
-            assert view.model == run.model_at(workspace.round)
-            assert self.window.round_bar.slider.value() == view.round
+        assert (result and result.run) is run
+        if run and not result.external:
+            assert result.model == run.model_at(workspace.round)
+            assert self.window.round_bar.slider.value() == result.round
             predictions = run.validation_at(workspace.round)
-            point = predictions and Assessment(predictions, operating.focus).point(operating)
+            rows = predictions and Assessment(predictions, operating.focus)
+            frozen = None if operating.source == "costs" else workspace.project.frozen_cutoff
+            point = rows and rows.point(operating, frozen)
             assert workspace.point == point
 
 

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from engine.errors import InputError
+from engine.model.file import read_model
 from engine.study import Validation
-from engine.training import trainer
 
 
 def test_data_choices_are_undone_and_redone(user, workspace, make_table):
@@ -41,11 +41,12 @@ def test_quick_edits_build_on_each_other(user, workspace, make_table):
 
 def test_a_refused_file_leaves_the_open_work_as_it_was(trained, workspace, tmp_path):
     before = workspace.study, workspace.cohort, workspace.run, workspace.result
+    steps = workspace.project.history.past
     for act in trained.open, lambda path: trained.do("open_test", path):
         act(tmp_path / "gone.csv")
         assert "gone.csv" in trained.message()
         assert (workspace.study, workspace.cohort, workspace.run, workspace.result) == before
-    assert not workspace.can_undo
+    assert workspace.project.history.past == steps
 
 
 def test_a_refused_run_brings_the_earlier_one_back(trained, workspace, monkeypatch):
@@ -53,14 +54,14 @@ def test_a_refused_run_brings_the_earlier_one_back(trained, workspace, monkeypat
         raise InputError("Too few rows")
 
     earlier = workspace.run
-    monkeypatch.setattr(trainer, "train", refuse)
+    monkeypatch.setattr("gui.state.training.train", refuse)
     trained.train()
     assert trained.message() == "Too few rows"
     assert workspace.result.run is earlier
 
 
 def test_a_run_is_stale_only_while_what_it_depends_on_differs(trained, workspace, window):
-    mark = window.round_bar.standing.stale
+    mark = window.strip.stale
     workspace.set_operating(miss_cost=4)
     assert not mark.isVisible()
     workspace.edit(seed=1)
@@ -95,11 +96,12 @@ def test_stop_keeps_the_rounds_so_far(user, workspace, make_table, qtbot):
     assert workspace.point is None
 
 
-def test_closing_in_the_middle_of_a_run_ends_it(user, window, workspace, make_table):
+def test_closing_in_the_middle_of_a_run_ends_it(user, window, workspace, answers, make_table):
     user.open(make_table())
     threads = threading.active_count()
     workspace.edit(method=replace(workspace.study.method, rounds=100_000))
     user.do("train", wait=False)
+    answers.give("Discard")
     assert window.close()
     assert threading.active_count() == threads
 
@@ -112,28 +114,28 @@ def test_the_point_follows_costs_at_once_and_refuses_nonsense(trained, workspace
     assert trained.message()
 
 
-def test_another_file_is_judged_at_the_frozen_cutoff(trained, workspace, window):
+def test_another_file_is_validated_at_the_frozen_cutoff(trained, workspace, window):
     workspace.set_operating(source="youden")
     own = workspace.point
     workspace.validate_on(workspace.run.training_at(None))
     trained.wait()
     assert workspace.result.external
     assert (workspace.point.cutoff, workspace.point.exploratory) == (own.cutoff, False)
-    trained.click(window.round_bar.standing.back)
+    trained.click(window.strip.back)
     assert workspace.point == own
 
 
-def test_the_saved_cutoff_is_the_one_on_show_when_no_rows_judge(trained, workspace, tmp_path):
+def test_the_saved_cutoff_is_the_one_on_show_without_validation(trained, workspace, tmp_path):
     workspace.set_operating(source="sensitivity")
     workspace.edit(validation=Validation(scheme="none"))
     trained.train()
     shown = workspace.result.cutoff
-    trained.do("save", tmp_path / "m.stumpwise")
+    trained.do("export_model", tmp_path / "m.stumpwise")
     trained.open(tmp_path / "m.stumpwise")
-    assert workspace.model_file.opened.cutoff == shown == workspace.result.cutoff
+    assert read_model(tmp_path / "m.stumpwise").cutoff == shown == workspace.result.cutoff
 
 
-def test_a_view_arrives_with_its_curves_worked_out(user, workspace, make_table):
+def test_a_result_arrives_with_its_curves_worked_out(user, workspace, make_table):
     user.open(make_table())
     workspace.edit(method=replace(workspace.study.method, rounds=3))
     workspace.training.start()

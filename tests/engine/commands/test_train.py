@@ -134,9 +134,9 @@ def test_a_saved_study_gives_the_same_numbers(stumpwise, tmp_path):
         (["--target", "nowhere"], "nowhere"),
         (["--ignore", "Species", "--keep", "Species"], "two roles"),
         (["--validation", "date"], "needs the column"),
-        (["--validation", "cv", "--test", "other.csv"], "two ways to judge"),
+        (["--validation", "cv", "--test", "other.csv"], "cannot go with --validation cv"),
         (["--study", "model.stumpwise"], "cannot go with --study"),
-        (["--rounds", 1, "--save", ROOT / "data/iris.csv"], "holds the data"),
+        (["--rounds", 1, "--save", ROOT / "data/iris.csv"], "holds the study's data"),
         (["--rounds", 1, "--save", ROOT / "nowhere/model"], "could not be written"),
     ],
 )

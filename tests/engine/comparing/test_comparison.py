@@ -5,8 +5,9 @@ import pytest
 from sklearn.metrics import log_loss, roc_auc_score
 
 from engine.comparing.comparison import Performance, compare, paired_tests
-from engine.comparing.entries import Entry, score_entry
+from engine.comparing.entries import Entry, Score, score_entry
 from engine.errors import InputError
+from engine.present.comparison import comparison_notes, entry_notes
 from engine.study import Operating
 from engine.tables.ordinal import level_order
 from engine.tables.table import CellRules
@@ -19,7 +20,7 @@ NOISY = np.clip(RISKS + np.random.default_rng(1).normal(0, 0.2, 300), 0.01, 0.99
 
 def with_score(values, **fields):
     predictions = predictions_of(RISKS, EVENTS, columns=[column_of("score", values)], **fields)
-    return Entry("run", predictions), score_entry("score", predictions.dataset, predictions)
+    return Entry("run", predictions), score_entry(Score("score"), predictions.dataset, predictions)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_only_a_risk_has_a_log_loss():
 def test_a_score_that_runs_the_wrong_way_is_not_flipped():
     performance = Performance(with_score(-10 * NOISY)[1], Operating())
     assert performance.metrics["auc"].value == pytest.approx(1 - roc_auc_score(EVENTS, NOISY))
-    assert any("under 0.5" in note for note in performance.notes)
+    assert any("under 0.5" in note for note in entry_notes(performance))
 
 
 def test_blanks_in_a_score_hold_every_entry_to_the_other_rows():
@@ -82,7 +83,7 @@ def test_blanks_in_a_score_hold_every_entry_to_the_other_rows():
     assert [each.metrics["auc"].value for each in found.performances] == pytest.approx(aucs)
     assert found.pairs[0].rows == 200
     assert found.pairs[0].test.difference == pytest.approx(aucs[0] - aucs[1])
-    assert "200 of 300" in found.notes[0]
+    assert "200 of 300" in next(comparison_notes(found))
 
 
 def test_scores_that_share_no_row_have_no_test():
@@ -91,9 +92,9 @@ def test_scores_that_share_no_row_have_no_test():
         column_of(name, np.where(rows, NOISY, np.nan)) for name, rows in (("a", odd), ("b", ~odd))
     ]
     dataset = predictions_of(RISKS, EVENTS, columns=columns).dataset
-    entries = [score_entry(name, dataset) for name in "ab"]
+    entries = [score_entry(Score(name), dataset) for name in "ab"]
     assert [(pair.rows, pair.test.p) for pair in paired_tests(entries, 1)] == [(0, None)]
-    with pytest.raises(InputError, match="No judged row"):
+    with pytest.raises(InputError, match="No validation row"):
         compare(entries, Operating())
 
 
@@ -112,7 +113,7 @@ def test_entries_on_other_rows_are_listed_but_never_paired():
     elsewhere, _ = with_score(NOISY[::-1])
     found = compare([run, *halves, elsewhere], Operating())
     assert (len(found.performances), found.overlaid, found.pairs) == (4, (0,), ())
-    assert sum("other rows" in note for note in found.notes) == 3
+    assert sum("other rows" in note for note in comparison_notes(found)) == 3
 
 
 def test_the_cheapest_ranges_agree_with_trying_every_cutoff():

@@ -45,7 +45,7 @@ def test_the_matrix_counts_exactly_the_calls(rows, prevalence, source, share):
         (called & ~rows[1]).sum(),
     )
     np.testing.assert_array_equal(assessment.called(point)[0], called)
-    assert assessment.point(point).counts == point.counts
+    assert assessment.point(point.operating, point.cutoff).counts == point.counts
     assert point.exploratory == (source != "costs")
 
 
@@ -89,7 +89,7 @@ def test_repeats_are_counted_as_their_mean_and_listed_once():
     assessment = Assessment(predictions_of([[0.4, 0.1, 0.2], [0.6, 0.3, 0.2]], [1, 1, 0]))
     point = assessment.point(Operating())
     assert (point.counts.tp, point.counts.fn, point.counts.rows) == (0.5, 1.5, 3)
-    missed = cell_rows(assessment, point, Cell(truth=1, called=0))
+    missed = cell_rows(assessment, point, Cell(actual=1, predicted=0))
     assert (missed.rows.tolist(), missed.repeats.tolist()) == ([1, 0], [2, 1])
     assert missed.risks == pytest.approx([0.2, 0.5])
 

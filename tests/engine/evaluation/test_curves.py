@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.logistic import expit, fit_line
-from engine.present.curves import calibration_chart, marked_charts, net_benefits
+from engine.present.curves import calibration_chart, marked_charts
 from engine.study import Operating
 from tests.predictions import predictions_of, scored_rows, true_risks
 
@@ -17,7 +17,7 @@ def test_net_benefit_is_that_of_dcurves(shared):
     cases = pl.read_csv(shared / "reference" / "df_binary.csv")
     events = cases["cancer"].to_numpy()
     family = Assessment(predictions_of(cases["famhistory"].to_numpy(), events))
-    model, everyone = net_benefits(family, Operating(), np.array([0.05, 0.1, 0.2]))
+    model, everyone = family.net_benefits(Operating(), np.array([0.05, 0.1, 0.2]))
     assert everyone == pytest.approx([0.094737, 0.044444, -0.075], abs=1e-6)
     assert model == pytest.approx([0.025614, 0.018519, 0.001667], abs=1e-6)
 
@@ -29,7 +29,7 @@ def test_net_benefit_is_that_of_dcurves(shared):
         shared / "reference" / "df_binary_net_benefit.csv", infer_schema_length=None
     )
     curves = whole.filter(pl.col("threshold") > 0).partition_by("variable", as_dict=True)
-    model, everyone = net_benefits(by_age, Operating(), curves["age",]["threshold"].to_numpy())
+    model, everyone = by_age.net_benefits(Operating(), curves["age",]["threshold"].to_numpy())
     assert model == pytest.approx(curves["age",]["net_benefit"].to_numpy())
     assert everyone == pytest.approx(curves["all",]["net_benefit"].to_numpy())
 
@@ -39,7 +39,7 @@ def test_net_benefit_is_that_of_dcurves(shared):
 def test_every_chart_can_be_drawn(rows, prevalence, cutoff):
     assessment = Assessment(predictions_of(*rows))
     charts = marked_charts(
-        assessment, Operating(prevalence=prevalence, source="hand", cutoff=cutoff)
+        assessment, assessment.point(Operating(prevalence=prevalence, source="hand", cutoff=cutoff))
     )
     for chart in charts.values():
         assert chart.x_range[0] < chart.x_range[1]
@@ -53,7 +53,9 @@ def test_every_chart_can_be_drawn(rows, prevalence, cutoff):
 @pytest.mark.parametrize("prevalence", [None, 0.1])
 def test_the_marks_lie_on_their_curves(prevalence):
     assessment = Assessment(predictions_of(*true_risks(300)))
-    charts = marked_charts(assessment, Operating(miss_cost=4, prevalence=prevalence))
+    charts = marked_charts(
+        assessment, assessment.point(Operating(miss_cost=4, prevalence=prevalence))
+    )
     for key in "roc", "pr", "benefit":
         curve, point = charts[key]["curve"], charts[key]["point"]
         assert np.hypot(curve.x - point.x, curve.y - point.y).min() < 1e-12
@@ -70,21 +72,25 @@ def test_the_marks_lie_on_their_curves(prevalence):
 
 def test_the_drawn_precision_steps_have_the_average_precision_as_their_area():
     assessment = Assessment(predictions_of(*true_risks(300)))
-    curve = marked_charts(assessment, Operating())["pr"]["curve"]
+    curve = marked_charts(assessment, assessment.point(Operating()))["pr"]["curve"]
     assert np.trapezoid(curve.y, curve.x) == pytest.approx(assessment.table.average_precision)
 
 
 def test_true_risks_lie_on_the_diagonal_and_equal_risks_stay_together():
-    dots = calibration_chart(Assessment(predictions_of(*true_risks(20_000))))["curve"]
+    dots = calibration_chart(
+        Assessment(predictions_of(*true_risks(20_000))).calibration(Operating())
+    )["curve"]
     assert len(dots.x) == 10
     assert dots.y == pytest.approx(dots.x, abs=0.03)
     risks = np.repeat([0.1, 0.7], [5, 95])
-    dots = calibration_chart(Assessment(predictions_of(risks, np.arange(100) % 2)))["curve"]
+    dots = calibration_chart(
+        Assessment(predictions_of(risks, np.arange(100) % 2)).calibration(Operating())
+    )["curve"]
     assert dots.x == pytest.approx([0.1, 0.7])
 
 
 def test_a_rare_outcome_gets_a_shorter_risk_axis():
     assessment = Assessment(predictions_of(*true_risks(20_000, spread=0.7, centre=-4.3)))
-    charts = marked_charts(assessment, Operating())
+    charts = marked_charts(assessment, assessment.point(Operating()))
     assert charts["benefit"].x_range == charts["spread"].x_range == (0, 0.1)
     assert charts["spread"]["events"].y.sum() == pytest.approx(1)

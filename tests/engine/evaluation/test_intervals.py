@@ -9,10 +9,9 @@ from scipy import stats
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.bootstrap import Bootstrap
 from engine.evaluation.delong import estimate_auc, paired_test
-from engine.evaluation.metrics import headline, risk_figures
+from engine.evaluation.metrics import headline
 from engine.evaluation.sampling import Sampling, Z, wilson
-from engine.study import Operating
-from tests.predictions import predictions_of, scored_rows, true_risks
+from tests.predictions import assessed, predictions_of, scored_rows, true_risks
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +22,8 @@ def asah(shared):
 
 
 def widths(predictions):
-    found = headline(Assessment(predictions), Operating())
-    return {metric.key: metric.interval[1] - metric.interval[0] for metric in found}
+    found = headline(*assessed(predictions))
+    return {key: metric.high - metric.low for key, metric in found.items()}
 
 
 @pytest.mark.parametrize(
@@ -153,7 +152,7 @@ def test_a_small_hold_out_covers_a_high_auc():
 
 def test_the_cost_area_interval_allows_for_hindsight():
     def area(rows, seed):
-        return risk_figures(Assessment(predictions_of(*true_risks(rows, seed))))[2]
+        return headline(*assessed(predictions_of(*true_risks(rows, seed))))["cost_area"]
 
     truth = Assessment(predictions_of(*true_risks(100_000))).envelope.area
     intervals = [area(80, seed).interval for seed in range(20)]

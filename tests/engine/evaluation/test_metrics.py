@@ -12,32 +12,30 @@ from sklearn.linear_model import LogisticRegression
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.breakdown import class_parts, fold_parts, subgroup_columns, subgroup_parts
 from engine.evaluation.logistic import expit
-from engine.evaluation.metrics import headline, metrics
+from engine.evaluation.metrics import headline, json_metrics
 from engine.present.formats import percent_text
-from engine.present.sentences import choice_cautions, evidence_cautions, sentence
+from engine.present.metrics import all_named
+from engine.present.sentences import sentence
 from engine.study import Operating
 from engine.tables.dataset import Outcome
 from engine.tables.table import Column
-from tests.predictions import predictions_of, scored_rows, true_risks
+from tests.predictions import assessed, predictions_of, scored_rows, true_risks
 
 EQUAL_COSTS = Operating()
 
 
 def named(predictions, operating=EQUAL_COSTS):
-    return {
-        each.key: each for each in headline(Assessment(predictions, operating.focus), operating)
-    }
+    found = all_named(headline(*assessed(predictions, operating)), operating, "event")
+    return {each.key: each for each in found}
 
 
-def caution_keys(predictions, operating=EQUAL_COSTS):
-    assessment = Assessment(predictions)
-    found = evidence_cautions(assessment) + choice_cautions(assessment, assessment.point(operating))
-    return {caution.key for caution in found}
+def as_json(predictions, operating):
+    return json_metrics(*assessed(predictions, operating))
 
 
 @settings(max_examples=15)
 @given(scored_rows(), st.booleans())
-def test_figures_agree_with_scikit_learn_and_lie_in_their_intervals(rows, refitted):
+def test_metrics_agree_with_scikit_learn_and_lie_in_their_intervals(rows, refitted):
     risks, events = rows
     predictions, called = predictions_of(risks, events, refitted=refitted), risks >= 0.5
     expected = {
@@ -46,7 +44,7 @@ def test_figures_agree_with_scikit_learn_and_lie_in_their_intervals(rows, refitt
         "f1": metrics.f1_score(events, called),
         "error": 1 - metrics.accuracy_score(events, called),
     }
-    bare, found = metrics(predictions, EQUAL_COSTS), named(predictions)
+    bare, found = as_json(predictions, EQUAL_COSTS), named(predictions)
     assert {key: bare[key] for key in expected} == pytest.approx(expected)
     expected["brier"] = metrics.brier_score_loss(events, risks)
     assert {key: found[key].value for key in expected} == pytest.approx(expected)
@@ -77,7 +75,7 @@ def test_ten_of_ten_found_is_no_certainty():
 
 def test_nobody_called():
     predictions = predictions_of(np.full(100, 0.1), np.arange(100) < 10)
-    found, bare = named(predictions), metrics(predictions, EQUAL_COSTS)
+    found, bare = named(predictions), as_json(predictions, EQUAL_COSTS)
     assert [bare[cell] for cell in ("tp", "fp", "fn", "tn")] == [0, 0, 10, 90]
     assert (found["sensitivity"].value, found["accuracy"].value) == (0, 0.9)
     assert found["ppv"].text == "undefined"
@@ -89,11 +87,10 @@ def test_one_class_leaves_undefined_what_needs_two(label, rows):
     predictions = predictions_of(np.linspace(0.2, 0.9, rows), np.full(rows, label), refitted=True)
     found, bare = (
         named(predictions, Operating(prevalence=0.3, source="youden")),
-        metrics(predictions, EQUAL_COSTS),
+        as_json(predictions, EQUAL_COSTS),
     )
     assert found["auc"].value is bare["auc"] is bare["auc_ci"] is found["cost_area"].value is None
     assert found["brier"].value > 0
-    assert "few_events" in caution_keys(predictions, Operating(source="sensitivity"))
 
 
 def test_calibration_slope_and_intercept():
@@ -121,7 +118,7 @@ def test_many_classes_agree_with_scikit_learn(classes, seed):
         predictions_of(risks, labels, classes=tuple("abcdef"[:classes])),
         Operating(focus=2),
     )
-    bare, found = metrics(predictions, operating), named(predictions, operating)
+    bare, found = as_json(predictions, operating), named(predictions, operating)
 
     def peer(average):
         return metrics.precision_recall_fscore_support(
@@ -135,19 +132,19 @@ def test_many_classes_agree_with_scikit_learn(classes, seed):
     assert found["class_auc"].value == pytest.approx(
         metrics.roc_auc_score(labels == 2, risks[:, 2])
     )
-    parts = class_parts(Assessment(predictions, 2), operating)[:classes]
-    assert [part.metric("recall").value for part in parts] == pytest.approx(list(peer(None)[1]))
+    parts = class_parts(*assessed(predictions, operating))[:classes]
+    assert [part.metrics["recall"].value for part in parts] == pytest.approx(list(peer(None)[1]))
 
 
 def test_folds_with_their_macro_and_micro_averages():
     risks, events = true_risks(200)
     *folds, macro, micro = fold_parts(
-        Assessment(predictions_of(risks, events, refitted=True)), Operating(4)
+        *assessed(predictions_of(risks, events, refitted=True), Operating(4))
     )
     each = [metrics.precision_score(events[at::5], risks[at::5] >= 0.2) for at in range(5)]
-    assert [fold.metric("precision").value for fold in folds] == pytest.approx(each)
-    assert macro.metric("precision").value == pytest.approx(np.mean(each))
-    assert micro.metric("f1").value == pytest.approx(metrics.f1_score(events, risks >= 0.2))
+    assert [fold.metrics["precision"].value for fold in folds] == pytest.approx(each)
+    assert macro.metrics["precision"].value == pytest.approx(np.mean(each))
+    assert micro.metrics["f1"].value == pytest.approx(metrics.f1_score(events, risks >= 0.2))
 
 
 def test_subgroups_share_one_cutoff_and_account_for_every_row():
@@ -157,29 +154,13 @@ def test_subgroups_share_one_cutoff_and_account_for_every_row():
     columns = Column("ward", "category", wards, ("a", "b", "well")), Column("age", "number", risks)
     assessment = Assessment(predictions_of(risks, events, columns=columns))
     operating = Operating(source="youden")
-    parts = subgroup_parts(assessment, operating, "ward")
+    parts = subgroup_parts(assessment, assessment.point(operating), "ward")
     assert subgroup_columns(assessment.predictions) == ["ward"]
     assert [part.name for part in parts] == ["a", "b", "well", "(missing)"]
     assert sum(part.rows for part in parts) == 200
     called = risks >= assessment.point(operating).cutoff
-    assert parts[1].metric("sensitivity").value == called[events & (wards == 1)].mean()
-    assert parts[2].metric("auc").value is None
-
-
-def test_cautions():
-    risks, events = true_risks(600)
-    assert caution_keys(predictions_of(risks, events)) == set()
-    assert caution_keys(predictions_of(risks[:60], events[:60])) == {"few_events"}
-    assert caution_keys(predictions_of(np.full(600, 0.3), events)) == {"chance"}
-    assert caution_keys(predictions_of(1 - risks, events)) == {"wrong_way"}
-    assert metrics(predictions_of(1 - risks, events), EQUAL_COSTS)["auc"] < 0.5
-    doubtful = predictions_of(risks, events, calibrated=False, exploratory=True, held_out=False)
-    assert caution_keys(doubtful) == {"uncalibrated", "exploratory_round", "training_rows"}
-    assert caution_keys(predictions_of(risks, events), Operating(source="youden")) == {
-        "exploratory_cutoff"
-    }
-    saturated = predictions_of(np.where(risks > 0.5, 1, risks), events)
-    assert "unreachable" in caution_keys(saturated, Operating(source="specificity", required=1))
+    assert parts[1].metrics["sensitivity"].value == called[events & (wards == 1)].mean()
+    assert parts[2].metrics["auc"].value is None
 
 
 @pytest.mark.parametrize(

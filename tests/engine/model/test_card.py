@@ -10,6 +10,7 @@ from engine.explain.card_bands import roundest
 from engine.explain.card_fit import MOST_CUTS
 from engine.explain.card_validation import make_card
 from engine.model.scoring import risks
+from engine.present.card import risk_rows
 from engine.study import PRESETS, Method, Operating, Validation
 from tests.explained import run_on
 from tests.tables import column_of, dataset_of, mixed_dataset
@@ -112,14 +113,14 @@ def test_the_card_keeps_the_models_mean_risk():
 
 def test_the_risk_table_covers_every_total_and_follows_the_operating_point():
     card = make_card(run_on(mixed_dataset(4), validation=UNJUDGED), None, 1, 8)
-    rows = card.risk_rows(Operating(), 0.2)
+    rows = risk_rows(card, Operating(), 0.2)
     totals = [total for row in rows for total in range(row.low, row.high + 1)]
     assert totals == list(range(card.highest_total + 1))
     called = [row.called for row in rows for _ in range(row.low, row.high + 1)]
     assert called == (card.risks(np.array(totals)) >= 0.2).tolist()
     even = Card("died", (), 0, 0, base_rate=0.5)
-    assert even.risk_rows(Operating(prevalence=0.2), 0.5)[0].risk == "20 %"
-    assert even.risk_rows(Operating(prevalence=0.003), 0.5)[0].risk == "0.3 %"
+    assert risk_rows(even, Operating(prevalence=0.2), 0.5)[0].risk == "20 %"
+    assert risk_rows(even, Operating(prevalence=0.003), 0.5)[0].risk == "0.3 %"
 
 
 def test_a_sharp_step_and_a_rare_flag_both_reach_the_card():
@@ -134,5 +135,5 @@ def test_a_sharp_step_and_a_rare_flag_both_reach_the_card():
 
 
 def test_a_risk_just_under_the_cut_off_is_not_rounded_up_to_it():
-    (row,) = Card("died", (), 0, -0.012, base_rate=0.5).risk_rows(Operating(), 0.5)
+    (row,) = risk_rows(Card("died", (), 0, -0.012, base_rate=0.5), Operating(), 0.5)
     assert (row.risk, row.called) == ("49.7 %", False)

@@ -90,5 +90,5 @@ def test_only_the_shifted_predictors_are_marked(depth, with_rows):
     older = column_of("age", age.values + 0.8)
     sex = column_of("sex", ["f", "m", ""] * 166 + ["f", "m"])
     shifts = find_shifts(model, [older, marker, visits, ward, sex], training)
-    assert {shift.name for shift in shifts if shift.notable} == {"age", "sex"}
-    assert next(s.gap for s in shifts if s.name == "age") == pytest.approx(0.31, abs=0.08)
+    assert {shift.feature.name for shift in shifts if shift.notable} == {"age", "sex"}
+    assert next(s.gap for s in shifts if s.feature.name == "age") == pytest.approx(0.31, abs=0.08)

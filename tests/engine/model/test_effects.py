@@ -80,7 +80,7 @@ def test_deeper_trees_show_the_mean_of_exact_contributions_and_say_so():
     assert effects.of(1).log_odds[MISSING] == pytest.approx(effects.rows.parts[1][missing].mean())
     assert "needs stumps" in effect_notes(effects)
     alone = Effects(model, 1, None)
-    assert "deeper than a stump" in alone.obstacle
+    assert "deeper than a stump" in effects_obstacle(alone)
     assert alone.importances.keys() == effects.importances.keys()
 
 

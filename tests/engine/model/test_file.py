@@ -11,13 +11,14 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
-from engine.training.saving import as_saved
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
+from engine.export.model import as_saved
 from engine.model.file import read_model, write_model
 from engine.model.scoring import risks
+from engine.result import result_of
 from engine.study import Method, Operating, Validation
 from engine.tables.table import CellRules
 from tests.methods import methods
@@ -35,7 +36,7 @@ CASES = [
 
 def saved_from(dataset, **study):
     run = run_on(dataset, **{"validation": Validation("none")} | study)
-    return as_saved(run, None, run.study)
+    return as_saved(result_of(run))
 
 
 @given(method=methods(), classes=st.integers(2, 3))
@@ -53,7 +54,10 @@ def test_a_released_file_opens_whole_and_gives_its_risks(name):
     saved = read_model(path)
     expected = json.loads((RELEASED / "risks.json").read_text())[name]
     assert risks(saved.model, CASES) == pytest.approx(np.array(expected), abs=1e-12)
-    assert holds(json.loads(msgspec.json.encode(saved)), json.loads(path.read_text()))
+    stored = json.loads(path.read_text())
+    del stored["version"]
+    stored["study"]["data"]["path"] = str(RELEASED / stored["study"]["data"]["path"])
+    assert holds(json.loads(msgspec.json.encode(saved)), stored)
 
 
 def holds(now, then):
@@ -90,7 +94,7 @@ def test_a_cut_off_picked_by_a_rule_is_marked():
         (lambda text: b"\xff\xfe" + text, "damaged"),
         (lambda text: b"[" * 100_000, "damaged"),
         (lambda text: text.replace(b'"feature":0', b'"feature":99'), "damaged"),
-        (lambda text: b'{"format": "stumpwise-model", "version": 2}', "newer Stumpwise"),
+        (lambda text: b'{"format": "stumpwise-model", "version": 99}', "newer Stumpwise"),
     ],
 )
 def test_a_damaged_or_newer_file_is_named_as_such(tmp_path, harm, cause):

@@ -4,14 +4,15 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from engine.training.saving import as_saved
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
+from engine.export.model import as_saved
 from engine.model.file import read_model, write_model
 from engine.model.scoring import risks
 from engine.present.rules import rule_text
+from engine.result import result_of
 from engine.study import PRESETS, Rebalance, Validation
 from tests.methods import methods
 from tests.tables import dataset_of, run_on
@@ -48,7 +49,7 @@ def test_it_trains_or_is_refused(tmp_path_factory, cells, rows, classes, patient
     except InputError:
         return
     path = tmp_path_factory.mktemp("awkward") / "model.stumpwise"
-    write_model(path, as_saved(run, None, run.study))
+    write_model(path, as_saved(result_of(run)))
     model = read_model(path).model
     assert model == run.model_at(None)
     assert risks(model, dataset.predictors).sum(axis=1) == pytest.approx(1)

@@ -1,9 +1,11 @@
 import hashlib
 
 import pytest
-from engine.training.saving import check_data_unchanged, save_run
 
 from engine.errors import InputError
+from engine.export.model import as_saved
+from engine.reopening import saved_sources
+from engine.result import result_of
 from engine.study import DataChoices, Method, Study
 from engine.tables.cohort import open_cohort
 from engine.tables.source import pasted_source
@@ -14,8 +16,10 @@ from tests.explained import write_patients
 @pytest.fixture
 def files(tmp_path):
     paths = tmp_path / "training.csv", tmp_path / "test.csv"
-    for path in paths:
-        write_patients(path)
+    write_patients(paths[0])
+    header, *rows = paths[0].read_text().splitlines(keepends=True)
+    for path, part in zip(paths, (rows[:100], rows[100:]), strict=True):
+        path.write_text("".join([header, *part]))
     return paths
 
 
@@ -25,19 +29,19 @@ def trained(choices, **how):
 
 
 @pytest.mark.parametrize("changed", [0, 1])
-def test_the_hash_is_that_of_the_bytes_that_were_read(files, tmp_path, changed):
+def test_the_hash_is_that_of_the_bytes_that_were_read(files, changed):
     choices = DataChoices(str(files[0]), test_path=str(files[1]))
     expected = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     run = trained(choices)
     write_patients(files[changed], rows=149)
-    saved = save_run(tmp_path / "model.stumpwise", run, None, run.study)
+    saved = as_saved(result_of(run))
     assert [saved.data_sha256, saved.test_sha256] == expected
     with pytest.raises(InputError, match="has changed"):
-        check_data_unchanged(saved, choices)
+        saved_sources(saved)
 
 
-def test_pasted_cells_do_not_take_the_hash_of_a_file_of_their_name(files, tmp_path):
+def test_pasted_cells_do_not_take_the_hash_of_a_file_of_their_name(files):
     run = trained(
         DataChoices(str(files[0])), sources=[pasted_source(str(files[0]), files[1].read_text())]
     )
-    assert save_run(tmp_path / "model.stumpwise", run, None, run.study).data_sha256 is None
+    assert as_saved(result_of(run)).data_sha256 is None

@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss
 from engine.boosting.rules import RULES
 from engine.model.scoring import Scorer, risks
 from engine.study import PRESETS, Method, Validation
-from engine.training import inner, recipe
+from engine.training import early_stopping, recipe
 from tests.methods import methods
 from tests.tables import column_of, dataset_of, mixed_dataset, run_on
 
@@ -98,7 +98,7 @@ def test_a_case_weight_counts_as_so_many_copies():
 
 def test_the_ways_of_a_large_table_learn_as_well_as_a_full_search(monkeypatch):
     monkeypatch.setattr(recipe, "_MANY_ROWS", 0)
-    monkeypatch.setattr(inner, "_NO_REFIT_FROM", 0)
+    monkeypatch.setattr(early_stopping, "_NO_REFIT_FROM", 0)
     dataset, new = mixed_dataset(4, rows=10_000), mixed_dataset(5, rows=10_000)
     lazy, full = (
         log_loss(new.labels, risks(fitted(dataset, method), new.predictors))

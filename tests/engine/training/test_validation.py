@@ -66,7 +66,7 @@ def test_by_default_no_patient_is_on_both_sides_of_any_split(tmp_path):
     rows = [f"P{n // 5:02},{rng.normal():.3f},{n // 5 % 2}" for n in range(100)]
     (tmp_path / "visits.csv").write_text("\n".join(["patient_id,marker,died", *rows]))
     dataset = open_cohort(DataChoices(str(tmp_path / "visits.csv"))).dataset
-    parts = make_plan(dataset, None, Study()).parts
+    parts = make_plan(dataset, None, Study()).folds
     sides = [*(part.training for part in parts), *inner_folds(dataset, rng)[1:]]
     assert len(sides) == 10
     for side in sides:
@@ -91,7 +91,7 @@ def test_splits_keep_classes_even_and_patients_whole(seed, folds, grouped):
 def test_three_events_get_three_folds_and_one_gets_a_reason():
     x = np.arange(60.0)[:, None]
     run = run_on(dataset_of(x, x[:, 0] >= 57), method=QUICK, validation=Validation(folds=10))
-    assert len(run.folds) == 3 and "3 folds were used, not 10" in run.notes[0]
+    assert len(run.folds) == 3 and "3 folds were used, not 10" in run.plan.notes[0]
     lone = dataset_of(x, x[:, 0] >= 59)
     assert run_on(lone, method=QUICK).validation_at(None) is None
     with pytest.raises(InputError, match="fewer than two patients"):

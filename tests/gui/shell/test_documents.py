@@ -7,12 +7,18 @@ from PySide6.QtGui import QDesktopServices, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
 from engine.model.file import read_model, write_model
+from engine.project_file import read_project
 from gui.shell.recent import recent_files
 
 
 @pytest.fixture
 def model_path(tmp_path):
     return tmp_path / "model.stumpwise"
+
+
+@pytest.fixture
+def project_path(tmp_path):
+    return tmp_path / "study.stumpwise-project"
 
 
 def drop(window, path):
@@ -42,15 +48,14 @@ def test_pasted_cells_open_as_a_table(user, workspace, make_table):
     assert len(workspace.cohort.dataset) == 159
 
 
-def test_a_saved_study_comes_back_whole(trained, window, workspace, model_path):
+def test_an_exported_study_comes_back_whole(trained, window, workspace, model_path):
     workspace.set_round(7)
     workspace.set_operating(miss_cost=4)
     trained.wait()
     before = workspace.result.model, workspace.point
-    assert window.isWindowModified()
-    trained.do("save", model_path)
-    assert "round 7" in trained.message("saved")
-    assert not window.isWindowModified()
+    trained.do("export_model", model_path)
+    assert "no patient" in trained.message("saved")
+    assert window.isWindowModified()  # a model file is not all of the work
 
     trained.open(model_path)
     assert (workspace.result.model, workspace.point) == before
@@ -62,33 +67,33 @@ def test_a_saved_study_comes_back_whole(trained, window, workspace, model_path):
 def test_a_model_whose_data_has_changed_opens_alone(trained, workspace, model_path):
     workspace.set_operating(source="youden")
     before = workspace.result.model, workspace.point.cutoff
-    trained.do("save", model_path)
+    trained.do("export_model", model_path)
     with Path(workspace.study.data.path).open("a") as table:
         table.write("50,70,east,lived\n")
     trained.open(model_path)
     assert (workspace.result.model, workspace.result.cutoff) == before
-    assert workspace.cohort is workspace.run is None
+    assert workspace.run is None and workspace.training.can_start
     assert "has changed" in trained.message("reopened")
 
     workspace.set_operating(source="costs", miss_cost=9)
-    trained.do("save", model_path.with_stem("other"))
+    trained.do("export_model", model_path.with_stem("other"))
     assert read_model(model_path.with_stem("other")).cutoff == pytest.approx(0.1)
     assert read_model(model_path).validation
 
 
-def test_unsaved_work_is_asked_about(trained, window, workspace, answers, model_path, make_table):
+def test_unsaved_work_is_asked_about(trained, window, workspace, answers, project_path, make_table):
     run = workspace.run
     assert not window.close()
     trained.do("open", make_table(rows=40), "Cancel")
     assert workspace.run is run
-    trained.do("open", make_table(rows=40), "Save", model_path)
-    assert read_model(model_path).model == run.model_at(None)
+    trained.do("open", make_table(rows=40), "Save", project_path)
+    assert read_project(project_path).shown.run.model == run.model
     assert len(workspace.cohort.dataset) == 40
-    assert answers.asked.count("The model has not been saved.") == 3
+    assert answers.asked.count("The project has changes that are not saved.") == 3
 
 
 def test_a_failed_save_on_quitting_keeps_the_window_open(trained, window, tmp_path):
-    trained.do("quit", "Save", tmp_path / "no folder" / "model.stumpwise")
+    trained.do("quit", "Save", tmp_path / "no folder" / "study.stumpwise-project")
     assert "could not be written" in trained.message()
     assert window.isVisible()
     assert window.isWindowModified()
@@ -110,17 +115,52 @@ def test_a_written_report_is_one_click_away(trained, window, tmp_path, monkeypat
 
 
 def test_a_model_that_training_does_not_repeat_stays_on_show(trained, workspace, model_path):
-    trained.do("save", model_path)
+    trained.do("export_model", model_path)
     saved = read_model(model_path)
     write_model(model_path, replace(saved, study=replace(saved.study, seed=99)))
     trained.open(model_path)
     assert "different model" in trained.message("reopened")
     assert (workspace.result.model, workspace.run) == (saved.model, None)
+    assert workspace.result.metrics == saved.validation.metrics
+    trained.train()
+    assert workspace.run.study.seed == 99 and workspace.point
+
+
+def test_a_model_that_differs_in_the_last_digits_is_the_same(trained, workspace, model_path):
+    trained.do("export_model", model_path)
+    saved = read_model(model_path)
+    model = replace(saved.model, start=tuple(one + 1e-14 for one in saved.model.start))
+    elsewhere = replace(saved.validation, description="5 折交叉验证")
+    write_model(model_path, replace(saved, model=model, validation=elsewhere, notes=("别的语言",)))
+    trained.open(model_path)
+    assert workspace.point and not trained.message("reopened")
+
+
+def test_the_cutoff_picked_on_another_file_is_the_one_exported(trained, workspace, model_path):
+    workspace.validate_on(workspace.run.training_at(None))
+    trained.wait()
+    workspace.set_operating(source="sensitivity", required=0.9)
+    shown = workspace.point
+    assert shown.counts.sensitivity >= 0.9
+    trained.do("export_model", model_path)
+    assert read_model(model_path).cutoff == shown.cutoff
+    trained.open(model_path)
+    assert workspace.result.cutoff == shown.cutoff
+
+
+def test_a_source_that_is_moved_after_training_keeps_its_hash(trained, workspace, model_path):
+    table = Path(workspace.study.data.path)
+    away = table.rename(table.with_stem("away"))
+    trained.do("export_model", model_path)
+    away.rename(table)
+    trained.open(model_path)
+    assert workspace.point and not trained.message("reopened")
 
 
 def test_nothing_is_saved_over_the_data(trained, workspace):
     table = Path(workspace.study.data.path)
     before = table.read_bytes()
-    trained.do("save", table)
-    assert trained.message()
-    assert table.read_bytes() == before
+    for command in "save", "export_model":
+        trained.do(command, table)
+        assert "holds the study's data" in trained.message()
+        assert table.read_bytes() == before
