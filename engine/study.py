@@ -91,6 +91,15 @@ class Combining(Struct, frozen=True):
     summaries: dict[str, VisitSummary] = {}  # any other column comes from the first visit
 
 
+class FollowUp(Struct, frozen=True):
+    """It turns the outcome into the event within a time."""
+
+    time: str  # the column that says how long each patient was followed, or until what date
+    horizon: Annotated[float, Meta(gt=0, le=1e12)]  # in that column's unit; of dates, in days
+    start: str | None = None  # with a date for `time`: the column of the date it is counted from
+    competing: tuple[str, ...] = ()  # values of the outcome after which the event cannot happen
+
+
 class DataChoices(Struct, frozen=True):
     """Which files, rows and columns the study is about."""
 
@@ -113,6 +122,7 @@ class DataChoices(Struct, frozen=True):
     guess_missing_codes: bool = True  # Textbook turns this off
     derived: tuple[NewColumn, ...] = ()  # each may use those before it
     combining: Combining | None = None
+    follow_up: FollowUp | None = None
 
 
 class Method(Struct, frozen=True):

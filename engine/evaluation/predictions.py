@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..arrays import Floats, Ints
 from ..tables.dataset import Dataset
+from ..tables.follow_up.times import FollowUpTimes
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,20 @@ class Predictions:
         return None if self.dataset.groups is None else self.dataset.groups[self.rows]
 
     @cached_property
+    def follow_up(self) -> FollowUpTimes | None:
+        whole = self.dataset.follow_up
+        return None if whole is None else whole.take(self.rows)
+
+    @cached_property
     def weights(self) -> Floats | None:
-        """[row]: sampling weights with a mean of 1, so that their scale changes nothing."""
+        """[row]: with a mean of 1, so that their scale changes nothing.
+
+        The weight of a lost patient passes to others of these very rows, so that a hold-out or a
+        subgroup has its own observed risk.
+        """
         weights = None if self.dataset.weights is None else self.dataset.weights[self.rows]
+        if self.follow_up is not None and len(self.rows) < len(self.dataset):
+            weights = self.follow_up.weights()
         return (
             None if weights is None or weights.min() == weights.max() else weights / weights.mean()
         )

@@ -1,6 +1,7 @@
 """From a table and its roles to a dataset."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..language import tr
 from .dataset import Dataset, Outcome
+from .follow_up.outcome import check_reach, read_times, weighted_for_loss
 from .guards.linking import link_rows
 from .guards.patients import patient_numbers
 from .outcomes import NO_LABEL, outcome_labels
@@ -32,6 +34,11 @@ def make_dataset(
     rows = np.flatnonzero(labels != NO_LABEL)
     if not len(rows):
         raise InputError(tr('No row has a value for "{name}".').format(name=outcome.name))
+    follow_up, unused = None, [outcome.name, group, weight]
+    if outcome.follow_up:
+        rows, follow_up = read_times(table, outcome, labels)
+        labels[rows] = follow_up.events
+        unused.append(outcome.follow_up.time)
     index = NameIndex(table.names)
     columns = tuple(table.columns[index.require(name)].settled() for name in predictors)
     if len(rows) < len(table):
@@ -39,11 +46,15 @@ def make_dataset(
     groups = None if group is None else _groups(patient_numbers(table, table.column(group))[rows])
     if link:
         # Without the outcome, so that no split depends on the outcomes of the held-out rows.
-        unused = (outcome.name, group, weight)
         compared = [column.values for column in table.columns if column.name not in unused]
         groups = link_rows(compared, rows, groups)
     weights = None if weight is None else _weights(table.column(weight), rows)
-    return Dataset(columns, outcome, labels[rows], table, rows, groups, weights, group)
+    dataset = Dataset(columns, outcome, labels[rows], table, rows, groups, weights, group)
+    if follow_up is None:
+        return dataset
+    follow_up = replace(follow_up, sampling_weights=weights)
+    check_reach(follow_up, outcome)
+    return weighted_for_loss(replace(dataset, follow_up=follow_up))
 
 
 def _groups(values: Floats) -> Ints:

@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
 from msgspec import Struct
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from ..language import tr
 from ..names import Named, Naming
+from ..study import FollowUp
+from .follow_up.times import FollowUpTimes
 from .table import CellRules, Column, Table
 
 SAME_PATIENT, COPY = 1, 2
@@ -21,11 +25,27 @@ class Outcome(Struct, Named, frozen=True):
     values: tuple[tuple[str, ...], ...]  # the file's values that make up each class
     rules: CellRules = CellRules()
     naming: Naming = Naming()
+    follow_up: FollowUp | None = None  # with it, the event counts only up to the horizon
+    time_naming: Naming = Naming()  # of the follow-up time
 
     def title(self, label: int) -> str:
         """A class, for a sentence: "died" speaks for itself, while "1" needs the column's name."""
         name = self.classes[label]
         return f"{self.label} = {name}" if is_bare(name) else name
+
+    def time_text(self, time: float) -> str:
+        """A length of follow-up: "182 days" or, with no unit to go by, "time 182"."""
+        amount, unit = f"{time:,.6g}", self.time_naming.unit
+        if not unit:
+            return f"{self.time_naming.label} {amount}"
+        return f"{amount} {unit.removesuffix('s') if time == 1 and len(unit) > 3 else unit}"
+
+    def by_horizon(self, event: str) -> str:
+        """From "died" to "died within 182 days"."""
+        if self.follow_up is None:
+            return event
+        text = tr("{event} within {time}") if self.time_naming.unit else tr("{event} by {time}")
+        return text.format(event=event, time=self.time_text(self.follow_up.horizon))
 
 
 def is_bare(value: str) -> bool:
@@ -35,7 +55,10 @@ def is_bare(value: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Included rows that have an outcome. Every array has one entry a row."""
+    """Included rows that have an outcome. Every array has one entry a row.
+
+    Patients who were lost before a horizon are among them, with a label of 0 and no weight.
+    """
 
     predictors: tuple[Column, ...]
     outcome: Outcome
@@ -48,9 +71,20 @@ class Dataset:
     identifiers: tuple[str, ...] = ()  # every column that could name a patient
     # Of another file than training's: 0 for a new patient, else SAME_PATIENT or COPY.
     seen: Ints | None = None
+    follow_up: FollowUpTimes | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def lost(self) -> Bools:
+        """The rows whose follow-up ended before the horizon, so that their label means nothing."""
+        return np.zeros(len(self), bool) if self.follow_up is None else self.follow_up.lost
+
+    @property
+    def strata(self) -> Ints:
+        """What a split deals out evenly: each class, and the lost after them."""
+        return np.where(self.lost, len(self.outcome.classes), self.labels)
 
     def take(self, rows: Ints) -> "Dataset":
         return replace(
@@ -60,5 +94,6 @@ class Dataset:
             rows=self.rows[rows],
             groups=None if self.groups is None else self.groups[rows],
             seen=None if self.seen is None else self.seen[rows],
+            follow_up=None if self.follow_up is None else self.follow_up.take(rows),
             weights=None if self.weights is None else self.weights[rows],
         )

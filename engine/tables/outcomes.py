@@ -184,14 +184,23 @@ def named_outcome(outcome: Outcome, names: Names) -> Outcome:
     """With its classes called by the labels of their values, and the event by its own name."""
     naming = outcome.naming.overlaid(names.columns.get(outcome.name))
     outcome = structs.replace(outcome, naming=naming.only(chain(*outcome.values)))
+    if outcome.follow_up:
+        time = outcome.time_naming.overlaid(names.columns.get(outcome.follow_up.time))
+        outcome = structs.replace(outcome, time_naming=time)
+    event = names.event if names.event_of == event_key(outcome) else ""
+    return structs.replace(outcome, classes=class_names(outcome, event))
+
+
+def class_names(outcome: Outcome, event: str = "") -> tuple[str, ...]:
+    """`event` is the user's name for the event, if there is one. A horizon is part of the names."""
     classes = [_class_name(list(map(outcome.value_label, each))) for each in outcome.values]
-    if names.event and names.event_of == event_key(outcome):
-        unnamed = is_bare(classes[0]) or classes[0] == names.event
-        classes = [
-            tr("not {name}").format(name=names.event) if unnamed else classes[0],
-            names.event,
-        ]
-    return structs.replace(outcome, classes=tuple(classes))
+    if outcome.follow_up:
+        event = event or structs.replace(outcome, classes=tuple(classes)).title(1)
+        return outcome.by_horizon(tr("no event")), outcome.by_horizon(event)
+    if not event:
+        return tuple(classes)
+    unnamed = is_bare(classes[0]) or classes[0] == event
+    return tr("not {name}").format(name=event) if unnamed else classes[0], event
 
 
 def event_key(outcome: Outcome) -> tuple[str, ...] | None:

@@ -11,6 +11,7 @@ from ..evaluation.splits import deal_folds, hold_out, most_folds
 from ..language import tr
 from ..study import Study, Validation
 from ..tables.dataset import Dataset
+from ..tables.follow_up.outcome import check_reach
 from ..tables.table import Column, value_text
 
 # Cross-validation is the default until a hold-out alone has enough rows of the rarer class.
@@ -65,7 +66,7 @@ def make_plan(dataset: Dataset, test: Dataset | None, study: Study) -> Plan:
     rng = np.random.default_rng([study.seed, 1])
     if validation.scheme == "cv" or (validation.scheme == "auto" and _is_small(dataset)):
         return _cross_validation(dataset, allowed, validation, possible, rng)
-    held = hold_out(dataset.labels, dataset.groups, validation.share, rng)
+    held = hold_out(dataset.strata, dataset.groups, validation.share, rng)
     if not held.any():
         raise InputError(tr("There are too few patients for a hold-out. Try cross-validation."))
     description = tr("a hold-out of {rows:,} rows").format(rows=np.count_nonzero(held))
@@ -108,7 +109,7 @@ def _cross_validation(
         notes.append(note.format(folds=folds, asked=validation.folds))
     parts = []
     for repeat in range(validation.repeats):
-        fold = deal_folds(dataset.labels, dataset.groups, folds, rng)
+        fold = deal_folds(dataset.strata, dataset.groups, folds, rng)
         parts += [
             FoldRows(fold != number, np.flatnonzero(fold == number), repeat, number)
             for number in range(folds)
@@ -138,6 +139,11 @@ def _by_date(dataset: Dataset, allowed: Bools, validation: Validation) -> Plan:
     rows = np.flatnonzero(later & ~returning)
     if not len(rows):
         raise InputError(tr("Every later row belongs to a patient who also has earlier rows."))
+    if dataset.follow_up is not None:
+        try:
+            check_reach(dataset.follow_up.take(rows), dataset.outcome)
+        except InputError as error:
+            raise InputError(tr("In the latest rows: {cause}").format(cause=error)) from error
     counted = {
         tr(
             "{count:,} rows have no date, and are used for neither training nor validation."

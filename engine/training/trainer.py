@@ -16,6 +16,7 @@ from ..progress import Progress, Stopped, silent
 from ..study import Study
 from ..tables.cohort import Cohort
 from ..tables.dataset import Dataset
+from ..tables.follow_up.outcome import weighted_for_loss
 from .fit import Fit, total_weight, vote_errors
 from .plan import Plan, make_plan
 from .relabel import relabelled
@@ -33,7 +34,7 @@ def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator
         raise InputError(cohort.problem)
     plan = make_plan(dataset, cohort.test, study)
     fits = 1 + len(plan.folds)
-    training = _rows_to_learn_from(dataset, plan.training)
+    training = rows_to_learn_from(dataset, plan.training)
     if np.count_nonzero(np.bincount(training.labels, training.weights)) < 2:
         raise InputError(tr("The training rows hold only one class, so there is nothing to learn."))
     fit = Fit(training, study, lambda _doing, share: progress(tr("Preparing the columns"), 0))
@@ -96,7 +97,7 @@ def _cross_validate(
         def report(_doing: str, share: float, doing: str = doing, done: int = position) -> None:
             progress(doing, (done + share) / (1 + len(plan.folds)))
 
-        fit = Fit(_rows_to_learn_from(dataset, part.training), study, lambda *_: report("", 0))
+        fit = Fit(rows_to_learn_from(dataset, part.training), study, lambda *_: report("", 0))
         watched = _Watched(fit.model(), dataset, part.validation)
         for number, done in enumerate(fit.rounds(), start=1):
             watched.add(done)
@@ -108,7 +109,11 @@ def _cross_validate(
     return tuple(folds), errors / total
 
 
-def _rows_to_learn_from(dataset: Dataset, marked: Bools) -> Dataset:
+def rows_to_learn_from(dataset: Dataset, marked: Bools) -> Dataset:
+    """The marked rows that have any weight. No other row has a say in the weights for loss."""
+    if dataset.follow_up is not None and marked.any() and not marked.all():
+        dataset = weighted_for_loss(dataset.take(np.flatnonzero(marked)))
+        marked = np.ones(len(dataset), dtype=bool)
     if dataset.weights is not None:
         marked = marked & (dataset.weights > 0)
     if not marked.any():

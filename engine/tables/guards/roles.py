@@ -32,6 +32,7 @@ class ColumnRole:
     identifies: bool = False  # its values could name a patient
     auc: float | None = None  # of the column alone, from 0.5; None where it was not measured
     follow_up: bool = False  # it looks like the time for which each patient was followed
+    stops_short: bool = False  # the suspicion is that some of its values cannot reach the horizon
 
 
 def with_role(roles: Mapping[str, ColumnRole], role: Role) -> list[str]:
