@@ -16,6 +16,7 @@ from ..model.scoring import Scorer
 from ..study import Operating
 from ..tables.table import Column, Table, value_text
 from ..tables.typed.kinds import typed_value
+from .not_entered import score_reach
 
 _LEAST_RISK = 1e-300
 
@@ -37,27 +38,43 @@ class Explanation:
     bars: tuple[Bar, ...]
     flags: dict[str, str]  # by predictor
     known: frozenset[str]  # the predictors that have a value
+    # The lowest and the highest risk of the explained class that the predictors not yet entered
+    # could lead to: all together, and each by itself, the furthest-reaching first.
+    span: tuple[float, float]
+    spans: dict[str, tuple[float, float]]
 
     @property
     def log_odds(self) -> float:
         return sum(bar.amount for bar in self.bars)
 
 
+class CaseValues(NamedTuple):
+    columns: list[Column]  # of one row each. Not entered and not measured are both missing here
+    not_entered: frozenset[str]
+
+
 def make_case(
-    features: Sequence[Feature], typed: Mapping[str, str], row: tuple[Table, int] | None = None
-) -> list[Column]:
-    """Columns of one row: what was typed, else what a table's row holds, else unknown."""
+    features: Sequence[Feature],
+    typed: Mapping[str, str | None],
+    row: tuple[Table, int] | None = None,
+) -> CaseValues:
+    """What was typed, else what a table's row holds.
+
+    An empty text, or none at all, is not entered. None, like a row's blank, is not measured.
+    """
     held = {column.name: column for column in row[0].columns} if row else {}
-    case = []
+    columns, not_entered = [], set()
     for feature in features:
-        text = typed.get(feature.name)
-        if row and text is None and (column := held.get(feature.name)):
+        text = typed.get(feature.name, "")
+        if row and feature.name not in typed and (column := held.get(feature.name)):
             if column.kind == feature.kind:
-                case.append(column.take(np.array([row[1]])))  # exactly, with no digit lost
+                columns.append(column.take(np.array([row[1]])))  # exactly, with no digit lost
                 continue
-            text = column.text(row[1])
-        case.append(_entered(feature, (text or "").strip()))
-    return case
+            text = column.text(row[1]) or None
+        if text is not None and not text.strip():
+            not_entered.add(feature.name)
+        columns.append(_entered(feature, (text or "").strip()))
+    return CaseValues(columns, frozenset(not_entered))
 
 
 def _entered(feature: Feature, text: str) -> Column:
@@ -69,18 +86,21 @@ def _entered(feature: Feature, text: str) -> Column:
 
 
 def explain_case(
-    model: Model, case: Sequence[Column], operating: Operating, cutoff: float, most_bars: int
+    model: Model, case: CaseValues, operating: Operating, cutoff: float, most_bars: int
 ) -> Explanation:
-    """`case` is columns of one row. Predictors past the `most_bars` strongest share one bar."""
-    columns = matching(model.features, case)
+    """A predictor that is not entered adds its average. Past `most_bars`, they share one bar."""
+    columns = matching(model.features, case.columns)
     scorer = Scorer(model, columns)
-    trained = scorer.risks()
+    waiting = [at for at, column in enumerate(columns) if column.name in case.not_entered]
+    mean, parts = scorer.contributions()
+    scores = scorer.scores() - parts[:, :, waiting].sum(axis=2)
+    parts[:, :, waiting] = 0
+    trained = model.risks_from(scores)
     risks = shift_risks(trained, np.array(model.base_rates), operating)
     called = int(predict_classes(risks, cutoff)[0])
     explained = 1 if risks.size == 2 else called
     booster = boosted_classes(risks.size).index(explained)
 
-    mean, parts = scorer.contributions()
     factor, offset = (line[booster] for line in model.line())
     bars = [
         Bar("start", tr("Average case"), float(factor * mean[booster] + offset)),
@@ -98,14 +118,35 @@ def explain_case(
     flags = {
         feature.name: text
         for feature, column in zip(model.features, columns, strict=True)
+        if feature.name not in case.not_entered
         for text, _ in feature_flags(feature, column)
     }
     known = frozenset(column.name for column in columns if not np.isnan(column.values[0]))
-    return Explanation(risks[0], called, explained, tuple(bars), flags, known)
+    span, *each = _spans(scorer, scores, waiting, booster, operating)
+    named = zip((columns[at].name for at in waiting), each, strict=True)
+    spans = sorted((one for one in named if np.ptp(one[1])), key=lambda one: -np.ptp(one[1]))
+    return Explanation(risks[0], called, explained, tuple(bars), flags, known, span, dict(spans))
+
+
+def _spans(
+    scorer: Scorer, scores: Floats, waiting: list[int], booster: int, operating: Operating
+) -> list[tuple[float, float]]:
+    """The lowest and highest risk of the booster's class: for all of `waiting`, then for each."""
+    model = scorer.model
+    reach = score_reach(scorer, set(waiting))[:, :, waiting]
+    reach = np.concatenate([reach.sum(axis=2, keepdims=True), reach], axis=2)
+    # A class's risk is highest when its own log-odds are high and the other classes' are low.
+    rising = (np.arange(len(scores)) == booster) == (model.line()[0] >= 0)
+    explained = boosted_classes(len(model.base_rates))[booster]
+    low, high = (
+        shift_risks(model.risks_from(scores + moves), np.array(model.base_rates), operating)
+        for moves in np.where(rising[:, None], reach, reach[::-1])
+    )
+    return list(zip(low[:, explained].tolist(), high[:, explained].tolist(), strict=True))
 
 
 def _predictor_bars(columns: Sequence[Column], amounts: Floats, most: int) -> list[Bar]:
-    # An unknown value gets the mean contribution, which is nothing but for rounding.
+    # A value that training never met gets the mean contribution: nothing, but for rounding.
     felt = np.count_nonzero(np.abs(amounts) > 1e-9)
     order = np.argsort(-np.abs(amounts), kind="stable")
     named, rest = np.split(order, [felt if felt <= most else most - 1])
@@ -120,7 +161,7 @@ def _predictor_bars(columns: Sequence[Column], amounts: Floats, most: int) -> li
 
 
 def _value_text(column: Column) -> str:
-    return value_text(column.kind, column.values[0], column.levels, digits=6) or tr("unknown")
+    return value_text(column.kind, column.values[0], column.levels, digits=6) or tr("not measured")
 
 
 def _log_odds(risks: Floats, chosen: int) -> float:

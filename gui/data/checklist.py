@@ -9,20 +9,23 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.language import tr
 from engine.study import Role as ColumnUse
+from engine.tables.examples import some_values
+from engine.tables.table import Column
 from gui.theme import GAP, Colour, theme
 from gui.widgets.table import Index, Role
-from gui.widgets.text import tooltip, with_description
+from gui.widgets.text import tooltip
 
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
     from engine.tables.guards.roles import ColumnRole
 
-WIDEST_NAME = 0.45  # of the list's width
+NAME, AUC, VALUES, REASON = range(4)
+WIDEST_NAME, WIDEST_VALUES = 0.3, 0.2  # of the list's width
 MEASURED_LINES = 100
 
 
 class Answers(QAbstractTableModel):
-    """A tick and a reason for each column that could be a predictor, suspects first."""
+    """The columns that could be predictors: suspects, then the rest, each the strongest first."""
 
     changed = Signal()
 
@@ -31,20 +34,20 @@ class Answers(QAbstractTableModel):
         self.names: list[str] = []
         self.shown: list[str] = []
         self._roles: dict[str, ColumnRole] = {}
-        self._descriptions: dict[str, str] = {}
+        self._columns: dict[str, Column] = {}
         self._given: dict[str, bool] = {}
-        self._wary = False
 
-    def ask_about(self, cohort: "Cohort", wary: bool) -> None:
-        """When `wary`, a suspect stays out unless the user vouches for it."""
-        self._roles, self._wary = cohort.roles, wary
-        self._descriptions = cohort.descriptions
+    def ask_about(self, cohort: "Cohort") -> None:
+        roles = self._roles = cohort.roles
+        self._columns = {column.name: column for column in cohort.table.columns}
         asked = [
             column.name
             for column in cohort.table.columns
             if _could_predict(cohort.roles[column.name], column.kind in ("number", "category"))
         ]
-        self.names = sorted(asked, key=lambda name: not cohort.roles[name].suspicion)
+        self.names = sorted(
+            asked, key=lambda name: (not roles[name].suspicion, -(roles[name].auc or 0))
+        )
 
     def show(self, names: list[str]) -> None:
         self.beginResetModel()
@@ -52,13 +55,16 @@ class Answers(QAbstractTableModel):
         self.endResetModel()
         self.changed.emit()
 
+    @property
+    def has_suspects(self) -> bool:
+        return bool(self.names and self._roles[self.names[0]].suspicion)
+
     def title(self, name: str) -> str:
-        return with_description(name, self._descriptions)
+        label = self._columns[name].label
+        return name if label == name else f"{name}: {label}"
 
     def is_ticked(self, name: str) -> bool:
-        role = self._roles[name]
-        doubted = self._wary and bool(role.suspicion) and not role.chosen
-        return self._given.get(name, role.role == "predictor" and not doubted)
+        return self._given.get(name, self._roles[name].role == "predictor")
 
     def tick(self, names: Iterable[str], ticked: bool) -> None:
         self._given |= dict.fromkeys(names, ticked)
@@ -75,18 +81,34 @@ class Answers(QAbstractTableModel):
         return len(self.shown)
 
     def columnCount(self, _parent: Index | None = None) -> int:
-        return 2
+        return 4
+
+    def headerData(
+        self, section: int, _orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if role == Role.ToolTipRole and section == AUC:
+            text = tr("What the column achieves by itself: 0.5 is chance, and 1 is never wrong.")
+            return tooltip(text)
+        headings = tr("Column"), tr("AUC alone"), tr("Some values"), tr("Why it is a suspect")
+        return headings[section] if role == Role.DisplayRole else None
+
+    def text(self, name: str, place: int) -> str:
+        role = self._roles[name]
+        if place == VALUES:
+            return "; ".join(some_values(self._columns[name]))
+        auc = "" if role.auc is None else f"{role.auc:.2f}"
+        return {NAME: self.title(name), AUC: auc, REASON: role.suspicion}[place]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         name = self.shown[index.row()]
-        text = self._roles[name].suspicion if index.column() else self.title(name)
+        text = self.text(name, index.column())
         if role == Role.DisplayRole:
             return text
         if role == Role.ToolTipRole:
             return tooltip(text)
-        if role == Role.CheckStateRole and index.column() == 0:
+        if role == Role.CheckStateRole and index.column() == NAME:
             return Qt.CheckState.Checked if self.is_ticked(name) else Qt.CheckState.Unchecked
-        if role == Role.ForegroundRole and index.column():
+        if role == Role.ForegroundRole and index.column() == REASON:
             return theme.colour(Colour.WARNING)
         return None
 
@@ -109,7 +131,8 @@ class Checklist(QTableView):
         self.setAccessibleName(tr("Columns that are known at the time of prediction"))
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.horizontalHeader().hide()
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -129,7 +152,10 @@ class Checklist(QTableView):
     def _fit(self) -> None:
         titles = map(self.answers.title, self.answers.names[:MEASURED_LINES])
         needed = max(map(self.fontMetrics().horizontalAdvance, titles), default=0) + 6 * GAP
-        self.setColumnWidth(0, min(needed, int(WIDEST_NAME * self.width())))
+        self.setColumnWidth(NAME, min(needed, int(WIDEST_NAME * self.width())))
+        self.setColumnWidth(AUC, self.horizontalHeader().sectionSizeHint(AUC))
+        self.setColumnWidth(VALUES, int(WIDEST_VALUES * self.width()))
+        self.setColumnHidden(REASON, not self.answers.has_suspects)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

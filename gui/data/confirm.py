@@ -21,7 +21,7 @@ from gui.widgets.text import ElidedLabel, button, label
 if TYPE_CHECKING:
     from engine.tables.cohort import Cohort
 
-SIZE = QSize(920, 620)
+SIZE = QSize(1040, 640)
 
 
 class ConfirmDialog(QDialog):
@@ -71,16 +71,16 @@ class ConfirmDialog(QDialog):
             self._ask(cohort)
 
     def _ask(self, cohort: "Cohort") -> None:
-        roles, wary = cohort.roles, not self._workspace.data.confirmed
+        roles = cohort.roles
         # The lack of a predictor is the one problem that a tick can mend.
         no_predictor = all(one.role != "predictor" for one in roles.values())
         self._has_outcome = cohort.dataset is not None or no_predictor
-        self.answers.ask_about(cohort, wary)
+        self.answers.ask_about(cohort)
         advice = tr(
             "Untick whatever is recorded only later, such as follow-up time or cause of death. "
             "It would make the model look better than it can be in use."
         )
-        if wary and any(one.suspicion and not one.chosen for one in roles.values()):
+        if any(one.suspicion and not one.chosen for one in roles.values()):
             advice += " " + tr("Suspects come first, unticked: tick any that is known in time.")
         self.advice.setText(advice)
         asked = set(self.answers.names)

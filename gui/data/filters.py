@@ -13,6 +13,7 @@ from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.theme import TIGHT
+from gui.widgets.fields import is_unclear_number, unclear_number_text
 from gui.widgets.layout import column, empty_out, holder, row
 from gui.widgets.panel import Follower
 from gui.widgets.text import ElidedLabel, button, describe, label
@@ -120,7 +121,11 @@ class FilterBar(Follower):
         if self.value.isEnabled() and not value:
             self.value.setFocus()
             return
-        condition = RowFilter(self._chosen().name, self.comparison.currentData(), value)
+        chosen, locale = self._chosen(), self.locale()
+        if chosen.kind == "number" and is_unclear_number(value, locale):
+            self.workspace.messages.refuse(unclear_number_text(chosen.label, value, locale))
+            return
+        condition = RowFilter(chosen.name, self.comparison.currentData(), value)
         data = self.workspace.data
         filters = tuple(dict.fromkeys([*data.choices.filters, condition]))
         # After a refusal the line stays, so that the value can be mended.

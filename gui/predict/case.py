@@ -26,7 +26,7 @@ from gui.theme import MARGIN, TIGHT
 from gui.widgets.layout import column, holder, split
 from gui.widgets.notes import Notes
 from gui.widgets.panel import Panel
-from gui.widgets.text import ElidedLabel, label, with_description
+from gui.widgets.text import ElidedLabel, label
 
 _MOST_FLAGS = 50
 
@@ -36,7 +36,10 @@ class CasePanel(Panel):
     follows = Change.RESULT | Change.POINT | Change.CASE
 
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr("Type a case's values, and leave empty whatever is unknown.")
+        explanation = tr(
+            "Type a case's values. An empty field adds its predictor's average. “Not measured” "
+            "says that no value exists, which can itself change the risk."
+        )
         super().__init__(workspace, tr("One case"), explanation)
         self.form = CaseForm()
         self.form.fill(workspace.case)
@@ -45,7 +48,9 @@ class CasePanel(Panel):
         self.risk, self.call = ElidedLabel(look="figure"), label(wrap=True)
         self.basis, self.flags = label(look="muted", wrap=True), Notes("warning")
         self.waterfall = Waterfall(workspace)
-        result = column(self.outcome, self.risk, self.call, self.basis, self.flags, gap=TIGHT)
+        self.span = label(wrap=True)
+        lines = self.outcome, self.risk, self.call, self.span, self.basis, self.flags
+        result = column(*lines, gap=TIGHT)
         result.addWidget(self.waterfall, 100)
         result.addStretch(1)
         result.setContentsMargins(MARGIN, 0, 0, 0)
@@ -61,10 +66,8 @@ class CasePanel(Panel):
         result = self.workspace.result
         assert result is not None
         if Change.RESULT in changes:
-            cohort = result.run.cohort if result.run else self.workspace.cohort
-            descriptions = cohort.descriptions if cohort else {}
-            self.form.offer(result.run.model if result.run else result.model, descriptions)
-            self.outcome.setText(with_description(result.model.outcome.name, descriptions))
+            self.form.offer(result.run.model if result.run else result.model)
+            self.outcome.setText(result.model.outcome.label)
         self._predict()
 
     def _predict(self) -> None:
@@ -72,14 +75,16 @@ class CasePanel(Panel):
         if result is None or not self.isVisible():
             return
         model, operating, cutoff = result.model, result.operating, result.cutoff
-        typed, case = dict(self.form.typed), self.form.case
+        typed, case, problem = dict(self.form.typed), self.form.case, self.form.problem()
 
         def work(_progress: Progress) -> Explanation | str:
+            if problem:
+                return problem
             try:
-                columns = make_case(model.features, typed, case)
+                values = make_case(model.features, typed, case)
             except InputError as error:
                 return str(error)
-            return explain_case(model, columns, operating, cutoff, MOST_BARS)
+            return explain_case(model, values, operating, cutoff, MOST_BARS)
 
         basis = basis_text(result)
         learnt = result.run.training if result.run else None
@@ -110,6 +115,8 @@ class CasePanel(Panel):
         group = group_text(explanation.risks[focus], operating.risk_groups)
         call = _call_text(explanation, classes, cutoff)
         self.call.setText(f"{group}\n{call}" if group and focus == explanation.explained else call)
+        self.span.setText(_span_text(explanation, model, cutoff))
+        self.span.setVisible(bool(explanation.spans))
         self.flags.show_notes(_flag_texts(explanation, model))
         self.form.mark(explanation.flags.keys() & explanation.known)
         self.waterfall.show_explanation(explanation, event, cutoff if len(classes) == 2 else None)
@@ -120,6 +127,7 @@ class CasePanel(Panel):
         self.call.setText(advice)
         self.flags.show_notes(problems)
         self.form.mark(set())
+        self.span.hide()
         self.waterfall.hide()
 
 
@@ -138,6 +146,24 @@ def _call_text(explanation: Explanation, classes: tuple[str, ...], cutoff: float
     else:
         text = tr("Predicted “{name}”: the risk is below the cut-off of {cutoff}.")
     return text.format(name=called, cutoff=percent_text(cutoff))
+
+
+def _span_text(explanation: Explanation, model: Model, cutoff: float) -> str:
+    def between(span: tuple[float, float]) -> str:
+        low, high = (percent_text(risk, 0).replace(" ", "\N{NO-BREAK SPACE}") for risk in span)
+        return tr("{low} to {high}").format(low=low, high=high)
+
+    labels = {feature.name: feature.label for feature in model.features}
+    spans, (low, high) = explanation.spans, explanation.span
+    names = [
+        f"{labels[name]} ({between(span)})" if len(spans) > 1 else labels[name]
+        for name, span in spans.items()
+    ]
+    text = tr("Once all is entered, the risk could be from {span}.")
+    if len(model.outcome.classes) == 2 and low < cutoff <= high:
+        text = tr("Once all is entered, the risk could be from {span}, across the cut-off.")
+    waiting = tr("Not entered, so taken as average: {names}.").format(names=listed(names, 3))
+    return f"{text.format(span=between(explanation.span))}\n{waiting}"
 
 
 def _flag_texts(explanation: Explanation, model: Model) -> list[str]:

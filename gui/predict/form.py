@@ -4,37 +4,20 @@ from collections import defaultdict
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from engine.language import tr
 from engine.model.applying.flags import range_text
 from engine.model.model import Feature, Model
-from engine.tables.table import level_key
+from gui.predict.inputs import ChoiceInput, TypedInput
 from gui.state.store import Case
-from gui.theme import GAP, MARGIN, TIGHT
+from gui.theme import GAP, TIGHT
+from gui.widgets.fields import is_unclear_number, unclear_number_text
 from gui.widgets.layout import column, empty_out, row, scrolled
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look
 
 FIELDS_AT_ONCE = 40
-
-
-class _Levels(QComboBox):
-    def __init__(self, feature: Feature, text: str) -> None:
-        super().__init__()
-        # Whatever the model does not list counts alike, so one entry stands for all of it.
-        self.texts = ["", *feature.levels, tr("(another value)")]
-        keys = [level_key(each) for each in self.texts]
-        if level_key(text) not in keys:
-            self.texts[-1], keys[-1] = text, level_key(text)
-        self.addItems([tr("(unknown)"), *self.texts[1:]])
-        self.setCurrentIndex(keys.index(level_key(text)))
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the form must never change a patient's value
 
 
 class CaseForm(QWidget):
@@ -43,11 +26,10 @@ class CaseForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.case: Case | None = None  # the row that the form was filled from
-        self.typed: dict[str, str] = {}  # what was entered since, by predictor
-        self.fields: dict[str, QWidget] = {}
-        self._captions: dict[str, ElidedLabel] = {}
+        self.typed: dict[str, str | None] = {}  # what was entered since; None is not measured
+        self.fields: dict[str, ChoiceInput | TypedInput] = {}
+        self._captions: dict[str, QLabel] = {}
         self._features: list[Feature] = []
-        self._descriptions: dict[str, str] = {}
         self._marked: set[str] = set()
         self._room = FIELDS_AT_ONCE
 
@@ -60,7 +42,7 @@ class CaseForm(QWidget):
         self.more = button(tr("Show more"), self._show_more, "link")
         self._count = label(look="muted", wrap=True)
         self._grid = QGridLayout()
-        self._grid.setHorizontalSpacing(MARGIN)
+        self._grid.setHorizontalSpacing(GAP)
         self._grid.setVerticalSpacing(TIGHT)
         self._grid.setContentsMargins(0, 0, GAP, 0)
         self._grid.setColumnStretch(0, 3)
@@ -68,7 +50,7 @@ class CaseForm(QWidget):
         self._area = scrolled(column(self._grid, self._count, row(self.more, None), None))
         self.setLayout(column(row(self.origin, None, self.clear), self.search, self._area))
 
-    def offer(self, model: Model, descriptions: dict[str, str]) -> None:
+    def offer(self, model: Model) -> None:
         """In the file's order or, where they are too many to fill in, the weightiest first."""
         features = list(model.features)
         if len(features) > FIELDS_AT_ONCE:
@@ -76,8 +58,8 @@ class CaseForm(QWidget):
             features = [
                 features[at] for at in sorted(range(len(features)), key=lambda at: -weights[at])
             ]
-        if (features, descriptions) != (self._features, self._descriptions):
-            self._features, self._descriptions = features, descriptions
+        if features != self._features:
+            self._features = features
             self.search.setVisible(len(features) > FIELDS_AT_ONCE // 2)
             self.search.clear()
             self._build()
@@ -86,6 +68,15 @@ class CaseForm(QWidget):
         self.case, self.typed = case, {}
         self._build()
         self.edited.emit()
+
+    def problem(self) -> str:
+        """Why a typed number cannot be taken in this locale; empty if all can."""
+        for feature in self._features:
+            text = self.typed.get(feature.name) or ""
+            typed_number = feature.kind == "number" and not _is_picked(feature)
+            if typed_number and is_unclear_number(text, self.locale()):
+                return unclear_number_text(feature.label, text, self.locale())
+        return ""
 
     def mark(self, names: set[str]) -> None:
         """Draw the eye to these fields."""
@@ -105,14 +96,18 @@ class CaseForm(QWidget):
             empty_out(self._grid)
             self.fields, self._captions, self._room = {}, {}, FIELDS_AT_ONCE
         sought = self.search.text().strip().casefold()
-        found = [each for each in self._features if sought in each.name.casefold()]
+        found = [
+            each for each in self._features if sought in f"{each.name}\n{each.label}".casefold()
+        ]
         held = {each.name: each for each in self.case.table.columns} if self.case else {}
         for line, feature in enumerate(found[first : self._room], start=first):
             name = feature.name
-            in_row = held[name].text(self.case.row) if self.case and name in held else ""
-            self._add_line(2 * line, feature, self.typed.get(name, in_row))
-        chain = [self.clear, self.search, *self.fields.values(), self.more]
-        for before, after in pairwise(chain):
+            in_row = (held[name].text(self.case.row) or None) if self.case and name in held else ""
+            self._add_line(line, feature, self.typed.get(name, in_row))
+        chain: list[QWidget] = [self.clear, self.search]
+        for field in self.fields.values():
+            chain += [field, field.not_measured] if isinstance(field, TypedInput) else [field]
+        for before, after in pairwise([*chain, self.more]):
             QWidget.setTabOrder(before, after)
         hidden = len(found) - len(self.fields)
         text = tr("{count:,} more predictors, which the model leans on less.").format(count=hidden)
@@ -122,32 +117,23 @@ class CaseForm(QWidget):
         self.mark(self._marked)
         self._say_origin()
 
-    def _add_line(self, at: int, feature: Feature, text: str) -> None:
-        """The range and the file's own label stay in view: they tell which unit is meant."""
-        name, known = feature.name, range_text(feature)
-        known = known and f"{known} {feature.rules.unit}".strip()
-        caption = self._captions[name] = ElidedLabel(name)
-        field = self.fields[name] = self._field(feature, text)
-        describe(field, name, known and tr("In training: {range}").format(range=known))
+    def _add_line(self, at: int, feature: Feature, text: str | None) -> None:
+        """The range and the unit stay in view: they tell what is meant."""
+        name = feature.name
+        caption = self._captions[name] = label(feature.heading, wrap=True)
+        field = self.fields[name] = (ChoiceInput if _is_picked(feature) else TypedInput)(
+            feature, text
+        )
+        field.entered.connect(partial(self._enter, feature))
+        known = "" if _is_picked(feature) else feature.with_unit(range_text(feature))
+        describe(field, feature.heading, known and tr("In training: {range}").format(range=known))
         self._grid.addWidget(caption, at, 0)
-        self._grid.addWidget(field, at, 1, 1, 1 if known else 2)
-        if known:
-            self._grid.addWidget(ElidedLabel(known, "muted"), at, 2)
-        if description := self._descriptions.get(name):
-            below = ElidedLabel(description, "muted")
-            below.setContentsMargins(0, 0, 0, GAP)
-            self._grid.addWidget(below, at + 1, 0, 1, 3)
+        self._grid.addWidget(field, at, 1, 1, 1 if isinstance(field, TypedInput) else 3)
+        if isinstance(field, TypedInput):
+            self._grid.addWidget(label(known, "muted"), at, 2)
+            self._grid.addWidget(field.not_measured, at, 3)
 
-    def _field(self, feature: Feature, text: str) -> QWidget:
-        if feature.kind == "category":
-            levels = _Levels(feature, text)
-            levels.currentIndexChanged.connect(lambda at: self._enter(feature, levels.texts[at]))
-            return levels
-        line = QLineEdit(text, placeholderText=tr("(unknown)"), maxLength=60)
-        line.textEdited.connect(partial(self._enter, feature))
-        return line
-
-    def _enter(self, feature: Feature, text: str) -> None:
+    def _enter(self, feature: Feature, text: str | None) -> None:
         self.typed[feature.name] = text
         self._say_origin()
         self.edited.emit()
@@ -155,6 +141,10 @@ class CaseForm(QWidget):
     def _say_origin(self) -> None:
         text = tr("Row {number:,}, changed") if self.typed else tr("Row {number:,}")
         self.origin.setText(text.format(number=self.case.row + 1) if self.case else tr("New case"))
+
+
+def _is_picked(feature: Feature) -> bool:
+    return feature.kind == "category" or bool(feature.choices)
 
 
 def _weights(model: Model) -> dict[int, float]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QValidator
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -110,14 +110,28 @@ class Number(QDoubleSpinBox):
             rf"[1-9]\d?\d?({marks}\d{{3}})+({re.escape(locale.decimalPoint())}\d*)?", text
         ):
             text = re.sub(marks, "", text)
-        elif re.fullmatch(r"[1-9]\d?\d?[.,]\d{3}", text) and locale.decimalPoint() not in text:
-            return None  # a thousand and more in some places, and a little over one in others
+        elif is_unclear_number(text, locale):
+            return None
         try:
             value = float(text.replace(locale.decimalPoint(), ".").replace(",", "."))
         except ValueError:
             return None
         whole_enough = self.decimals() or value % 1 == 0
         return value if self.minimum() <= value <= self.maximum() and whole_enough else None
+
+
+def is_unclear_number(text: str, locale: QLocale) -> bool:
+    """1,000 and 1.000 are a thousand in some places, and one in others."""
+    found = re.fullmatch(r"[^\d.,]*[1-9]\d?\d?([.,])\d{3}[^\d.,]*", text)
+    return found is not None and found[1] != locale.decimalPoint()
+
+
+def unclear_number_text(name: str, text: str, locale: QLocale) -> str:
+    message = tr(
+        "In “{name}”, {text} could be read in two ways. Leave out thousands marks, and write "
+        "decimals with “{mark}”."
+    )
+    return message.format(name=name, text=text, mark=locale.decimalPoint())
 
 
 def commit_typing() -> None:

@@ -26,8 +26,8 @@ def fitted(classes=2, depth=1, rule="gentle"):
     return fit.model(), dataset
 
 
-def verdict_of(**typed):
-    model, _ = fitted()
+def verdict_of(shape=(), **typed):
+    model, _ = fitted(*shape)
     return explain_case(model, make_case(model.features, typed), Operating(), 0.5, 10)
 
 
@@ -64,12 +64,44 @@ def test_a_decimal_comma_is_understood_and_a_word_is_refused():
 
 
 def test_what_training_never_met_adds_nothing_and_is_flagged():
-    explanation = verdict_of(visits="99", ward="Z", sex="F")
+    explanation = verdict_of(age=None, marker=None, visits="99", ward="Z", sex="F")
     assert {"age", "ward"}.isdisjoint(bar.name for bar in explanation.bars)
     assert explanation.flags.keys() == {"age", "visits", "ward"}  # marker had blanks in training
     assert "blank" in explanation.flags["age"]
     assert "outside the training range, 0 to" in explanation.flags["visits"]
     assert explanation.flags["ward"] == "a new category"
+
+
+def test_not_entered_adds_the_average_and_not_measured_is_a_files_blank():
+    model, dataset = fitted()
+    rest = {"age": "0.5", "visits": "2", "ward": "A", "sex": "f"}
+    filled = [
+        column_of(name, [value] * 400) for name, value in (rest | {"age": 0.5, "visits": 2}).items()
+    ]
+    everyones = risks(model, [*filled, dataset.table.column("marker")])[:, 1]
+    blank = risks(model, [*filled, column_of("marker", [np.nan] * 400)])[0, 1]
+    untouched, not_measured = verdict_of(**rest), verdict_of(**rest, marker=None)
+    average = np.log(everyones / (1 - everyones)).mean()
+    assert untouched.log_odds == pytest.approx(average, abs=0.02)
+    assert untouched.span == pytest.approx((everyones.min(), everyones.max()))
+    assert list(untouched.spans) == ["marker"] and not untouched.flags
+    assert not_measured.risks[1] == pytest.approx(blank) != untouched.risks[1]
+    assert not_measured.span == pytest.approx((blank, blank)) and not not_measured.spans
+
+
+@given(
+    shape=st.sampled_from([(2, 1, "gentle"), (2, 3, "discrete"), (3, 1, "real"), (3, 2, "gentle")]),
+    row=st.integers(0, 399),
+    waiting=st.sets(st.sampled_from(["age", "marker", "visits", "ward", "sex"])),
+)
+def test_the_span_holds_the_risk_that_the_full_case_gets(shape, row, waiting):
+    model, dataset = fitted(*shape)
+    case = make_case(model.features, dict.fromkeys(waiting, ""), (dataset.table, row))
+    found = explain_case(model, case, Operating(), 0.5, 10)
+    low, high = found.span
+    for risk in risks(model, dataset.predictors)[row], found.risks:
+        assert low - 1e-9 <= risk[found.explained] <= high + 1e-9
+    assert expit(found.log_odds) == pytest.approx(found.risks[found.explained], abs=1e-8)
 
 
 def test_a_rows_flags_are_listed_up_to_a_limit():

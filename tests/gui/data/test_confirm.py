@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from engine.study import Reading
+from gui.data.checklist import AUC, REASON, VALUES
 from gui.data.confirm import ConfirmDialog
 from gui.data.overview import OverviewPanel
 
@@ -15,7 +16,10 @@ def test_train_and_enter_leave_out_what_is_known_afterwards(user, hands, workspa
     dialog = hands.dialog(ConfirmDialog)
     assert workspace.run is None
     assert dialog.answers.shown[:3] == ["FIRSTCHD", "DAYOFWK", "VITAL10"]
-    assert all(dialog.answers.index(line, 1).data() for line in range(3))
+    assert all(dialog.answers.index(line, REASON).data() for line in range(3))
+    aucs = [dialog.answers.index(line, AUC).data() for line in range(len(dialog.answers.shown))]
+    assert aucs[0] == "1.00" and aucs[3:] == sorted(aucs[3:], reverse=True)
+    assert "NO CHD" in dialog.answers.index(0, VALUES).data()
     assert "CASEID" in dialog.others.text()
     hands.press(dialog.checklist, Qt.Key.Key_Return)
     used = [feature.name for feature in workspace.run.model.features]
@@ -78,7 +82,7 @@ def test_the_checklist_follows_the_outcome_and_keeps_its_ticks(user, hands, make
     user.open(make_table())
     user.do("train")
     dialog = hands.dialog(ConfirmDialog)
-    hands.click_cell(dialog.checklist, 1)
+    hands.click_cell(dialog.checklist, dialog.answers.shown.index("pulse"))
     hands.choose(dialog.outcome.column, "age")
     assert dialog.outcome.problem.isVisible()
     assert not dialog.train.isEnabled()

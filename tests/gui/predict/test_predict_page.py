@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from engine.model.scoring import risks
@@ -62,6 +62,29 @@ def test_the_risk_call_and_flags_follow_the_typing(trained, enter, qtbot):
 
     enter(panel.form.fields["age"], "old")
     assert "%" not in panel.risk.text() and "needs a number" in panel.flags.text()
+
+
+def test_not_entered_and_not_measured_differ(trained, enter, qtbot):
+    panel = open_panel(trained, CasePanel)
+    age, pulse, ward = (panel.form.fields[name] for name in ("age", "pulse", "ward"))
+    assert (pulse.placeholderText(), ward.currentText()) == ("Not entered", "Not entered")
+    enter(age, "60")
+    untouched = panel.risk.text()
+    assert "pulse" in panel.span.text() and panel.span.isVisible()
+    assert not any(name.startswith("pulse") for name in panel.waterfall.names)
+    qtbot.keyClick(pulse.not_measured, Qt.Key.Key_Space)
+    trained.wait()
+    assert panel.risk.text() != untouched and "pulse: not measured" in panel.waterfall.names
+    enter(pulse, "80")
+    assert not pulse.not_measured.isChecked() and "pulse" not in panel.span.text()
+
+
+@pytest.mark.parametrize(("locale", "unclear"), [("en_GB", "1,000"), ("de_DE", "1.000")])
+def test_a_thousands_mark_is_never_taken_for_a_decimal_mark(trained, enter, locale, unclear):
+    panel = open_panel(trained, CasePanel)
+    panel.setLocale(QLocale(locale))
+    enter(panel.form.fields["age"], unclear)
+    assert "%" not in panel.risk.text() and "two ways" in panel.flags.text()
 
 
 def test_a_row_opens_here_at_the_round_on_show(trained, make_table):
