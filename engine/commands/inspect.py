@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..language import tr
+from ..present.follow_up import stratum_names
 from ..tables.cohort import Cohort, open_cohort
 from ..tables.guards.roles import ColumnRole
 from ..tables.table import Column, listed, value_text
@@ -37,8 +38,8 @@ def run(arguments: Namespace) -> Output:
 def _class_counts(cohort: Cohort) -> dict[str, int]:
     if cohort.dataset is None:
         return {}
-    classes = cohort.dataset.outcome.classes
-    counts = np.bincount(cohort.dataset.labels, minlength=len(classes))
+    classes = stratum_names(cohort.dataset)
+    counts = np.bincount(cohort.dataset.strata, minlength=len(classes))
     return dict(zip(classes, counts.tolist(), strict=True))
 
 

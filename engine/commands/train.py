@@ -38,6 +38,7 @@ from ..tables.table import listed
 from ..training.run import Run
 from ..training.trainer import train_to_the_end
 from .cli import Output, check_lines, checks_json
+from .follow_up import follow_up_json, follow_up_lines
 from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
 from .risk_groups import risk_group_lines, risk_groups_json
 
@@ -220,7 +221,7 @@ def _refuse_idle_options(given: Namespace) -> None:
 def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
     model, test_errors = result.model, done.test_errors.tolist()
     training = result.training or Assessment(done.training_at(result.picked_round), result.focus)
-    rounds = []
+    dataset, rounds = done.cohort.dataset, []
     for index, each in enumerate(model.rounds):
         steps = [_step(model, step, booster) for booster, step in enumerate(each.steps)]
         errors = {
@@ -229,9 +230,10 @@ def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
         }
         rounds.append(steps[0] | errors | ({"classes": steps} if len(steps) > 1 else {}))
     return {
-        "rows": len(done.cohort.dataset or ()),
+        "rows": len(dataset or ()),
         "target": model.outcome.name,
         "classes": model.outcome.classes,
+        "follow_up": follow_up_json(dataset.follow_up if dataset else None, model.outcome),
         "predictors": [feature.name for feature in model.features],
         "validation": done.plan.description,
         "calibrated": model.calibrated,
@@ -275,6 +277,7 @@ def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
     lines = [
         *check_lines(data["checks"]),
         f"{data['target']} ({outcome}): {size}",
+        *follow_up_lines(data),
         f"{RULES[done.model.rule].title}, at round {len(data['rounds']):,}. {data['stop_reason']}",
         f"On the training rows: {_metrics_text(data['train'])}",
     ]
@@ -292,5 +295,7 @@ def _metrics_text(found: dict[str, Any]) -> str:
         parts.insert(0, f"AUC {found['auc']:.3f}{interval or ''}")
     if "cutoff" in found:
         counts = f"{found['fn']:,g} missed, {found['fp']:,g} false alarms"
+        if not isinstance(found["fn"] + found["fp"], int):  # weighted, or the mean of repeats
+            counts = f"about {found['fn']:,.1f} missed, {found['fp']:,.1f} false alarms"
         parts.append(f"{counts} at a cut-off of {found['cutoff']:.3g}")
     return ", ".join(parts)

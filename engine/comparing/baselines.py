@@ -13,6 +13,7 @@ from ..progress import Progress, silent
 from ..tables.dataset import Dataset
 from ..tables.table import Column
 from ..training.run import Run
+from ..training.trainer import rows_to_learn_from
 from .design import Design
 
 Baseline = Literal["logistic", "stump", "bagging", "forest"]
@@ -47,7 +48,7 @@ def baseline_risks(
         columns = like.dataset.take(like.rows).predictors
         risks[0] = fitted_risks(run.training, columns, partial(report, 0))
     for done, part in enumerate(parts):
-        training = like.dataset.take(np.flatnonzero(part.training))
+        training = rows_to_learn_from(like.dataset, part.training)
         columns = like.dataset.take(part.validation).predictors
         places = part.repeat, like.rows.searchsorted(part.validation)
         risks[places] = fitted_risks(training, columns, partial(report, done))

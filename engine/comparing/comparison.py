@@ -126,7 +126,10 @@ def compare(
     shared = np.logical_and.reduce([entries[at].known for at in alike])
     if not shared.any():
         raise InputError(tr("No validation row has a value for all of these scores."))
-    entries = [entry.on(shared) if at in alike else entry for at, entry in enumerate(entries)]
+    entries = [
+        entry.weighted_like(entries[0]).on(shared) if at in alike else entry
+        for at, entry in enumerate(entries)
+    ]
     performances: list[Performance] = []
     for entry in entries:
         progress(tr("Comparing"), len(performances) / len(entries))

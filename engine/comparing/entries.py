@@ -40,6 +40,15 @@ class Entry:
     def known(self) -> Bools:
         return ~np.isnan(self.predictions.risks[0, :, 0])
 
+    def weighted_like(self, other: "Entry") -> "Entry":
+        """With the other's weights for loss to follow-up. Both are on the same rows."""
+        like = other.predictions
+        if like.follow_up is None:
+            return self
+        return replace(
+            self, predictions=replace(self.predictions, dataset=like.dataset, rows=like.rows)
+        )
+
     def on(self, rows: Bools) -> "Entry":
         return (
             self
@@ -124,13 +133,18 @@ def same_rows(first: Predictions, second: Predictions) -> bool:
         (a.outcome.name, a.outcome.classes) == (b.outcome.name, b.outcome.classes)
         and np.array_equal(a.rows[first.rows], b.rows[second.rows])
         and np.array_equal(first.labels, second.labels)
+        and np.array_equal(a.lost[first.rows], b.lost[second.rows])
         and np.array_equal(_weights(first), _weights(second))
         and _same_table(a.table, b.table)
     )
 
 
 def _weights(predictions: Predictions) -> Floats:
-    return np.ones(1) if predictions.weights is None else predictions.weights
+    """The user's own. Those for loss to follow-up may differ with a run's predictors."""
+    weights = (
+        predictions.follow_up.sampling_weights if predictions.follow_up else predictions.weights
+    )
+    return np.ones(1) if weights is None else weights
 
 
 def _same_table(first: Table, second: Table) -> bool:

@@ -102,6 +102,7 @@ class ResampledCurves:
     ) -> "ResampledCurves":
         size = len(table.drawn)
         first_called = np.searchsorted(-table.cutoffs[table.drawn], -scores)
+        first_called = first_called.clip(max=size - 1)  # a row of no weight may lie below them all
         tallies = bootstrap.tallies(first_called + size * ~events, 2 * size)
         tp, fp = tallies[:, :size].cumsum(axis=1), tallies[:, size:].cumsum(axis=1)
         usable = (tp[:, -1] > 0) & (fp[:, -1] > 0)

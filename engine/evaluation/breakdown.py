@@ -111,15 +111,13 @@ def subgroup_parts(
     parts = []
     for done, (name, entries) in enumerate(subgroups):
         progress(tr("Validating subgroups"), done / len(subgroups))
-        within = Assessment(assessment.predictions.take(entries), assessment.focus)
-        parts.append(
-            Breakdown(
-                name,
-                len(entries),
-                int(within.events.sum()),
-                headline(within, within.point(point.operating, point.cutoff)),
-            )
-        )
+        rows = assessment.predictions.take(entries)
+        if rows.follow_up and not rows.follow_up.retention:  # no one is left to stand for the lost
+            metrics = dict.fromkeys(headline(assessment, point), Estimate(None))
+        else:
+            within = Assessment(rows, assessment.focus)
+            metrics = headline(within, within.point(point.operating, point.cutoff))
+        parts.append(Breakdown(name, len(entries), int(assessment.events[entries].sum()), metrics))
     return parts
 
 

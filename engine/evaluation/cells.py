@@ -36,7 +36,7 @@ def cell_rows(assessment: Assessment, point: Point, cell: Cell) -> CellRows:
         inside = (predictions.labels == cell.actual) & (called == cell.predicted)
     else:
         inside = (assessment.events == cell.actual) & (assessment.called(point) == cell.predicted)
-    entries = np.flatnonzero(inside.any(axis=0))
+    entries = np.flatnonzero(inside.any(axis=0) & ~predictions.dataset.lost[predictions.rows])
     shifted = shift_risks(predictions.risks[:, entries], predictions.base_rates, point.operating)
     risks = shifted[..., cell.predicted if cell.all_classes else assessment.focus].mean(axis=0)
     order = np.argsort(-risks if cell.all_classes or cell.predicted else risks, kind="stable")

@@ -12,6 +12,7 @@ from ..language import tr
 from ..progress import Progress, silent
 from ..tables.dataset import Dataset
 from ..training.run import Run
+from ..training.trainer import rows_to_learn_from
 from .card import Card
 from .card_fit import fit_card
 from .contributions import Booster, Contributions
@@ -46,9 +47,8 @@ def validate_card(
         for done, fold in enumerate(run.folds):
             progress(tr("Validating the points card"), done / len(run.folds))
             part, booster = fold.rows, Booster.of(fold.model_at(round_number), assessment.focus)
-            own = fit_card(
-                Contributions(booster, predictions.dataset, np.flatnonzero(part.training)), size
-            )
+            training = rows_to_learn_from(predictions.dataset, part.training)
+            own = fit_card(Contributions(booster, training), size)
             entries = predictions.rows.searchsorted(part.validation)
             # Risks, because a point is worth more on one fold's card than on another's.
             risks[part.repeat, entries] = _risks(own, predictions.dataset, part.validation)

@@ -36,7 +36,16 @@ _OF_THE_SCHEME = {
     "date": ("share", "column"),
     "site": ("column",),
 }
-_DATA_OPTIONS = {"path", "reading", "test_path", "test_reading", "outcome", "events", "columns"}
+_DATA_OPTIONS = {
+    "path",
+    "reading",
+    "test_path",
+    "test_reading",
+    "outcome",
+    "events",
+    "columns",
+    "follow_up",
+}
 
 
 def train_arguments(study: Study) -> list[str] | None:
@@ -52,6 +61,7 @@ def train_arguments(study: Study) -> list[str] | None:
     if not _operating_fits(operating) or test_name == file_name(data.path):
         return None
     options: dict[str, Any] = {"target": data.outcome, "positive": data.events}
+    options |= asdict(data.follow_up) if data.follow_up else {}
     options |= _changes(data.reading, Reading())
     for role, option in _ROLE_OPTIONS.items():
         options[option] = tuple(name for name, one in data.columns.items() if one.role == role)

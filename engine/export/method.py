@@ -4,6 +4,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from ..boosting.rules import RULES
 from ..language import tr
+from ..present.follow_up import follow_up_method
 from ..present.formats import percent_text, ratio_text
 from ..present.runs import stop_text
 from ..result import Result
@@ -36,8 +37,10 @@ def method_text(result: Result) -> str:
         rate=model.learning_rate,
     )
     run = result.run
-    weighted = run is not None and run.training.weights is not None
+    dataset = run.cohort.dataset if run else None
+    weighted = dataset is not None and dataset.sampling_weights is not None
     sentences = [
+        follow_up_method(model.outcome, dataset),
         opening,
         tr("Predictors were not transformed, and categories were split as subsets."),
         _search(method, run),

@@ -31,7 +31,7 @@ def make_dataset(
     With `link`, rows that agree more than chance allows count as one patient's.
     """
     labels = outcome_labels(table, outcome, included)
-    rows = np.flatnonzero(labels != NO_LABEL)
+    rows: Ints = np.flatnonzero(labels != NO_LABEL)
     if not len(rows):
         raise InputError(tr('No row has a value for "{name}".').format(name=outcome.name))
     follow_up, unused = None, [outcome.name, group, weight]

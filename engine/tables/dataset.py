@@ -27,6 +27,7 @@ class Outcome(Struct, Named, frozen=True):
     naming: Naming = Naming()
     follow_up: FollowUp | None = None  # with it, the event counts only up to the horizon
     time_naming: Naming = Naming()  # of the follow-up time
+    time_rules: CellRules = CellRules()
 
     def title(self, label: int) -> str:
         """A class, for a sentence: "died" speaks for itself, while "1" needs the column's name."""
@@ -75,6 +76,11 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def sampling_weights(self) -> Floats | None:
+        """The user's own weights, without those for loss to follow-up."""
+        return self.weights if self.follow_up is None else self.follow_up.sampling_weights
 
     @property
     def lost(self) -> Bools:

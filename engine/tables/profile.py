@@ -21,7 +21,10 @@ _ROUND_STEPS = (1, 2, 5, 10)
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """The bars count the rows in use, or every row, as one class, while there is no dataset."""
+    """The bars count the rows in use, or every row, as one class, while there is no dataset.
+
+    Patients who were lost before a horizon are a class of their own, the last.
+    """
 
     missing_share: float  # of all the table's rows
     names: tuple[str, ...]  # of the bars
@@ -35,8 +38,8 @@ def profile(cohort: Cohort, column: Column) -> Profile:
     if dataset is None:
         values, labels, classes = column.values, np.zeros(len(column.values), np.intp), 1
     else:
-        values, labels = column.values[dataset.rows], dataset.labels
-        classes = len(dataset.outcome.classes)
+        values, labels = column.values[dataset.rows], dataset.strata
+        classes = len(dataset.outcome.classes) + bool(dataset.lost.any())
     blank = np.isnan(values)
     names, bars = (_by_level if column.has_levels else _by_size)(column, values[~blank])
     counts = np.bincount(bars * classes + labels[~blank], minlength=len(names) * classes)

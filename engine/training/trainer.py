@@ -111,8 +111,13 @@ def _cross_validate(
 
 def rows_to_learn_from(dataset: Dataset, marked: Bools) -> Dataset:
     """The marked rows that have any weight. No other row has a say in the weights for loss."""
-    if dataset.follow_up is not None and marked.any() and not marked.all():
-        dataset = weighted_for_loss(dataset.take(np.flatnonzero(marked)))
+    if dataset.follow_up is not None and marked.any():
+        if not marked.all():
+            dataset = weighted_for_loss(dataset.take(np.flatnonzero(marked)))
+        assert dataset.follow_up is not None
+        # With the lost gone the weights cannot be estimated again, so they are now fixed.
+        fixed = replace(dataset.follow_up, sampling_weights=dataset.weights)
+        dataset = replace(dataset, follow_up=fixed)
         marked = np.ones(len(dataset), dtype=bool)
     if dataset.weights is not None:
         marked = marked & (dataset.weights > 0)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from engine.arrays import Ints
 from engine.language import tr
+from engine.present.follow_up import stratum_names
 from engine.study import ColumnChoice
 from engine.tables.table import Column
 from gui.data.bars import Painted, paint_bar
@@ -105,7 +106,7 @@ class ColumnPanel(Panel):
         profile = self._profiles.get(self._profiles.current)
         self.spread.set_rows(0, [])  # or the widths that another column needed would stay
         if profile is not None:
-            self._list_values(profile, cohort.dataset.outcome.classes if cohort.dataset else ())
+            self._list_values(profile, stratum_names(cohort.dataset) if cohort.dataset else ())
 
     def _list_values(self, profile: "Profile", classes: tuple[str, ...]) -> None:
         names, counts = profile.names, profile.counts

@@ -73,7 +73,10 @@ def read_cases(
 
 def whole_table(cases: Cases, model: Model, progress: Progress = silent) -> Table:
     """With the columns that the model does not use, too."""
-    return match_table(cases.inference, model.features, [_outcome_column(model)], progress)
+    known, outcome = [_outcome_column(model)], model.outcome
+    if outcome.follow_up and outcome.follow_up.start is None:
+        known.append(Feature(outcome.follow_up.time, "number", outcome.time_rules))
+    return match_table(cases.inference, model.features, known, progress)
 
 
 def _outcome_column(model: Model) -> Feature:

@@ -11,12 +11,19 @@ from ...evaluation.predictions import Predictions
 from ...language import tr
 from ...links import file_name
 from ...progress import Progress, silent
-from ...study import ColumnChoice, Role
+from ...study import ColumnChoice, FollowUp, Role
 from ...tables.assembly import make_dataset
 from ...tables.counted import written_out
 from ...tables.dataset import Outcome
+from ...tables.follow_up.outcome import within_horizon
 from ...tables.guards.roles import assign_roles, with_role
-from ...tables.outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
+from ...tables.outcomes import (
+    NoOutcomeError,
+    define_outcome,
+    named_events,
+    outcome_labels,
+    outcome_values,
+)
 from ...tables.table import NameIndex, Table
 from ..model import Model
 from ..scoring import risks
@@ -58,12 +65,40 @@ def validate_on(
 
 
 def outcome_in(
-    table: Table, model: Model, target: str | None, events: Sequence[str]
+    table: Table,
+    model: Model,
+    target: str | None,
+    events: Sequence[str],
+    follow_up: FollowUp | None = None,
 ) -> tuple[Outcome, list[int]]:
     """The outcome as the user names it, and which of the model's classes make up its event.
 
-    There are none when the classes are the model's own.
+    There are none when the classes are the model's own. Follow-up is the model's unless given.
     """
+    outcome, merged = _status_in(table, model, target, events)
+    trained = model.outcome.follow_up
+    follow_up = follow_up or trained
+    if follow_up is None or follow_up == outcome.follow_up:
+        return outcome, merged
+    if trained and merged:
+        message = tr("The model gives the risk of “{event}”, so no other value can be the event.")
+        raise InputError(message.format(event=model.outcome.title(1)))
+    if trained and follow_up.competing == trained.competing:
+        # This file need not have a competing event, but none may pass unnoticed as a loss.
+        found = outcome_values(table.column(outcome.name))
+        if found.keys() <= {*outcome.values[1], *model.outcome.values[0]} or len(found) == 2:
+            present = tuple(value for value in trained.competing if value in found)
+            follow_up = structs.replace(follow_up, competing=present)
+    outcome = within_horizon(outcome, table, follow_up)
+    if trained:
+        named = model.outcome
+        outcome = structs.replace(outcome, classes=named.classes, time_naming=named.time_naming)
+    return outcome, merged
+
+
+def _status_in(
+    table: Table, model: Model, target: str | None, events: Sequence[str]
+) -> tuple[Outcome, list[int]]:
     column = table.column(target or model.outcome.name)
     own = structs.replace(model.outcome, name=column.name)
     if not events:

@@ -33,7 +33,9 @@ def within_horizon(outcome: Outcome, table: Table, follow_up: FollowUp) -> Outco
             tr('"{value}" cannot both be the event and compete with it.').format(value=both[0])
         )
     follow_up = FollowUp(time.name, follow_up.horizon, start[0].name if start else None, competing)
-    outcome = structs.replace(outcome, follow_up=follow_up, time_naming=_time_naming(time))
+    outcome = structs.replace(
+        outcome, follow_up=follow_up, time_naming=_time_naming(time), time_rules=time.rules
+    )
     return structs.replace(outcome, classes=class_names(outcome))
 
 

@@ -103,9 +103,7 @@ class FollowUpTimes:
             return self.sampling_weights
         if not self.retention:
             raise InputError(
-                tr(
-                    "None of these patients was followed as far as the horizon. Choose a shorter one."
-                )
+                tr("None of these patients was followed to the horizon. Choose a shorter one.")
             )
         return self._inverse_retention
 

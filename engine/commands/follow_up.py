@@ -1,0 +1,67 @@
+"""The options and the output of an outcome with follow-up."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..errors import InputError
+from ..present.follow_up import follow_up_summary
+from ..study import FollowUp
+from ..tables.dataset import Outcome
+from ..tables.follow_up.times import FollowUpTimes
+
+_LONGEST = 1e12
+
+
+def add_follow_up_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the risk within a time")
+    group.add_argument("--time", metavar="COL", help="how long each patient was followed")
+    group.add_argument("--start", metavar="COL", help="if --time is a date: the date to count from")
+    group.add_argument("--horizon", type=float, metavar="T", help="in its unit; of dates, in days")
+    group.add_argument(
+        "--competing",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="VALUE",
+        help="values of the outcome after which the event cannot happen",
+    )
+
+
+def follow_up_of(given: Namespace, trained: FollowUp | None = None) -> FollowUp | None:
+    """From the options. What they leave out is as a model was `trained`."""
+    if given.time is None and given.horizon is None and not (given.start or given.competing):
+        return trained
+    if given.horizon is not None and not 0 < given.horizon <= _LONGEST:
+        raise InputError(f"The horizon cannot be {given.horizon:g}: it is a time above 0.")
+    if trained is None:
+        if given.time is None or given.horizon is None:
+            raise InputError("A risk within a time needs both --time and --horizon.")
+        return FollowUp(given.time, given.horizon, given.start, tuple(given.competing))
+    if given.horizon not in (None, trained.horizon):
+        raise InputError(
+            f"The model gives the risk at a horizon of {trained.horizon:g}, so it cannot be "
+            f"validated at {given.horizon:g}."
+        )
+    start = given.start or (None if given.time else trained.start)
+    competing = tuple(given.competing) or trained.competing
+    return FollowUp(given.time or trained.time, trained.horizon, start, competing)
+
+
+def follow_up_json(follow_up: FollowUpTimes | None, outcome: Outcome) -> dict[str, Any] | None:
+    if follow_up is None or outcome.follow_up is None:
+        return None
+    return {
+        "time": outcome.follow_up.time,
+        "horizon": follow_up.horizon,
+        "events": int(follow_up.events.sum()),
+        "competing": int(follow_up.competing.sum()),
+        "event_free": int(follow_up.reached.sum()),
+        "lost": int(follow_up.lost.sum()),
+        "observed_risk": follow_up.observed_risk,
+        "loss_depends_on": follow_up.loss_predictors,
+        "summary": follow_up_summary(follow_up, outcome),
+    }
+
+
+def follow_up_lines(data: dict[str, Any]) -> list[str]:
+    return [data["follow_up"]["summary"]] if data["follow_up"] else []
