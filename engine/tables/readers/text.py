@@ -13,13 +13,16 @@ from ...language import tr
 from ..cells import Cells, Request
 
 _ACCENT = re.compile(rb"[\x80-\xff]")
-_WORD = re.compile(rb"[^\s,;|\"\x80-\xff]{0,20}[\x80-\xff][^\s,;\"]{0,20}")
-_EVIDENCE = 8192  # bytes from the first accent on. More rows of digits would only drown it
-# chardet is made for prose, and takes every encoding to be as likely as any other. In a table it
-# has a few words to go by, and finds Thai in a pound sign.
-_PRIOR = {"cp1252": 2.6, "cp874": 0.2, "tis-620": 0.2, "cp1255": 0.5, "big5hkscs": 0.7}
-_CLOSE = 0.5  # of the best score
+_LETTER = re.compile(rb"[\xc0-\xff]")  # in Western text, the bytes below are signs such as ° and £
+_WORD = re.compile(rb'[^\s,;"]+')
+_EVIDENCE = 90  # bytes after the first accent. More rows of digits would only drown it
+_SHOWN = 2**16  # bytes, in which to look for words to show
+# chardet is made for prose. In rows of digits it finds Thai or Big5, and Western text least of all.
+_WESTERN = "cp1252"
+_WEIGHTS = {_WESTERN: 1.5, "big5hkscs": 0.15, "cp874": 0.4, "tis-620": 0.4}
 _FAINT = 0.005  # a score that digits alone can reach
+_CLOSE = 0.5  # of the best score
+_USUAL = ("gb18030", "cp932", "cp1251", "cp1250")  # offered where chardet has nothing to go by
 
 
 class Text(NamedTuple):
@@ -57,30 +60,43 @@ def _candidates(request: Request) -> tuple[tuple[str, str], ...]:
     """The likeliest encoding, then any close one that reads the words otherwise."""
     content = request.source.content
     accent = None if content.isascii() else _ACCENT.search(content)
-    start = accent.start() if accent else 0
+    start = accent.start() if accent else len(content[:_SHOWN])
     found = chardet.detect_all(
         content,
         ignore_threshold=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["cp949"],  # µg is a rare syllable in it; euc_kr reads usual Korean
         max_bytes=start + _EVIDENCE,
         compat_names=False,
         prefer_superset=False,
     )
     scores = {
-        name: one["confidence"] * _PRIOR.get(name, 1) for one in found if (name := one["encoding"])
+        name: max(one["confidence"] * _WEIGHTS.get(name, 1), _FAINT * (name == _WESTERN))
+        for one in found
+        if (name := one["encoding"])
     }
     if not scores:
         raise not_a_table(request)
-    best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
-    faint = scores[best] < _FAINT and best != "cp1252"
-    rivals = [one for one in others if faint or scores[one] >= _CLOSE * scores[best]]
-    words = dict.fromkeys(_WORD.findall(content, max(start - 20, 0), start + 8 * _EVIDENCE))
+    best = max(scores, key=scores.__getitem__)
+    rivals = [one for one, score in scores.items() if score >= _CLOSE * scores[best]]
+    shown = content[content.rfind(b"\n", 0, start) + 1 : start + _SHOWN]
+    words = [word for word in dict.fromkeys(_WORD.findall(shown)) if not word.isascii()]
+    if scores[best] <= 2 * _FAINT:
+        rivals = [*_USUAL, *rivals] if _LETTER.search(shown) else []
+    return (len(scores) > 1 and _differing([best, *rivals], words)) or ((best, ""),)
+
+
+def _differing(encodings: list[str], words: list[bytes]) -> tuple[tuple[str, str], ...]:
+    """The encodings that read the words in a way of their own, each with words that show it."""
     readings: dict[tuple[str, ...], str] = {}
-    for name in best, *rivals:
-        readings.setdefault(tuple(word.decode(name, "replace") for word in words), name)
-    # The words on which the encodings disagree are those that let the user choose.
-    telling = [n for n, ways in enumerate(zip(*readings, strict=True)) if len(set(ways)) > 1][:5]
-    return tuple((name, ", ".join(read[n] for n in telling)) for read, name in readings.items())[:4]
+    for name in encodings:
+        read = tuple(word.decode(name, "replace") for word in words)
+        if "\ufffd" not in "".join(read).rstrip("\ufffd"):  # the last word may be cut
+            readings.setdefault(read, name)
+    telling = [n for n, ways in enumerate(zip(*readings, strict=True)) if len(set(ways)) > 1][:4]
+    return tuple(
+        (name, ", ".join(read[n][:24] for n in telling)) for read, name in readings.items()
+    )
 
 
 def not_a_table(request: Request) -> InputError:
