@@ -22,10 +22,11 @@ from .filters import check_filter, could_name_a_patient, included
 from .guards.overlap import seen_in_training
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
 from .guards.row_notes import notes_on_test, patient_notes, row_notes
-from .matching import match_table, sought_names
+from .matching import match_table, sought_names, spelt_names
 from .outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
 from .readers import read_cells
 from .source import Source, read_source
+from .strays import Stray, left_out_notes, sort_strays, stray_problem
 from .table import NameIndex, Table
 from .typed.kinds import TypeInference
 
@@ -47,6 +48,7 @@ class Cohort:
     dataset: Dataset | None = None
     test: Dataset | None = None
     problem: str = ""  # why there is no dataset
+    strays: tuple[Stray, ...] = ()  # values of the outcome that are the problem, if any are
     notes: tuple[str, ...] = ()
     # What the file says of its columns, such as SPSS's variable labels.
     descriptions: dict[str, str] = field(default_factory=dict)
@@ -95,7 +97,8 @@ def open_cohort(
     parsed = _parse(Request(_source(choices.path, held), choices.reading), earlier, progress)
     index = NameIndex(parsed.inference.names)
     chosen = {index.require(name): choice for name, choice in choices.columns.items()}
-    table, _ = parsed.inference.table(chosen, {}, progress)
+    guess = choices.guarded and choices.guess_missing_codes
+    table, _ = parsed.inference.table(chosen, {}, progress, guess_codes=guess)
     table = with_declared_names(table, parsed.inference.cells)
     for position, choice in chosen.items():
         if choice.role == "count":
@@ -160,6 +163,12 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     cohort = replace(cohort, choices=structs.replace(cohort.choices, outcome=name, events=events))
     if not rows.any():
         return replace(cohort, problem=tr("The filter leaves no rows."))
+    if cohort.choices.guarded and name in cohort._parsed[0].inference.names:
+        left_out, strays = sort_strays(table, column, rows, cohort.choices)
+        if strays:
+            return replace(cohort, problem=stray_problem(name, strays), strays=strays)
+        rows[left_out] = False
+        cohort = replace(cohort, notes=cohort.notes + left_out_notes(left_out))
     try:
         outcome = define_outcome(column, events, rows)
     except NoOutcomeError as error:
@@ -242,6 +251,7 @@ def _with_test(
 ) -> Cohort:
     table, choices, dataset = cohort.table, cohort.choices, cohort.dataset
     request = Request(source, choices.test_reading, names=sought_names(table.columns))
+    request = replace(request, spelt=spelt_names(table.columns))
     parsed = _parse(request, earlier, progress)
     needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
     needed += [table.column(condition.column) for condition in choices.filters]

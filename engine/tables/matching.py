@@ -15,6 +15,11 @@ def sought_names(expected: Sequence[Expected]) -> frozenset[str]:
     return frozenset(level_key(column.name) for column in expected)
 
 
+def spelt_names(expected: Sequence[Expected]) -> frozenset[str]:
+    """Of the columns whose cells must reach typing as they are written."""
+    return sought_names([column for column in expected if column.rules.keeps_spelling])
+
+
 def match_table(
     inference: TypeInference,
     expected: Sequence[Expected],

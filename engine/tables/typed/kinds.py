@@ -13,7 +13,8 @@ from ...progress import Progress, silent
 from ...study import ColumnChoice, Kind
 from ..cells import Cells, RawColumn
 from ..guards.identifiers import names_a_patient
-from ..table import CellRules, Column, Table
+from ..missing_codes import impossible_codes
+from ..table import CellRules, Column, Table, listed
 from .categories import as_levels, uses_labels
 from .date_columns import as_dates, holds_numbered_dates
 from .habits import Habits, file_habits
@@ -56,20 +57,32 @@ class TypeInference:
         expected: Mapping[int, Expected],
         progress: Progress = silent,
         only: Sequence[int] | None = None,
+        guess_codes: bool = False,
     ) -> tuple[Table, Sequence[Typed]]:
-        """Type each column as in training, or else as the user chose, or else as it looks."""
+        """Type each column as in training, or else as the user chose, or else as it looks.
+
+        With `guess_codes`, an impossible value such as a blood pressure of 9999 is missing.
+        """
         typed = []
         for position in range(len(self.cells.columns)) if only is None else only:
             progress(tr("Working out the columns"), position / len(self.cells.columns))
             choice = choices.get(position, ColumnChoice())
-            typed.append(self._typed(position, choice, expected.get(position), progress))
+            guess = guess_codes and _may_hold_codes(self.cells.columns[position], choice)
+            typed.append(self._typed(position, choice, expected.get(position), guess, progress))
         cells = self.cells
         reading = structs.replace(cells.reading, decimal=self._habits.decimal or ".")
-        notes = cells.notes + remark_notes(typed)
-        return Table(tuple(one.column for one in typed), reading, cells.sheets, notes), typed
+        columns = tuple(one.column for one in typed)
+        notes = cells.notes + remark_notes(typed) + _guess_notes(columns)
+        table = Table(columns, reading, cells.sheets, notes, cells.hidden_rows, cells.encodings)
+        return table, typed
 
     def _typed(
-        self, position: int, choice: ColumnChoice, like: Expected | None, progress: Progress
+        self,
+        position: int,
+        choice: ColumnChoice,
+        like: Expected | None,
+        guess: bool,
+        progress: Progress,
     ) -> Typed:
         raw, kind = self.cells.columns[position], choice.kind
         # The file's own codes are kept too: an export of it will hold them as ordinary values.
@@ -77,12 +90,34 @@ class TypeInference:
         if like:
             raw, kind, rules = replace(raw, name=like.name), like.kind, like.rules
         habits = _as_trained(self._habits, like) if like else self._habits
-        asked = raw.name, kind, rules, habits
+        asked = raw.name, kind, rules, habits, guess
         latest = self._latest.get(position)
         if latest is None or latest[0] != asked:
             habits = replace(habits, progress=progress)
-            latest = self._latest[position] = asked, _type_column(raw, kind, rules, habits)
+            typed = _type_column(raw, kind, rules, habits)
+            codes = impossible_codes(typed.column) if guess else ()
+            if codes and not names_a_patient(raw.name):
+                rules = CellRules(missing_codes=(*rules.missing_codes, *codes))
+                column = _type_column(raw, "number", rules, habits).column
+                typed = replace(typed, column=replace(column, guessed_codes=codes))
+            latest = self._latest[position] = asked, typed
         return latest[1]
+
+
+def _may_hold_codes(raw: RawColumn, choice: ColumnChoice) -> bool:
+    measured = choice.role not in ("group", "weight", "count") and raw.role != "weight"
+    return measured and not choice.keep_codes
+
+
+def _guess_notes(columns: Sequence[Column]) -> tuple[str, ...]:
+    places = [
+        f"{one.name} ({', '.join(one.guessed_codes)})" for one in columns if one.guessed_codes
+    ]
+    note = tr(
+        "Impossible values were taken for missing codes: {places}. If one is real, untick it "
+        "when you confirm the outcome (--keep-codes COL on the command line)."
+    )
+    return (note.format(places=listed(places, 12)),) if places else ()
 
 
 def _as_trained(habits: Habits, like: Expected) -> Habits:
