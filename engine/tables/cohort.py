@@ -163,6 +163,7 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     cohort = replace(cohort, choices=structs.replace(cohort.choices, outcome=name, events=events))
     if not rows.any():
         return replace(cohort, problem=tr("The filter leaves no rows."))
+    filtered, rows = rows, rows.copy()
     if cohort.choices.guarded and name in cohort._parsed[0].inference.names:
         left_out, strays = sort_strays(table, column, rows, cohort.choices)
         if strays:
@@ -176,7 +177,7 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     labels = outcome_labels(table, outcome, rows)
     roles = guard_against_leaks(table, cohort._cells, cohort.roles, outcome, labels, progress)
     events = outcome.values[1] if len(outcome.classes) == 2 else ()
-    notes = cohort.notes + row_notes(rows, labels)
+    notes = cohort.notes + row_notes(filtered, labels)
     choices = structs.replace(cohort.choices, events=events)
     cohort = replace(cohort, choices=choices, roles=roles, notes=notes)
     predictors = with_role(roles, "predictor")

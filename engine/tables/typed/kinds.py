@@ -110,9 +110,8 @@ def _may_hold_codes(raw: RawColumn, choice: ColumnChoice) -> bool:
 
 
 def _guess_notes(columns: Sequence[Column]) -> tuple[str, ...]:
-    places = [
-        f"{one.name} ({', '.join(one.guessed_codes)})" for one in columns if one.guessed_codes
-    ]
+    coded = [one for one in columns if one.guessed_codes]
+    places = [f"{one.name} ({listed(one.guessed_codes)})" for one in coded]
     note = tr(
         "Impossible values were taken for missing codes: {places}. If one is real, untick it "
         "when you confirm the outcome (--keep-codes COL on the command line)."

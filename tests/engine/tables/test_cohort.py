@@ -70,7 +70,7 @@ def test_no_measurement_or_seldom_filled_column_is_proposed(opened, columns, out
 
 
 def test_a_mistyped_outcome_is_pointed_out(opened):
-    notes = opened({"x": range(41), "y": ["yes", "no"] * 20 + ["yess"]}).notes
+    notes = opened({"x": range(41), "y": ["ward", "home", "died", "ward"] * 10 + ["hom"]}).notes
     assert any("row 41" in note for note in notes)
 
 
