@@ -29,3 +29,4 @@ PAGES = (
     PageEntry("explain", tr("Explain"), "ExplainPage"),
     PageEntry("predict", tr("Predict"), "PredictPage"),
 )
+INPUT_PAGES = ("home", "data")  # the others show results

@@ -1,9 +1,10 @@
 """Plots as plain records, which the window and the report both draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..arrays import Floats
+from ..language import tr
 
 # "band" fills from `low` to `y`; "whiskers" joins them at each x; "segments" joins points in
 # pairs; "bars" has one x more than it has y, the edges; "marker" is a large dot.
@@ -44,3 +45,16 @@ class Chart:
 
     def __getitem__(self, key: str) -> Series:
         return next(series for series in self.series if series.key == key)
+
+
+def of_training_rows(chart: Chart) -> Chart:
+    """In the training rows' colour and with their name, so that it never passes for validation."""
+
+    def marked(series: Series) -> Series:
+        if series.meaning != "model":
+            return series
+        name = tr("training rows") if series.key == "curve" else series.name
+        return replace(series, meaning="training", name=name)
+
+    title = tr("{title}, training rows").format(title=chart.title)
+    return replace(chart, title=title, series=tuple(map(marked, chart.series)))

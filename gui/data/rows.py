@@ -49,7 +49,7 @@ def table_fields(table: Table, dataset: Dataset | None, ignored: Collection[str]
 
 
 class CellsTable(LazyTable):
-    """A whole table. Once there is a model, a click on a row opens it on the Predict page."""
+    """A whole table. Once there is a model, a double click opens a row on the Predict page."""
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
@@ -91,7 +91,7 @@ class RowsPanel(Panel):
         assert cohort is not None
         hint = tr("Click a column's heading to change it.")
         if self.workspace.result is not None:
-            hint += " " + tr("Click a row to see its risk.")
+            hint += " " + tr("Double-click a row to see its risk.")
         self.filters.hint.setText(hint)
         if Change.COHORT in changes:
             roles = cohort.roles.items()

@@ -8,6 +8,7 @@ from engine.evaluation.assessment import Assessment, Point
 from engine.language import tr
 from engine.progress import Progress
 from gui.state.change import Change
+from gui.state.needs import Need
 from gui.state.workspace import Workspace
 from gui.widgets.panel import SETTLE_SECONDS, Panel
 
@@ -17,12 +18,20 @@ PENDING = "…"  # stands for what is still being worked out
 
 
 def on_show(workspace: Workspace) -> tuple[Assessment, Point]:
-    """For code that runs only while there are validation rows."""
-    assert workspace.result and workspace.result.assessment and workspace.point
-    return workspace.result.assessment, workspace.point
+    """The validation rows or, where they were asked for or stand in, the training rows."""
+    result = workspace.result
+    assert result is not None
+    rows = result.training or result.assessment
+    assert rows is not None
+    return rows, result.point_on(rows)
+
+
+def shows_training(workspace: Workspace) -> bool:
+    return bool(workspace.result and workspace.result.training)
 
 
 class DecisionPanel(Panel):
+    needs = Need.PREDICTIONS
     follows = Change.RESULT | Change.POINT
     needs_both_classes = False
 
@@ -30,7 +39,7 @@ class DecisionPanel(Panel):
         if reason := super().obstacle():
             return reason
         if self.needs_both_classes and not on_show(self.workspace)[0].table.has_both_classes:
-            return tr("This needs validation rows both with and without the event.")
+            return tr("This needs rows both with and without the event.")
         return None
 
     def compute_when_settled(

@@ -24,7 +24,7 @@ class BenefitPanel(ChartPanel):
         self.steer(lambda x, _y: set_cutoff(workspace, round(x, 3)), step_cutoff)
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        self.plot.show_chart(benefit_chart(assessment, point.operating))
+        self.show_chart(benefit_chart(assessment, point.operating))
 
     def marks(self, assessment: Assessment, point: Point) -> Sequence[Series]:
         return benefit_marks(assessment, point)

@@ -9,7 +9,7 @@ from engine.language import tr
 from engine.present.metrics import named
 from engine.progress import Progress
 from engine.result import Result
-from gui.decision.base import DecisionPanel, on_show
+from gui.decision.base import DecisionPanel, on_show, shows_training
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.widgets.dialogs import ask_save_path, export_kinds
@@ -82,6 +82,11 @@ class FoldsPanel(_PartsPanel):
         self.export = button(tr("Save each row's held-out risk and fold…"), self._export, "link")
         self.body.setSpacing(0)
         self.body.addLayout(row(self.export, None))
+
+    def obstacle(self) -> str | None:
+        if shows_training(self.workspace):
+            return tr("Only the validation rows have folds.")
+        return super().obstacle()
 
     def _export(self) -> None:
         assessment, point = on_show(self.workspace)

@@ -37,7 +37,7 @@ class CalibrationPanel(ChartPanel):
         def show(found: tuple[Chart, Estimates]) -> None:
             metrics = [named(key, estimate) for key, estimate in found[1].items()]
             slope, intercept = (metric.value_text for metric in metrics)
-            self.plot.show_chart(found[0])
+            self.show_chart(found[0])
             self.summary.setText(
                 tr("Slope {slope}, intercept {intercept}").format(slope=slope, intercept=intercept)
             )

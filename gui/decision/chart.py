@@ -1,12 +1,10 @@
 """The panel that every curve of the Decision page is built on."""
 
-from collections.abc import Callable, Sequence
-
-from PySide6.QtCore import Qt
+from collections.abc import Callable, Container, Sequence
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.present.charts import Series
-from gui.decision.base import DecisionPanel, on_show
+from engine.present.charts import Chart, Series, of_training_rows
+from gui.decision.base import DecisionPanel, on_show, shows_training
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.widgets.chart import ChartPlot
@@ -26,12 +24,19 @@ class ChartPanel(DecisionPanel):
         self.body.addWidget(self.plot, 1)
 
     def steer(
-        self, picked: Callable[[float, float], None], stepped: Callable[[Workspace, int], None]
+        self,
+        picked: Callable[[float, float], None],
+        stepped: Callable[[Workspace, int], None],
+        handles: Container[str] = ("point", "line"),
     ) -> None:
-        """Say what dragging and the arrow keys do."""
-        self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        """Say what dragging the marks with these keys does, and what the arrow keys do."""
+        self.plot.draggable = handles
         self.plot.picked.connect(picked)
         self.plot.stepped.connect(lambda step: stepped(self.workspace, step))
+
+    def show_chart(self, chart: Chart) -> None:
+        """A chart of the training rows says so itself, since it may be exported."""
+        self.plot.show_chart(of_training_rows(chart) if shows_training(self.workspace) else chart)
 
     def draw(self, assessment: Assessment, point: Point) -> None:
         raise NotImplementedError

@@ -1,11 +1,12 @@
 """The operating point in words and fields: costs, cut-off and prevalence."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSlider
+from PySide6.QtWidgets import QComboBox, QLayout, QSlider
 
 from engine.evaluation.assessment import Assessment, Point
-from engine.evaluation.costs import GREATEST_RATIO, LEAST_RATIO
+from engine.evaluation.costs import LEAST_RATIO
 from engine.language import tr
+from engine.present.formats import PERCENT
 from engine.present.sentences import event_title
 from engine.study import CutoffSource
 from gui.decision import steering
@@ -15,12 +16,12 @@ from gui.decision.steering import RATIO_STOPS, rounded
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
+from gui.widgets.deliberate import ignore_wheel
 from gui.widgets.fields import Choice
-from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import row
 from gui.widgets.text import ElidedLabel, button, describe, label
 
-LONGEST_NAME = 160  # pixels, of a class in a phrase
+LONGEST_NAME = 110  # pixels, of a class in a phrase
 
 
 def _share(percent: float) -> float:
@@ -32,44 +33,38 @@ class ControlsPanel(DecisionPanel):
         explanation = tr("What each mistake costs, and the risk from which a case raises an alarm.")
         super().__init__(workspace, tr("Operating point"), explanation)
         self.title.hide()
-        self._add_costs()
-        self._add_cutoff()
+        self.tools.hide()
+        line = row(gap=MARGIN)
+        line.addLayout(self._costs(), 1)
+        line.addLayout(self._cutoff())
+        line.addLayout(self._setting())
+        self.body.addLayout(line)
+        ignore_wheel(self.slider, self.source)
 
-    def _add_costs(self) -> None:
+    def _costs(self) -> QLayout:
         workspace = self.workspace
-        name = tr("Cost ratio")
-        explanation = tr("How many false alarms you would accept to prevent one miss.")
         self.missing = ElidedLabel()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, len(RATIO_STOPS) - 1)
-        self.slider.setMinimumWidth(2 * FIELD_WIDTH)
+        self.slider.setMinimumWidth(FIELD_WIDTH)
         self.slider.setMaximumWidth(4 * FIELD_WIDTH)
         self.slider.valueChanged.connect(
             lambda stop: steering.set_ratio(workspace, RATIO_STOPS[stop])
         )
-        describe(self.slider, name, explanation)
-        self.ratio = number_field(
-            LEAST_RATIO,
-            GREATEST_RATIO,
-            name,
-            explanation,
-            lambda x: steering.set_ratio(workspace, x),
-        )
+        explanation = tr("How many false alarms you would accept to prevent one miss.")
+        describe(self.slider, tr("Cost ratio"), explanation)
         unit = tr("In any unit. Only the ratio of the two costs moves the cut-off.")
         self.miss = number_field(LEAST_RATIO, 1e12, tr("Cost of a miss"), unit, self._set_costs)
         self.false_alarm = number_field(
             LEAST_RATIO, 1e12, tr("Cost of a false alarm"), unit, self._set_costs
         )
-        ratio = self.missing, self.slider, self.ratio, label(tr("× as bad as a false alarm"))
-        miss = label(tr("A miss costs"), "muted"), self.miss
-        false_alarm = label(tr("and a false alarm"), "muted"), self.false_alarm
-        line = row(*ratio, None, *miss, *false_alarm)
-        line.setStretchFactor(self.slider, 2)
-        self.body.addLayout(line)
+        false_alarm = label(tr("and a false alarm")), self.false_alarm
+        line = row(self.missing, self.slider, self.miss, *false_alarm, None)
+        line.setStretchFactor(self.slider, 100)
+        return line
 
-    def _add_cutoff(self) -> None:
+    def _cutoff(self) -> QLayout:
         workspace = self.workspace
-        self.calling = ElidedLabel()
         self.cutoff = number_field(
             0,
             100,
@@ -100,32 +95,28 @@ class ControlsPanel(DecisionPanel):
             tr("The cut-off is the best one that reaches this on the validation rows."),
             lambda percent: workspace.set_operating(required=_share(percent)),
         )
-        self._add_setting()
-        for percentage in self.cutoff, self.required, self.prevalence:
-            percentage.setSuffix(" %")
-        cutoff = self.calling, self.cutoff, self.source, self.required
-        line = row(*cutoff, None, self.focus_choice)
-        line.addSpacing(MARGIN)
-        line.addLayout(row(self.as_in_data, self.prevalence_label, self.prevalence))
-        self.body.addLayout(line)
+        for percentage in self.cutoff, self.required:
+            percentage.setSuffix(PERCENT)
+        return row(label(tr("Cut-off")), self.cutoff, self.source, self.required)
 
-    def _add_setting(self) -> None:
-        """Which class is looked for, and how common it is."""
+    def _setting(self) -> QLayout:
         workspace = self.workspace
-        self.focus_choice = FocusChoice(workspace)
-        self.prevalence_label = label(look="muted")
+        self.prevalence_label = label()
         self.prevalence = number_field(
             0.0001,
             99.9999,
             tr("Prevalence"),
             tr(
-                "How common the event is where the model will be used. Every risk is shifted to it."
+                "How common the event is where the model will be used. Until you type another, it "
+                "is that of the training rows. Every risk is shifted to it."
             ),
             self._set_prevalence,
         )
         self.as_in_data = button(
-            tr("Back to training's"), lambda: workspace.set_operating(prevalence=None), "link"
+            tr("Reset"), lambda: workspace.set_operating(prevalence=None), "link"
         )
+        self.prevalence.setSuffix(PERCENT)
+        return row(self.prevalence_label, self.prevalence, self.as_in_data)
 
     def _set_prevalence(self, percent: float) -> None:
         usual = percent == self._training_percent()
@@ -157,24 +148,16 @@ class ControlsPanel(DecisionPanel):
         show_quietly(
             self.prevalence, rounded(100 * point.prevalence, 6) if own else self._training_percent()
         )
-        self.prevalence_label.setText(
-            tr("Your prevalence") if own else tr("Prevalence, as in training")
-        )
+        self.prevalence_label.setText(tr("Your prevalence") if own else tr("Training prevalence"))
         self.as_in_data.setVisible(own)
 
     def _show_costs(self, point: Point) -> None:
         miss, false_alarm = point.costs
         show_quietly(self.slider, steering.nearest_stop(point.cost_ratio))
-        show_quietly(self.ratio, rounded(point.cost_ratio))
         show_quietly(self.miss, miss if point.operating.source == "costs" else rounded(miss))
         show_quietly(self.false_alarm, false_alarm)
 
     def _show_classes(self, assessment: Assessment) -> None:
-        event, many = event_title(assessment), len(assessment.classes) > 2
+        event = event_title(assessment)
         event = self.fontMetrics().elidedText(event, Qt.TextElideMode.ElideRight, LONGEST_NAME)
-        calling = (
-            tr("Flag “{event}” from a risk of") if many else tr("Predict “{event}” from a risk of")
-        )
-        self.missing.setText(tr("Missing “{event}” is").format(event=event))
-        self.calling.setText(calling.format(event=event))
-        self.focus_choice.follow()
+        self.missing.setText(tr("Missing “{event}” costs").format(event=event))

@@ -33,7 +33,7 @@ class CostCurvePanel(ChartPanel):
         self.steer(lambda x, _y: set_ratio(workspace, self._ratio_at(x)), step_ratio)
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        self.plot.show_chart(cost_chart(assessment.table))
+        self.show_chart(cost_chart(assessment.table))
         area = named("cost_area", Estimate.of(assessment.envelope.area))
         self.area.setText(tr("Area {area}").format(area=area.text))
         describe(self.area, area.name, area.explanation)

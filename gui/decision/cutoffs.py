@@ -1,4 +1,4 @@
-"""The cut-off table itself. Choosing a line sets the cut-off by hand."""
+"""The cut-off table itself. A double click on a line sets the cut-off by hand."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,10 +17,10 @@ from gui.widgets.table import Field, LazyTable
 
 class CutoffsPanel(DecisionPanel):
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr("Every cut-off that makes a difference. Choose a line to use it.")
+        explanation = tr("Every cut-off that makes a difference. Double-click a line to use it.")
         super().__init__(workspace, tr("Cut-offs"), explanation)
         self.table = LazyTable(workspace, tr("Cut-offs"))
-        self.table.row_reached.connect(lambda entry: set_entry(workspace, entry))
+        self.table.row_chosen.connect(lambda entry: set_entry(workspace, entry))
         self.body.addWidget(self.table, 1)
 
     def refresh(self, changes: Change) -> None:

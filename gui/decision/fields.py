@@ -5,10 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
+from gui.widgets.deliberate import ignore_wheel
 from gui.widgets.fields import Number
 from gui.widgets.text import describe
 
-FIELD_WIDTH = 72  # pixels
+FIELD_WIDTH = 66  # pixels
 
 
 def number_field(
@@ -19,6 +20,7 @@ def number_field(
     field.setAlignment(Qt.AlignmentFlag.AlignRight)
     field.setFixedWidth(FIELD_WIDTH)
     field.valueChanged.connect(typed)
+    ignore_wheel(field)
     describe(field, name, explanation)
     return field
 

@@ -12,7 +12,7 @@ from engine.language import tr
 from engine.present.formats import count_text
 from engine.present.sentences import cell_name, class_names
 from engine.progress import Progress
-from gui.decision.base import PENDING, DecisionPanel, on_show
+from gui.decision.base import PENDING, DecisionPanel, on_show, shows_training
 from gui.decision.matrix_table import MatrixTable
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -27,6 +27,7 @@ class _MatrixPanel(DecisionPanel):
         super().__init__(workspace, title, explanation)
         self.table = MatrixTable(workspace, title)
         self.table.row_chosen.connect(self._choose)
+        self.table.clicked.connect(lambda cell: self._choose(cell.row()))
         self.errors = ElidedLabel(look="muted")
         self.body.setSpacing(TIGHT)
         self.body.addWidget(self.table, 1)
@@ -40,7 +41,9 @@ class _MatrixPanel(DecisionPanel):
         repeats, rows = on_show(self.workspace)[0].risks.shape
         errors = counts[~np.eye(len(names), dtype=bool)].sum()
         text = tr("Errors: {errors} of {rows:,}")
-        if repeats > 1:
+        if shows_training(self.workspace):
+            text = tr("Errors: {errors} of the {rows:,} training rows")
+        elif repeats > 1:
             text = tr("Errors: {errors} of {rows:,}, the mean of {repeats} repeats")
         shown = PENDING if np.isnan(errors) else count_text(round(errors, 9))
         self.errors.setText(text.format(errors=shown, rows=rows, repeats=repeats))
@@ -52,9 +55,7 @@ class _MatrixPanel(DecisionPanel):
 
 class MatrixPanel(_MatrixPanel):
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr(
-            "How the validation rows fall at this cut-off. Click a cell to list its rows."
-        )
+        explanation = tr("How the rows fall at this cut-off. Click a cell to list its rows.")
         super().__init__(workspace, tr("Confusion matrix"), explanation)
         self.table.captions = [
             [cell_name(actual, called) for called in (1, 0)] for actual in (1, 0)

@@ -18,12 +18,12 @@ from engine.language import tr
 from engine.present.formats import count_text
 from gui.decision.base import PENDING
 from gui.state.workspace import Workspace
-from gui.theme import GAP, TIGHT, Colour, theme
+from gui.theme import GAP, Colour, theme
 from gui.widgets.plot import pen
 from gui.widgets.table import Field, Index, LazyTable
 from gui.widgets.text import describe
 
-WIDEST_NAME = 80  # pixels
+WIDEST_NAME = 96  # pixels
 
 
 class MatrixTable(LazyTable):
@@ -66,7 +66,7 @@ class MatrixTable(LazyTable):
         size, room = max(len(self.counts), 1), self.maximumViewportSize()
         width = self.fontMetrics().horizontalAdvance
         texts = [self.text(row, 0) for row in range(self.cells.count)]
-        names = min(max(map(width, [tr("Actual"), *texts])) + GAP + TIGHT, WIDEST_NAME)
+        names = min(max(map(width, [tr("Actual"), *texts])) + 2 * GAP, WIDEST_NAME)
         least = width(count_text(np.nan_to_num(self.counts).max(initial=0))) + GAP
         self.setColumnWidth(0, names)
         for place in range(size):

@@ -3,6 +3,7 @@
 from engine.evaluation.estimate import Estimates
 from engine.evaluation.metrics import (
     for_focus,
+    headline,
     point_metrics,
     point_metrics_with_intervals,
 )
@@ -23,7 +24,7 @@ from gui.widgets.text import label
 
 class MetricsPanel(DecisionPanel):
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr("Every metric with its 95% CI. Hover over one to see what it means.")
+        explanation = tr("Every metric with its 95% CI, and what it means.")
         super().__init__(workspace, tr("Metrics"), explanation)
         self._settled: Estimates = {}  # the last whole list
         self._setting: tuple[float | None, float] | None = None  # in which that list holds
@@ -50,7 +51,11 @@ class MetricsPanel(DecisionPanel):
 
         def work(_progress: Progress) -> Estimates:
             if not standing:
-                return result.metrics
+                return (
+                    result.metrics
+                    if assessment is result.assessment
+                    else headline(assessment, point)
+                )
             return standing | for_focus(assessment, point_metrics_with_intervals(assessment, point))
 
         def settled(estimates: Estimates) -> None:
@@ -92,5 +97,5 @@ class SavedMetricsPanel(Panel):
             f"{next_step(self.workspace, Need.VALIDATION) or ''}"
         )
         # With a run, the metrics would be worked out here and now.
-        estimates = {} if result.assessment else result.metrics
+        estimates = {} if result.assessment or result.run else result.metrics
         self.table.show_metrics(all_named(estimates, result.operating, result.event))

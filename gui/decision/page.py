@@ -1,8 +1,9 @@
-"""The Decision page: controls above, curves in the middle, and what they come to below."""
+"""The Decision page: the costs above, a view at the left, and what it all comes to at the right."""
 
-from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.evaluation.cells import Cell
+from engine.language import tr
 from gui.decision.benefit import BenefitPanel
 from gui.decision.breakdown import ClassesPanel, FoldsPanel
 from gui.decision.calibration import CalibrationPanel
@@ -15,26 +16,29 @@ from gui.decision.metrics import MetricsPanel, SavedMetricsPanel
 from gui.decision.precision import PrecisionPanel
 from gui.decision.roc import RocPanel
 from gui.decision.rows import RowsPanel
+from gui.decision.rows_choice import RowsChoice
 from gui.decision.spread import SpreadPanel
 from gui.decision.subgroups import SubgroupsPanel
 from gui.state.change import Change
 from gui.state.needs import Need
+from gui.theme import TIGHT
 from gui.widgets.layout import column, holder, split
-from gui.widgets.panel import Page, Steps, tabbed
+from gui.widgets.panel import Page, Steps, bring_forward, offer_tab, tabbed, views
 
 
 class DecisionPage(Page):
-    needs = Need.VALIDATION
+    needs = Need.PREDICTIONS
     follows = Change.RESULT
 
     def build(self) -> Steps[None]:
         self._many: bool | None = None
         controls = ControlsPanel(self.workspace)
         controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        halves = ((yield from self._curves()), 11), ((yield from self._results()), 9)
+        self.tabs = views(tr("Views of the decision"), (yield from self._views()))
+        side = yield from self._consequences()
         yield
-        live = column(controls)
-        live.addWidget(split("decision", *halves, vertical=True), 1)
+        live = column(controls, gap=TIGHT)
+        live.addWidget(split("decision-side", (self.tabs, 72), (side, 28)), 1)
         self._live, self._saved = holder(live), SavedMetricsPanel(self.workspace)
         self.body.addWidget(self._live)
         self.body.addWidget(self._saved)
@@ -43,51 +47,49 @@ class DecisionPage(Page):
         result = self.workspace.result
         return None if result and result.validated_on else super().obstacle()
 
-    def _curves(self) -> Steps[QWidget]:
+    def _views(self) -> Steps[dict[str, QWidget]]:
         roc, cost = yield from self.make(RocPanel, CostCurvePanel)
-        kinds = PrecisionPanel, BenefitPanel, CalibrationPanel, SpreadPanel
-        others = tabbed(*(yield from self.make(*kinds)))
-        return split("decision-curves", (roc, 1), (cost, 1), (others, 1))
-
-    def _results(self) -> Steps[QWidget]:
-        yield
-        workspace = self.workspace
-        self._all_classes, matrix = ClassMatrixPanel(workspace), MatrixPanel(workspace)
-        self._rows, self._classes = RowsPanel(workspace), ClassesPanel(workspace)
-        for each in self._all_classes, matrix:
-            each.cell_chosen.connect(self._list_rows)
-        yield
-        tables = tabbed(
-            MetricsPanel(workspace),
-            self._classes,
-            self._rows,
-            SubgroupsPanel(workspace),
-            FoldsPanel(workspace),
-            CutoffsPanel(workspace),
+        precision, benefit = yield from self.make(PrecisionPanel, BenefitPanel)
+        calibration, spread = yield from self.make(CalibrationPanel, SpreadPanel)
+        tables = yield from self.make(
+            MetricsPanel, ClassesPanel, SubgroupsPanel, FoldsPanel, CutoffsPanel
         )
+        self._classes, self._rows = tables[1], RowsPanel(self.workspace)
         yield
-        parts = (tabbed(self._all_classes, matrix), 9), (tables, 16), (MeaningPanel(workspace), 9)
-        return split("decision-results", *parts)
+        return {
+            tr("ROC and costs"): split("roc", (roc, 1), (cost, 1)),
+            tr("Precision and net benefit"): split("precision", (precision, 1), (benefit, 1)),
+            tr("Calibration"): split("calibration", (calibration, 1), (spread, 1)),
+            tr("Metrics"): tabbed(*tables),
+            tr("Rows"): self._rows,
+        }
+
+    def _consequences(self) -> Steps[QWidget]:
+        """What stays in sight whichever view is open."""
+        self._all_classes, self._matrix = yield from self.make(ClassMatrixPanel, MatrixPanel)
+        for each in self._all_classes, self._matrix:
+            each.cell_chosen.connect(self._list_rows)
+        self.rows_choice = RowsChoice(self.workspace)
+        parts = (tabbed(self._all_classes, self._matrix), 3), (MeaningPanel(self.workspace), 2)
+        side = column(self.rows_choice, gap=TIGHT)
+        side.addWidget(split("matrix", *parts, vertical=True), 1)
+        return holder(side)
 
     def refresh(self, changes: Change) -> None:
         result = self.workspace.result
         assert result is not None
-        self._live.setVisible(result.assessment is not None)
-        self._saved.setVisible(result.assessment is None)
+        live = bool(result.assessment or result.training)
+        self._live.setVisible(live)
+        self._saved.setVisible(not live)
+        self.rows_choice.follow()
         many = len(result.classes) > 2
         if many != self._many:
             self._many = many
             for panel in self._all_classes, self._classes:
-                _tabs_of(panel).setTabVisible(_tabs_of(panel).indexOf(panel), many)
-            _tabs_of(self._all_classes).setCurrentIndex(0 if many else 1)
+                offer_tab(panel, many)
+            bring_forward(self._all_classes if many else self._matrix)
 
     def _list_rows(self, cell: Cell) -> None:
+        self._matrix.tools.enlarge.setChecked(False)
         self._rows.show_cell(cell)
-        _tabs_of(self._rows).setCurrentWidget(self._rows)
-
-
-def _tabs_of(panel: QWidget) -> QTabWidget:
-    stack = panel.parent()
-    tabs = stack and stack.parent()
-    assert isinstance(tabs, QTabWidget)
-    return tabs
+        bring_forward(self._rows)

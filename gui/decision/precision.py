@@ -23,7 +23,7 @@ class PrecisionPanel(ChartPanel):
         self.steer(lambda x, y: set_entry(workspace, self._entry_near(x, y)), step_entry)
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        self.plot.show_chart(pr_chart(assessment.table, point.operating.prevalence))
+        self.show_chart(pr_chart(assessment.table, point.operating.prevalence))
 
     def marks(self, assessment: Assessment, point: Point) -> Sequence[Series]:
         return pr_marks(assessment, point)

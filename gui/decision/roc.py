@@ -12,7 +12,7 @@ from engine.present.charts import Series
 from engine.present.curves import band_series, roc_band, roc_chart, roc_marks
 from engine.present.formats import percent_text
 from engine.present.metrics import named
-from gui.decision.base import on_show
+from gui.decision.base import on_show, shows_training
 from gui.decision.chart import ChartPanel
 from gui.decision.steering import nearest, set_entry, step_entry
 from gui.state.workspace import Workspace
@@ -28,19 +28,22 @@ class RocPanel(ChartPanel):
         super().__init__(workspace, tr("ROC curve"), explanation)
         self.auc = label(look="muted")
         self.header.addWidget(self.auc)
-        self.steer(lambda x, y: set_entry(workspace, self._entry_near(x, y)), step_entry)
+        self.steer(
+            lambda x, y: set_entry(workspace, self._entry_near(x, y)), step_entry, ("point",)
+        )
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        chart = roc_chart(assessment.table)
+        chart = replace(roc_chart(assessment.table), square=True)
 
         def show(band: Series) -> None:
-            self.plot.show_chart(replace(chart, series=(band, *chart.series)))
+            self.show_chart(replace(chart, series=(band, *chart.series)))
 
         # An empty band holds the real one's place in the legend, so that the plot keeps its size.
         show(band_series(np.empty(0), np.empty(0), np.empty(0)))
         self.compute_when_settled(lambda _progress: roc_band(assessment), show)
         auc = named("auc", Estimate.of(assessment.table.auc))
-        self.auc.setText(f"{auc.name} {auc.text}")
+        text = tr("Training AUC {auc}") if shows_training(self.workspace) else tr("AUC {auc}")
+        self.auc.setText(text.format(auc=auc.text))
         describe(self.auc, auc.name, auc.explanation)
 
     def marks(self, assessment: Assessment, point: Point) -> Sequence[Series]:

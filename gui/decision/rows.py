@@ -44,7 +44,7 @@ class RowsPanel(DecisionPanel):
     def _show(self, found: CellRows) -> None:
         assessment, cell = on_show(self.workspace)[0], self._cell
         names = assessment.classes if cell.all_classes else class_names(assessment)[::-1]
-        text = tr("Actual “{actual}”, predicted “{called}”: {count:,}. Click a row to open it.")
+        text = tr("Actual “{actual}”, predicted “{called}”: {count:,}. Double-click to open one.")
         self.caption.setText(
             text.format(
                 actual=names[cell.actual], called=names[cell.predicted], count=len(found.rows)

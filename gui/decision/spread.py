@@ -25,7 +25,7 @@ class SpreadPanel(ChartPanel):
         axis.tickStrings = lambda values, *_: [f"{abs(value):.2g}" for value in values]
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        self.plot.show_chart(spread_chart(assessment, point.operating))
+        self.show_chart(spread_chart(assessment, point.operating))
 
     def marks(self, assessment: Assessment, point: Point) -> Sequence[Series]:
         return spread_marks(assessment, point)

@@ -6,11 +6,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
 
 from engine.language import tr
+from gui.pages import INPUT_PAGES
 from gui.shell.actions import Actions
 from gui.shell.toolbar import ActionButton
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, TIGHT
+from gui.widgets.deliberate import ignore_wheel
 from gui.widgets.layout import row
 from gui.widgets.text import describe, label
 
@@ -22,7 +24,7 @@ SLOWEST_FRAME_MS = 900
 class RoundBar(QFrame):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._page = workspace, "home"
         self.setProperty("look", "bar")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimumWidth(140)
@@ -35,6 +37,7 @@ class RoundBar(QFrame):
         for control in self.slider, self.number:
             describe(control, tr("Round"), tr("Every page shows the model as it stood then."))
             control.valueChanged.connect(self._go_to)
+        ignore_wheel(self.slider, self.number)
         self.total = label(look="muted")
         self.play = ActionButton(actions["play"], "play", text=False)
         auto = ActionButton(actions["auto"], "tick")
@@ -56,6 +59,10 @@ class RoundBar(QFrame):
     @property
     def playing(self) -> bool:
         return self._player.isActive()
+
+    def set_page(self, name: str) -> None:
+        self._page = name
+        self._show_where_it_matters()
 
     def step(self, by: int) -> None:
         self._go_to(self.slider.value() + by)
@@ -105,4 +112,12 @@ class RoundBar(QFrame):
             control.setEnabled(movable > 0)
         self.slider.setPageStep(max(1, last // 10))
         self.total.setText(tr("of {rounds}").format(rounds=last))
-        self.setVisible(bool(result or workspace.run or workspace.training.running))
+        self._show_where_it_matters()
+
+    def _show_where_it_matters(self) -> None:
+        """On Training; and on other pages of results, while a round is picked by hand."""
+        workspace = self._workspace
+        if self._page == "training":
+            self.setVisible(bool(workspace.project.source or workspace.training.running))
+        else:
+            self.setVisible(self._page not in INPUT_PAGES and workspace.round is not None)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from engine.language import tr
 from engine.samples import samples
 from gui.data.confirm import ConfirmDialog
+from gui.pages import INPUT_PAGES
 from gui.shell.actions import Actions
 from gui.shell.banner import Banner, News
 from gui.shell.checks import CheckList
@@ -67,7 +68,7 @@ class MainWindow(QMainWindow):
 
     def _train(self) -> None:
         self.workspace.training.start()
-        if self.workspace.training.running and self.pages.current in ("home", "data"):
+        if self.workspace.training.running and self.pages.current in INPUT_PAGES:
             self.pages.turn_to("training")
 
     def set_theme(self, mode: Mode) -> None:
@@ -109,7 +110,8 @@ class MainWindow(QMainWindow):
         self.closed.emit()
 
     def _turned(self) -> None:
-        self.strip.set_wanted(self.pages.current not in ("home", "data"))
+        self.strip.set_wanted(self.pages.current not in INPUT_PAGES)
+        self.round_bar.set_page(self.pages.current)
 
     def _confirm(self) -> None:
         ConfirmDialog(self, self.workspace, self.train).open()

@@ -11,6 +11,7 @@ class Need(Enum):
     COHORT = auto()  # workspace.cohort
     MODEL = auto()  # workspace.result, perhaps of a model that was opened without its data
     RUN = auto()  # workspace.result.run
+    PREDICTIONS = auto()  # of the validation rows, or else workspace.result.training
     VALIDATION = auto()  # workspace.result.assessment and workspace.point
 
 
@@ -22,12 +23,13 @@ def next_step(workspace: Workspace, need: Need) -> str | None:
         Need.COHORT: workspace.cohort is not None,
         Need.MODEL: result is not None,
         Need.RUN: result is not None and result.run is not None,
+        Need.PREDICTIONS: result is not None and bool(result.assessment or result.training),
         Need.VALIDATION: workspace.point is not None,
     }
     if met[need]:
         return None
     if result is not None and result.run is None and not workspace.training.running:
-        if need is Need.VALIDATION:
+        if need in (Need.PREDICTIONS, Need.VALIDATION):
             return tr(
                 "This model was opened without its data. To validate it, score a file that has the "
                 "outcome on the Predict page."

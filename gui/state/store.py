@@ -1,5 +1,6 @@
 """Holds the project, works out its result, and says what each new project has changed."""
 
+import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
-from engine.evaluation.assessment import Point
+from engine.evaluation.assessment import Assessment, Point
 from engine.files import refuse_to_overwrite
 from engine.language import tr
 from engine.model.file import SUFFIX
@@ -43,6 +44,7 @@ class Store(QObject):
         self._project, self._outdated = Project(), False
         self._result: Result | None = None
         self._case: Case | None = None
+        self._training_wanted = False
         self.messages = Messages(self)
         self.worker = Worker(self.messages.refuse, self)
 
@@ -109,9 +111,14 @@ class Store(QObject):
 
     def begin(self, project: Project) -> None:
         """Drop the open work for another."""
-        self._case = None
+        self._case, self._training_wanted = None, False
         self.messages.clear(*self.messages.shown)
         self.apply(project, EVERYTHING)
+
+    def show_training_rows(self, wanted: bool) -> None:
+        """Whether `result.training` is worked out too. Only the view changes."""
+        self._training_wanted = wanted
+        self._evaluate()
 
     def open_case(self, table: "Table", row: int) -> None:
         """Show a row of a table on the Predict page."""
@@ -154,13 +161,16 @@ class Store(QObject):
         if self._outdated or project.source is None:
             return
 
+        with_training = self._training_wanted
+
         def work(_progress: Progress) -> Result | None:
             result = project.result()
-            if (
-                result and result.assessment
-            ):  # or the first panel to ask would do it on the GUI thread
-                table = result.assessment.table
-                _ = table.hull, table.drawn, table.auc
+            if with_training and result and result.run and result.assessment:
+                rows = Assessment(result.run.training_at(result.picked_round), result.focus)
+                result = dataclasses.replace(result, training=rows)
+            for each in filter(None, (result.assessment, result.training) if result else ()):
+                # Or the first panel to ask would work these out on the GUI thread.
+                _ = each.table.hull, each.table.drawn, each.table.auc
             return result
 
         def done(result: Result | None) -> None:

@@ -34,6 +34,7 @@ class ByRoundPanel(TrainingPanel):
         self.marker = plot.add_marker(Colour.ACCENT)
         for height, item in enumerate((self._veil, self.marker), start=1):
             item.setZValue(height)
+        plot.handles = lambda: [(self.marker.value(), None)]
         plot.picked.connect(lambda x, _y: workspace.set_round(round(x)))
         plot.stepped.connect(lambda by: workspace.set_round(self.marker.value() + by))
         plot.read_out = self._read_out

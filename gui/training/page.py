@@ -1,12 +1,12 @@
 """The rounds first, and each teaching view one tab away."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.language import tr
 from gui.state.change import Change
 from gui.state.needs import Need
-from gui.theme import GAP, TIGHT
+from gui.theme import TIGHT
 from gui.training.alphas import AlphasPanel
 from gui.training.boundary import BoundaryPanel
 from gui.training.errors import ErrorsPanel
@@ -18,8 +18,8 @@ from gui.training.suspects import SuspectsPanel
 from gui.training.weights import HeaviestPanel, ReweightingPanel
 from gui.training.worked import WorkedPanel
 from gui.widgets.focus import FocusChoice
-from gui.widgets.layout import column, holder, split
-from gui.widgets.panel import Page, Steps
+from gui.widgets.layout import split
+from gui.widgets.panel import Page, Steps, views
 
 
 class TrainingPage(Page):
@@ -29,15 +29,8 @@ class TrainingPage(Page):
     def build(self) -> Steps[None]:
         workspace = self.workspace
         self.stopping = StoppingPanel(workspace)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName(tr("Views of the training"))
+        self.tabs = views(tr("Views of the training"), (yield from self._views()))
         self.body.addWidget(self.tabs)
-        for title, result in (yield from self._views()).items():
-            yield
-            frame = column(result)
-            frame.setContentsMargins(0, GAP, 0, 0)
-            self.tabs.addTab(holder(frame), title)
-
         self.focus_choice = FocusChoice(workspace)
         self.tabs.setCornerWidget(self.focus_choice, Qt.Corner.TopRightCorner)
         self.body.setSpacing(TIGHT)

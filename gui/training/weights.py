@@ -29,8 +29,8 @@ def number_column(
 class HeaviestPanel(RoundPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
-            "The training rows that the next round will try hardest to get right. Click one to "
-            "open it on the Predict page."
+            "The training rows that the next round will try hardest to get right. Double-click "
+            "one to open it on the Predict page."
         )
         super().__init__(workspace, tr("The rows that now weigh most"), explanation)
         self.summary = label(wrap=True)

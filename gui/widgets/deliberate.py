@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QWidget
 
 _STEPS = (
     *(Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right),
@@ -18,12 +18,23 @@ def on_deliberate_choice(box: QComboBox, chosen: Callable[[], None]) -> None:
     box.activated.connect(chosen)
 
 
-class _Guard(QObject):
+def ignore_wheel(*controls: QWidget) -> None:
+    """Scrolling over them changes nothing."""
+    for control in controls:
+        control.installEventFilter(_WheelGuard(control))
+
+
+class _WheelGuard(QObject):
+    def eventFilter(self, _control: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.Wheel
+
+
+class _Guard(_WheelGuard):
     def eventFilter(self, box: QObject, event: QEvent) -> bool:
         if isinstance(box, QComboBox) and _would_step(event):
             box.showPopup()
             return True
-        return event.type() == QEvent.Type.Wheel
+        return super().eventFilter(box, event)
 
 
 def _would_step(event: QEvent) -> bool:

@@ -4,10 +4,11 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.language import tr
 from gui.state.workspace import Workspace
+from gui.widgets.deliberate import ignore_wheel
 from gui.widgets.layout import row
 from gui.widgets.text import describe, label
 
-LIST_WIDTH = 150  # pixels
+LIST_WIDTH = 120  # pixels
 
 
 class FocusChoice(QWidget):
@@ -23,6 +24,7 @@ class FocusChoice(QWidget):
         describe(self.list, tr("Class"), explanation)
         # A prevalence that was typed for one class does not hold for the next.
         self.list.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
+        ignore_wheel(self.list)
         self.setLayout(row(label(tr("Class"), "muted"), self.list, None))
 
     def follow(self) -> None:

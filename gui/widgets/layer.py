@@ -22,7 +22,7 @@ _COLOURS: dict[Meaning, Colour] = {
     "other": Colour.NON_EVENT,
     "reference": Colour.REFERENCE,
     "point": Colour.OPERATING,
-    "hindsight": Colour.TRAINING,
+    "hindsight": Colour.INDIGO,
 }
 
 

@@ -1,6 +1,6 @@
 """Pages and panels: widgets that follow the workspace, and do no work while they are hidden."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -14,6 +14,7 @@ from gui.state.needs import Need, next_step
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, TIGHT, theme
 from gui.widgets.layout import card, column, holder, row
+from gui.widgets.panel_tools import PanelTools
 from gui.widgets.text import button, describe, label, literal, set_look, tooltip
 
 T = TypeVar("T")
@@ -149,7 +150,10 @@ class Page(Follower):
 
 
 class Panel(Follower):
-    """A card with a title. Small controls go in `header`, at its right; the rest in `body`."""
+    """A card with a title. Small controls go in `header`, at its right; the rest in `body`.
+
+    Its Export button calls `export()` on the plot or table in it, or asks which if it has several.
+    """
 
     needs = Need.VALIDATION
     follows = Change.RESULT
@@ -162,7 +166,12 @@ class Panel(Follower):
         self.setAccessibleName(title)
         self.setAccessibleDescription(explanation)
         describe(self.title, title, explanation)
-        frame = column(self.header, gap=TIGHT)
+        self.tools = PanelTools(self, lambda: self)
+        self._faces.currentChanged.connect(lambda: self.tools.follow())
+        top = row(gap=GAP)
+        top.addLayout(self.header, 1)
+        top.addWidget(self.tools)
+        frame = column(top, gap=TIGHT)
         frame.addWidget(self._faces, 1)
         frame.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setLayout(frame)
@@ -173,12 +182,50 @@ def tabbed(*panels: Panel) -> QWidget:
     """One card that holds several panels, with their titles as its tabs."""
     tabs = QTabWidget()
     tabs.tabBar().setAccessibleName(", ".join(panel.title.text() for panel in panels))
+    frame = card(tabs)
+    tools = PanelTools(frame, lambda: tabs.currentWidget() or frame)
+    tools.setContentsMargins(0, 0, GAP, TIGHT)
+    tabs.setCornerWidget(tools)
     for panel in panels:
         set_look(panel, "")
         panel.title.hide()
+        panel.tools.hide()
+        panel.tools.deleteLater()
+        panel.tools = tools
         position = tabs.addTab(panel, literal(panel.title.text()))
         tabs.setTabToolTip(position, tooltip(panel.accessibleDescription()))
-    frame = card(tabs)
+    tabs.currentChanged.connect(lambda: tools.follow())
     if layout := frame.layout():
         layout.setContentsMargins(TIGHT, TIGHT, TIGHT, 0)
     return frame
+
+
+def views(name: str, parts: Mapping[str, QWidget]) -> QTabWidget:
+    """A page's views by their titles: each is a card, or several in a splitter."""
+    tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName(name)
+    for title, part in parts.items():
+        frame = column(part)
+        frame.setContentsMargins(0, GAP, 0, 0)
+        tabs.addTab(holder(frame), literal(title))
+    return tabs
+
+
+def bring_forward(widget: QWidget) -> None:
+    """Turn to every tab that holds it."""
+    for tabs, position in _tabs_holding(widget):
+        tabs.setCurrentIndex(position)
+
+
+def offer_tab(widget: QWidget, offered: bool) -> None:
+    """Show or hide the nearest tab that holds it."""
+    tabs, position = next(_tabs_holding(widget))
+    if tabs.isTabVisible(position) != offered:
+        tabs.setTabVisible(position, offered)
+
+
+def _tabs_holding(widget: QWidget) -> Iterator[tuple[QTabWidget, int]]:
+    while stack := widget.parentWidget():
+        if isinstance(tabs := stack.parentWidget(), QTabWidget):
+            yield tabs, tabs.indexOf(widget)
+        widget = stack

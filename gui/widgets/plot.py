@@ -1,6 +1,7 @@
 """The plot that every panel draws on. Add its items once, and give them new data afterwards."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -29,6 +30,8 @@ from gui.widgets.text import label
 
 pg.setConfigOptions(antialias=True)
 
+_REACH = 11  # pixels from a handle, within which it can be grabbed
+_SLIP = 3  # pixels that a click may move without becoming a drag
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
@@ -43,7 +46,8 @@ def pen(colour: Colour, width: float = 2, dashed: bool = False, opacity: float =
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """Items made by the `add_` methods follow the theme by themselves."""
 
-    picked = Signal(float, float)  # the left button is pressed, or dragged, at this x and y
+    # A handle is dragged to this x and y, or it is double-clicked. A single click only looks.
+    picked = Signal(float, float)
     stepped = Signal(int)  # the left or right arrow key: -1 or 1
 
     def __init__(self, workspace: Workspace, name: str, x_label: str = "", y_label: str = ""):
@@ -51,6 +55,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.workspace = workspace
         # What hovering at an x and y says. Plain text; nothing is shown for None.
         self.read_out: Callable[[float, float], str | None] = lambda _x, _y: None
+        # The x and y of what can be dragged. Without a y, it is an upright line.
+        self.handles: Callable[[], Iterable[tuple[float, float | None]]] = lambda: ()
+        self._grabbed_at: QPointF | None = None
+        self._dragging = False
         self.bubble = label()
         self.bubble.setProperty("look", "read-out")
         self.bubble.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -132,13 +140,26 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        if self.plotItem.vb.sceneBoundingRect().contains(event.position()):
-            self._pick(event)
+        grabs = event.button() == Qt.MouseButton.LeftButton and self._on_handle(event.position())
+        self._grabbed_at, self._dragging = event.position() if grabs else None, False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        inside = self.plotItem.vb.sceneBoundingRect().contains(event.position())
+        if inside and event.button() == Qt.MouseButton.LeftButton:
+            self._pick(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self._pick(event)
-        self._show_read_out(event.position())
+        position, shapes = event.position(), Qt.CursorShape
+        if not event.buttons() & Qt.MouseButton.LeftButton:
+            self._grabbed_at = None
+            over = self._on_handle(position)
+            self.viewport().setCursor(shapes.OpenHandCursor if over else shapes.ArrowCursor)
+        elif self._grabbed_at is not None:
+            self._dragging |= (position - self._grabbed_at).manhattanLength() > _SLIP
+            if self._dragging:
+                self._pick(position)
+        self._show_read_out(position)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -153,10 +174,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         else:
             event.ignore()
 
-    def _pick(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            place = self.plotItem.vb.mapSceneToView(event.position())
-            self.picked.emit(place.x(), place.y())
+    def _on_handle(self, position: QPointF) -> bool:
+        for x, y in self.handles():
+            gap = self.plotItem.vb.mapViewToScene(QPointF(x, y or 0)) - position
+            if math.hypot(gap.x(), 0 if y is None else gap.y()) <= _REACH:
+                return True
+        return False
+
+    def _pick(self, position: QPointF) -> None:
+        place = self.plotItem.vb.mapSceneToView(position)
+        self.picked.emit(place.x(), place.y())
 
     def _show_read_out(self, position: QPointF) -> None:
         place = self.plotItem.vb.mapSceneToView(position)

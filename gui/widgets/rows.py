@@ -1,4 +1,4 @@
-"""Chosen rows of a dataset. Clicking one opens it on the Predict page."""
+"""Chosen rows of a dataset. Double-clicking one opens it on the Predict page."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -33,7 +33,7 @@ class RowsTable(LazyTable):
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
         self._shown: tuple[Table, Ints] | None = None
-        describe(self, name, tr("Click a row to open it on the Predict page."))
+        describe(self, name, tr("Double-click a row to open it on the Predict page."))
         self.row_chosen.connect(self._open)
 
     def show_rows(self, dataset: Dataset, rows: Ints, extra: Sequence[Field] = ()) -> None:

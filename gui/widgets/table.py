@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import (
+    QAction,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.language import tr
@@ -86,8 +93,8 @@ def _alignment(field: Field) -> Qt.AlignmentFlag:
 
 
 class LazyTable(QTableView):
-    row_chosen = Signal(int)  # by a click or Enter
-    row_reached = Signal(int)  # by a click or the arrow keys, never by `select`
+    row_chosen = Signal(int)  # by a double click or Enter
+    row_reached = Signal(int)  # by a left click or the arrow keys, never by `select`
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -95,6 +102,7 @@ class LazyTable(QTableView):
         self.cells = LazyModel(self)
         self._widths: list[int] = []
         self._selecting = False
+        self._pointed: int | None = None  # the row that was clicked, until a key is pressed
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
@@ -107,7 +115,7 @@ class LazyTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP)
-        self.clicked.connect(lambda index: self.row_chosen.emit(index.row()))
+        self.doubleClicked.connect(lambda index: self.row_chosen.emit(index.row()))
         self.selectionModel().selectionChanged.connect(self._report_reached)
         self._add_actions()
 
@@ -134,6 +142,7 @@ class LazyTable(QTableView):
         return self.cells.fields[column].text(row)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._pointed = None
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.row_chosen.emit(self.currentIndex().row())
         elif event.matches(QKeySequence.StandardKey.Copy):
@@ -142,6 +151,16 @@ class LazyTable(QTableView):
             event.ignore()  # Qt's search for typed letters would read every row
         else:
             super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A right click only asks for the menu, so it selects nothing."""
+        self._pointed = self.rowAt(event.position().toPoint().y())
+        if event.button() == Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            super().mouseDoubleClickEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -204,8 +223,8 @@ class LazyTable(QTableView):
             )
 
     def _copy_row(self) -> None:
-        row = self.currentIndex().row()
-        if row >= 0:
+        row = self.currentIndex().row() if self._pointed is None else self._pointed
+        if 0 <= row < self.cells.count:
             texts = [(field.title, field.text(row)) for field in self.cells.fields]
             self._copy(1, [Field(title, [text].__getitem__) for title, text in texts])
 

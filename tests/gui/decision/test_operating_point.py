@@ -1,8 +1,10 @@
 """Move the operating point anywhere on the Decision page, and everything else follows."""
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from engine.present.formats import count_text
 from gui.decision.base import PENDING
@@ -33,7 +35,10 @@ def pixel(plot, x, y):
     return plot.mapFromScene(plot.plotItem.vb.mapViewToScene(QPointF(x, y)))
 
 
-def drag(plot, start, end):
+def drag(plot, end):
+    """From the plot's marker, or else from its upright line."""
+    x, y = next(iter(plot.handles()))
+    start = x, 0.01 if y is None else y
     QTest.mousePress(plot.viewport(), LEFT, pos=pixel(plot, *start))
     QTest.mouseMove(plot.viewport(), pixel(plot, *end))
     QTest.mouseRelease(plot.viewport(), LEFT, pos=pixel(plot, *end))
@@ -63,7 +68,7 @@ def check_all_agree(user):
     fpr, tpr = alarms / (alarms + cleared), found / (found + missed)
     point, controls = user.workspace.point, user.panel(ControlsPanel)
     on_roc, cost = user.panel(RocPanel).plot.mark("point"), user.panel(CostCurvePanel).plot
-    weight = controls.ratio.value() * point.prevalence
+    weight = controls.miss.value() / controls.false_alarm.value() * point.prevalence
     assert (*on_roc.x, *on_roc.y) == pytest.approx((fpr, tpr))
     assert cost.mark("own").y == pytest.approx([fpr, 1 - tpr])
     x = weight / (weight + 1 - point.prevalence)
@@ -86,7 +91,7 @@ def test_horse_colic_from_the_files_to_a_cutoff_by_cost(user, shared):
     roc, cost = user.panel(RocPanel).plot, user.panel(CostCurvePanel).plot
     before, point, line = matrix(user), roc.mark("point"), cost.mark("line")
     controls = user.panel(ControlsPanel)
-    while controls.ratio.value() < 4:
+    while controls.miss.value() < 4:
         QTest.keyClick(controls.slider, Qt.Key.Key_Right)
     assert user.workspace.point.cutoff == 0.2
     assert matrix(user)[1] < before[1] and matrix(user)[2] > before[2]
@@ -100,7 +105,7 @@ def test_a_miss_at_four_false_alarms_is_a_fifth_in_every_panel(deciding):
     type_into(controls.false_alarm, "0,3")
     type_into(controls.miss, "1.2")
     type_into(controls.prevalence, "10")
-    assert (controls.ratio.text(), controls.cutoff.text()) == ("4", "20 %")
+    assert controls.cutoff.text() == "20 %"
     for kind in BenefitPanel, SpreadPanel:
         assert deciding.panel(kind).plot.mark("line").x[0] == 0.2
     assert deciding.panel(MeaningPanel).sentence.text().startswith("Of 100 like these, 10 are")
@@ -112,7 +117,7 @@ def test_a_miss_at_four_false_alarms_is_a_fifth_in_every_panel(deciding):
 
 def test_dragging_the_roc_point_sets_the_cutoff_and_the_cost_line_takes_it_back(deciding):
     roc, workspace = deciding.panel(RocPanel).plot, deciding.workspace
-    drag(roc, (0.1, 0.6), (0.6, 0.95))
+    drag(roc, (0.6, 0.95))
     assert (workspace.study.operating.source, workspace.point.exploratory) == ("hand", True)
     assert roc.mark("point").x[0] == pytest.approx(0.6, abs=0.05)
     deciding.wait()
@@ -120,7 +125,7 @@ def test_dragging_the_roc_point_sets_the_cutoff_and_the_cost_line_takes_it_back(
     check_all_agree(deciding)
 
     cost = deciding.panel(CostCurvePanel).plot
-    drag(cost, (0.5, 0.2), (0.25, 0.2))
+    drag(cost, (0.25, 0.2))
     assert (workspace.study.operating.source, workspace.point.exploratory) == ("costs", False)
     assert cost.mark("line").x[0] == pytest.approx(0.25, abs=0.01)
     check_all_agree(deciding)
@@ -135,7 +140,9 @@ def test_every_plot_is_steered_by_keys_survives_its_corners_and_reads_out(decidi
             QTest.keyClick(plot, Qt.Key.Key_Right)
         assert (workspace.point.cutoff - before) * direction > 0
         for corner in (-1, -1), (2, 2):
-            drag(plot, (0.5, 0.01), corner)
+            workspace.set_operating(source="costs", miss_cost=1)
+            drag(plot, corner)
+            assert workspace.point.cutoff != 0.5
             assert not deciding.message()
             assert not plot.grab().isNull()
         workspace.set_operating(source="costs", miss_cost=1)
@@ -160,6 +167,8 @@ def test_a_required_sensitivity_and_a_line_of_the_cutoff_table(deciding):
     entry = table.currentIndex().row()
     assert table.text(entry, 3) == count_text(found)
     QTest.keyClick(table, Qt.Key.Key_Up)
+    assert deciding.workspace.point.entry == entry
+    QTest.keyClick(table, Qt.Key.Key_Return)
     assert deciding.workspace.point.entry == entry - 1
     check_all_agree(deciding)
 
@@ -167,9 +176,29 @@ def test_a_required_sensitivity_and_a_line_of_the_cutoff_table(deciding):
 def test_passing_through_the_fields_changes_nothing(deciding):
     deciding.workspace.set_operating(miss_cost=2)
     controls, before = deciding.panel(ControlsPanel), deciding.workspace.study
-    for field in controls.cutoff, controls.ratio, controls.prevalence, controls.miss:
+    for field in controls.cutoff, controls.false_alarm, controls.prevalence, controls.miss:
         QTest.keyClick(field, Qt.Key.Key_Return)
     assert deciding.workspace.study == before
+
+
+def test_clicks_and_the_wheel_only_look_and_undo_takes_a_drag_back(deciding):
+    workspace, controls = deciding.workspace, deciding.panel(ControlsPanel)
+    type_into(controls.miss, "3.7")
+    typed = workspace.study
+    for kind in RocPanel, CostCurvePanel, PrecisionPanel, BenefitPanel, SpreadPanel:
+        plot = deciding.panel(kind).plot
+        x, y = next(iter(plot.handles()))
+        for place in (0.95, 0.02), (x, y or 0.01):
+            QTest.mouseClick(plot.viewport(), LEFT, pos=pixel(plot, *place))
+    for control in controls.slider, controls.miss, controls.source:
+        centre, notch = QPointF(control.rect().center()), QPoint(0, -120)
+        no = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(control, QWheelEvent(centre, centre, QPoint(), notch, *no, False))
+    assert workspace.study == typed
+    drag(deciding.panel(CostCurvePanel).plot, (0.2, 0.2))
+    assert workspace.study != typed
+    deciding.do("undo")
+    assert (workspace.study, controls.miss.text()) == (typed, "3.7")
 
 
 def test_a_step_repaints_only_the_marks(deciding, monkeypatch):
@@ -185,7 +214,7 @@ def test_no_old_interval_is_shown_while_the_new_one_is_worked_out(deciding):
     panel = deciding.panel(MetricsPanel)
     before = metrics(panel)
     assert len(deciding.panel(RocPanel).plot.chart["band"].x)
-    type_into(deciding.panel(ControlsPanel).ratio, "9")
+    type_into(deciding.panel(ControlsPanel).miss, "9")
     during = metrics(panel)
     assert during["AUC"] == before["AUC"]
     assert during["Specificity"][1] == PENDING

@@ -1,13 +1,12 @@
 """The tables and the words of the Decision page, for each kind of result."""
 
 import polars as pl
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from engine.samples import samples
 from gui.decision.breakdown import ClassesPanel, FoldsPanel
-from gui.decision.controls import ControlsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
 from gui.decision.roc import RocPanel
@@ -42,6 +41,9 @@ def test_a_cell_lists_its_rows_and_a_row_opens_on_the_predict_page(trained):
     assert column_texts(rows.table, 1) == [matrix.text(1, 0)] * int(matrix.text(1, 1))
     assert all(float(risk.split()[0]) >= 50 for risk in column_texts(rows.table, 2))
     click_cell(trained, rows.table, 0, 0)
+    assert page.isVisible()
+    QTest.keyClick(rows.table, Qt.Key.Key_Return)
+    trained.wait()
     assert trained.workspace.case.row + 1 == int(rows.table.text(0, 0))
     assert not page.isVisible()
 
@@ -88,7 +90,7 @@ def test_many_classes_and_any_one_against_the_rest(user, make_table):
     )
     assert column_texts(user.panel(ClassesPanel).table, 0)[:4] == ["a", "b", "c", "Macro average"]
 
-    QTest.keyClick(user.panel(ControlsPanel).focus_choice.list, Qt.Key.Key_Down)
+    QTest.keyClick(page.rows_choice.focus_choice.list, Qt.Key.Key_Down)
     user.wait()
     one = user.panel(MatrixPanel).table
     assert column_texts(one, 0) == ["c", "not c"]
@@ -115,12 +117,41 @@ def test_a_frozen_model_keeps_its_cutoff_on_another_file_even_one_without_events
     assert trained.panel(MatrixPanel).table.counts[1].sum() == 90
 
 
-def test_without_validation_the_page_says_what_to_do(user, make_table):
-    user.open(make_table())
-    user.workspace.edit(validation=replace(user.workspace.study.validation, scheme="none"))
-    user.train(rounds=3)
+def test_without_validation_the_training_rows_stand_in_and_say_so(user):
+    user.window.documents.open_sample(next(s for s in samples() if s.title == "Five points"))
+    user.wait()
+    user.train()
     page = user.page("decision")
-    assert page.is_empty and "validation" in page.notice.text()
+    assert user.panel(MatrixPanel).table.counts.tolist() == [[3, 0], [0, 2]]
+    assert page.rows_choice.mark.isVisible() and not page.rows_choice.validation.isEnabled()
+    assert user.panel(RocPanel).plot.chart.title == "ROC curve, training rows"
+
+
+def test_the_training_rows_are_only_a_view(trained):
+    page, workspace = trained.page("decision"), trained.workspace
+    project, held_out = workspace.project, trained.panel(MatrixPanel).table.counts.tolist()
+    strip = [value.text() for value, _ in trained.window.strip.metrics]
+    trained.click(page.rows_choice.training)
+    rows = workspace.run.training_at(None)
+    wrong = ((rows.risks[0, :, 1] >= 0.5) != rows.labels).sum()
+    assert trained.panel(MatrixPanel).errors.text() == f"Errors: {wrong} of the 160 training rows"
+    assert [value.text() for value, _ in trained.window.strip.metrics] == strip
+    trained.click(page.rows_choice.validation)
+    assert trained.panel(MatrixPanel).table.counts.tolist() == held_out
+    assert workspace.project is project and not page.rows_choice.mark.isVisible()
+
+
+def test_the_roc_is_square_and_a_panel_enlarges_until_escape(trained):
+    page = trained.page("decision")
+    roc, cost = page.findChild(RocPanel), page.findChild(CostCurvePanel)
+    box, width = roc.plot.plotItem.vb, roc.width()
+    assert abs(box.width() - box.height()) <= 1 and box.height() > 300
+    trained.click(roc.tools.enlarge)
+    assert roc.width() > 0.95 * page.width() and not cost.isVisible()
+    assert abs(box.width() - box.height()) <= 1
+    QTest.keyClick(roc.plot, Qt.Key.Key_Escape)
+    trained.wait()
+    assert cost.isVisible() and roc.width() == width
 
 
 def test_a_saved_drawing_is_all_lines_and_a_new_theme_leaves_the_scale(trained):

@@ -39,7 +39,7 @@ def test_an_empty_page_keeps_the_focus_from_the_round(user, window, workspace, m
     page = user.page("predict")
     qtbot.keyClick(window.pages.list, Qt.Key.Key_Tab)
     assert page.isAncestorOf(window.focusWidget())
-    assert user.page("decision").is_empty
+    assert user.page("compare").is_empty
     assert not window.round_bar.isAncestorOf(window.focusWidget())
 
 
@@ -57,13 +57,15 @@ def test_the_round_bar_steps_plays_and_returns_to_auto(trained, window, workspac
     def marked():
         return "exploratory_round" in {check.key for check in window.strip.checks.shown}
 
+    trained.page("decision")
+    assert not bar.isVisible()
     assert "cross-validation" in window.strip.source.text()
     assert (bar.slider.value(), marked()) == (12, False)
     trained.do("previous")
     qtbot.keyClick(bar.slider, Qt.Key.Key_Left)
     trained.wait()
     assert (workspace.result.round, bar.number.value()) == (10, 10)
-    assert marked()
+    assert marked() and bar.isVisible()
     trained.do("play")
     qtbot.waitUntil(lambda: workspace.result.round == 11, timeout=60_000)
     trained.do("auto")

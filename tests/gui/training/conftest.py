@@ -21,13 +21,15 @@ def train_sample(user):
 def click_at(user, qtbot):
     """Clicks a plot at an x and y, or a table at a row and column."""
 
-    def click(view, first, second):
+    def click(view, first, second, twice=False, button=Qt.MouseButton.LeftButton):
         if hasattr(view, "plotItem"):
             place = view.plotItem.vb.mapViewToScene(QPointF(first, second)).toPoint()
         else:
             view.scrollTo(view.model().index(first, second))
             place = view.visualRect(view.model().index(first, second)).center()
-        qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        qtbot.mouseClick(view.viewport(), button, pos=place)
+        if twice:
+            qtbot.mouseDClick(view.viewport(), button, pos=place)
         user.wait()
 
     return click

@@ -36,10 +36,12 @@ def test_a_round_picked_anywhere_is_picked_everywhere(trained, click_at, qtbot):
         return {trained.workspace.result.round, table.currentIndex().row() + 1, *markers}
 
     click_at(table, 2, 1)
+    click_at(table, 5, 1, button=Qt.MouseButton.RightButton)
+    click_at(errors.plot, 9, 10)
     assert shown() == {3}
-    click_at(errors.plot, 7.2, 10)
+    click_at(errors.plot, 7.2, 10, twice=True)
     assert shown() == {7}
-    click_at(alphas.plot, 4.8, 0.001)
+    click_at(alphas.plot, 4.8, 0.001, twice=True)
     assert shown() == {5}
     qtbot.keyClick(alphas.plot, Qt.Key.Key_Right)
     qtbot.keyClick(table, Qt.Key.Key_Down)

@@ -33,7 +33,7 @@ def test_stepping_through_the_ten_points(user, train_sample, click_at):
     assert "x up to 2.5 → plus" in user.panel(StumpPanel).rule.text()
     assert "F1 0.667" in user.panel(BoundaryPanel).headline.text()
 
-    click_at(user.panel(HeaviestPanel).table, 0, 0)
+    click_at(user.panel(HeaviestPanel).table, 0, 0, twice=True)
     assert (user.window.pages.current, user.workspace.case.row) == ("predict", 6)
 
 

@@ -66,12 +66,13 @@ def test_hiding_cancels_a_computation_and_a_refusal_stands_in_place(trained, pro
 def test_a_plot_reads_out_picks_and_follows_the_theme(trained, probe, qtbot):
     plot, picked = probe.plot, []
     plot.read_out = lambda x, _y: f"<b>{x:.0f}</b>"
+    plot.handles = lambda: [(0.8, 0.5)]
     plot.picked.connect(lambda x, y: picked.append((x, y)))
     trained.wait()
     plot.grab()
     place = QPoint(plot.mapFromScene(probe.line.mapToScene(0.8, 0.5)))
     qtbot.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    qtbot.mouseMove(plot.viewport(), place + QPoint(1, 0))
+    qtbot.mouseMove(plot.viewport(), place + QPoint(6, 0))
     qtbot.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert picked[0] == pytest.approx((0.8, 0.5), abs=0.03)
     assert plot.bubble.text() == "<b>1</b>"

@@ -44,11 +44,13 @@ def test_copying_and_saving_guard_formulas(user, window, workspace, answers, tmp
     assert (tmp_path / "rows.csv").read_text(encoding="utf-8-sig") == "a,b\n'=1+1,-1.25\n"
 
 
-def test_a_clicked_row_opens_in_predict(trained, window, workspace, qtbot):
+def test_a_double_clicked_row_opens_in_predict(trained, window, workspace, qtbot):
     table = placed(RowsTable(workspace, "Rows"), window)
     table.show_rows(workspace.cohort.dataset.take(np.arange(10, 20)), np.array([4, 2]))
     trained.wait()
     assert table.text(1, 0) == "13"
     place = table.visualRect(table.cells.index(1, 0)).center()
     qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert workspace.case is None
+    qtbot.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert (workspace.case.row, window.pages.current) == (12, "predict")
