@@ -105,7 +105,9 @@ class CasePanel(Panel):
             self._withhold(tr("Correct the value, or empty its field."), explanation)
             return
         if not explanation.known:
-            self._withhold(tr("Enter what is known of the case, or click a row on another page."))
+            self._withhold(
+                tr("Enter what is known of the case, or double-click a row on any page.")
+            )
             return
         classes = model.outcome.classes
         event = model.outcome.title(explanation.explained)

@@ -29,7 +29,7 @@ class ScoredTable(LazyTable):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Scored rows"))
-        describe(self, self.accessibleName(), tr("Click a row to see why it has its risk."))
+        describe(self, self.accessibleName(), tr("Double-click a row to see why it has its risk."))
         self._shown: tuple[Table, Ints] | None = None
         self.row_chosen.connect(self._open)
 

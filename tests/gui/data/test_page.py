@@ -149,7 +149,9 @@ def test_a_heading_or_the_cursor_picks_a_column(user, hands, make_table, qtbot):
 
 def test_a_row_opens_in_predict(trained, hands, workspace):
     trained.page("data")
-    hands.click_cell(trained.panel(RowsPanel).table, 4)
+    hands.click_cell(table := trained.panel(RowsPanel).table, 4)
+    assert workspace.case is None
+    hands.press(table, Qt.Key.Key_Return)
     assert workspace.case == (workspace.cohort.table, 4)
     assert trained.window.pages.current == "predict"
 

@@ -181,7 +181,8 @@ def test_passing_through_the_fields_changes_nothing(deciding):
     assert deciding.workspace.study == before
 
 
-def test_clicks_and_the_wheel_only_look_and_undo_takes_a_drag_back(deciding):
+def test_clicks_and_the_wheel_only_look_and_undo_takes_a_drag_back(deciding, monkeypatch):
+    monkeypatch.setattr("gui.state.workspace.DRAG_SECONDS", 0)  # a test is quicker than a hand
     workspace, controls = deciding.workspace, deciding.panel(ControlsPanel)
     type_into(controls.miss, "3.7")
     typed = workspace.study
@@ -211,9 +212,9 @@ def test_a_step_repaints_only_the_marks(deciding, monkeypatch):
 
 
 def test_no_old_interval_is_shown_while_the_new_one_is_worked_out(deciding):
+    assert len(deciding.panel(RocPanel).plot.chart["band"].x)
     panel = deciding.panel(MetricsPanel)
     before = metrics(panel)
-    assert len(deciding.panel(RocPanel).plot.chart["band"].x)
     type_into(deciding.panel(ControlsPanel).miss, "9")
     during = metrics(panel)
     assert during["AUC"] == before["AUC"]
