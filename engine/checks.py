@@ -67,7 +67,10 @@ def review_ranking(assessment: Assessment) -> Iterator[Check]:
 def _as_saved(result: Result) -> Iterator[Check]:
     """What was found when the model was saved, as far as it still holds."""
     assert result.saved is not None
-    moved = (result.operating, result.cutoff) != (result.saved.study.operating, result.saved.cutoff)
+    moved = (result.operating.ungrouped, result.cutoff) != (
+        result.saved.study.operating.ungrouped,
+        result.saved.cutoff,
+    )
     lapsed: tuple[str, ...] = _OF_THE_POINT if moved or result.external else ()
     if result.external:
         lapsed += ("chance", "wrong_way", "few_validation_events", "not_validated")

@@ -140,7 +140,9 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
         shifted = shift_risks(predictions.risks, predictions.base_rates, operating)
         predictions = for_classes(replace(predictions, risks=shifted), merged)
         cutoff = 1 - saved.cutoff if len(model.outcome.classes) == 2 else saved.cutoff
-        operating = structs.replace(operating, prevalence=None, source="hand", cutoff=cutoff)
+        operating = structs.replace(
+            operating, prevalence=None, source="hand", cutoff=cutoff
+        ).ungrouped
         saved = structs.replace(saved, cutoff=cutoff)
         names = " or ".join(model.outcome.classes[each] for each in merged)
         notes.append(f"What is validated is the model's risk of {names}.")

@@ -9,6 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from .estimate import Interval
 from .logistic import expit, fit_line
 from .sampling import Sampling
+from .smooth_calibration import SmoothCurve, smooth_curve
 
 MAX_GROUPS = 10
 ROWS_A_GROUP = 20  # fewer, and a group shows little but noise
@@ -80,6 +81,19 @@ class Calibration:
         weights = weights * fitted * (1 - fitted)
         centred = logits - np.average(logits, weights=weights)
         return _fitted(slope, centred * (events - fitted), (weights * centred**2).mean())
+
+    @cached_property
+    def smooth(self) -> SmoothCurve | None:
+        return smooth_curve(self._logits, self._events, self.sampling) if self.slope else None
+
+    @cached_property
+    def log_observed_expected(self) -> Fitted | None:
+        """The logarithm of the events seen over the events that the risks foretell."""
+        observed, expected = self.sampling.mean(self._events), self.sampling.mean(self._risks)
+        if not (observed > 0 and expected > 0):
+            return None
+        influence = self._events / observed - self._risks / expected
+        return Fitted(float(np.log(observed / expected)), influence)
 
     @cached_property
     def intercept(self) -> Fitted | None:

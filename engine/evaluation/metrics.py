@@ -1,5 +1,6 @@
 """The metrics of a set of predictions, by key. engine/present/metrics.py names them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -128,9 +129,13 @@ def calibration_metrics(calibration: Calibration) -> Estimates:
         resampled = fitted.value + bootstrap.means(fitted.influence)
         return Estimate.of(fitted.value, percentile_interval(fitted.value, resampled))
 
+    logs = estimate(calibration.log_observed_expected)
     return {
         "calibration_slope": estimate(calibration.slope),
         "calibration_intercept": estimate(calibration.intercept),
+        "observed_expected": Estimate(
+            *(None if log is None else math.exp(log) for log in (logs.value, logs.low, logs.high))
+        ),
     }
 
 

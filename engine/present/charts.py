@@ -24,6 +24,8 @@ class Series:
     name: str = ""  # for the legend; a series without one is left out of it
     low: Floats | None = None
     entry: int = 0  # of the meaning "entry": its place in a comparison, which gives it its colour
+    paper_name: str = ""  # in place of `name` in an exported figure, where every mark is named
+    extra: bool = False  # an exported figure leaves it out unless it is asked for
 
 
 @dataclass(frozen=True, eq=False)

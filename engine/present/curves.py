@@ -14,9 +14,12 @@ from ..evaluation.assessment import Assessment, Point
 from ..evaluation.calibration import Calibration
 from ..evaluation.costs import Envelope, normalised_cost
 from ..evaluation.cutoffs import CutoffTable
+from ..evaluation.estimate import Estimate
 from ..language import tr
 from ..study import Operating
 from .charts import Chart, Meaning, Series, Shape
+from .formats import percent_text
+from .metrics import named
 from .sentences import class_names
 
 COST_LINES = 40  # more would merge into one grey patch
@@ -26,24 +29,48 @@ RISK_AXIS_ENDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0
 
 
 def _series(
-    key: str, shape: Shape, meaning: Meaning, points: Sequence[tuple[float, float]], name: str = ""
+    key: str,
+    shape: Shape,
+    meaning: Meaning,
+    points: Sequence[tuple[float, float]],
+    name: str = "",
+    paper_name: str = "",
 ) -> Series:
     x, y = np.array([point for point in points if np.isfinite(point).all()]).reshape(-1, 2).T
-    return Series(key, shape, meaning, x, y, name)
+    return Series(key, shape, meaning, x, y, name, paper_name=paper_name)
 
 
-def upright(x: float) -> Series:
-    return _series("line", "line", "point", [(x, -2), (x, 2)])
+def upright(x: float, paper_name: str = "") -> Series:
+    return _series("line", "line", "point", [(x, -2), (x, 2)], paper_name=paper_name)
+
+
+def _chosen(x: float, y: float, point: Point) -> Series:
+    return _series("point", "marker", "point", [(x, y)], paper_name=_cutoff_name(point))
+
+
+def _cutoff_name(point: Point) -> str:
+    return tr("cut-off of {cutoff}").format(cutoff=percent_text(point.cutoff))
+
+
+def auc_name(name: str, auc: Estimate) -> str:
+    """A ROC curve's entry in a legend."""
+    metric = named("auc", auc)
+    text = tr("{name}: AUC {auc} (95% CI {interval})") if auc.interval else tr("{name}: AUC {auc}")
+    return text.format(name=name, auc=metric.value_text, interval=metric.interval_text)
 
 
 def roc_chart(table: CutoffTable) -> Chart:
     series = (
-        _series("chance", "dashed", "reference", [(0, 0), (1, 1)]),
-        Series("hull", "dashed", "model", *table.roc(table.hull), tr("hull")),
+        _series("chance", "dashed", "reference", [(0, 0), (1, 1)], paper_name=tr("chance")),
+        Series("hull", "dashed", "model", *table.roc(table.hull), tr("hull"), extra=True),
         Series("curve", "line", "model", *table.roc(table.drawn)),
     )
     return Chart(
-        tr("ROC curve"), tr("False positive rate (1 − specificity)"), tr("Sensitivity"), series
+        tr("ROC curve"),
+        tr("False positive rate (1 − specificity)"),
+        tr("Sensitivity"),
+        series,
+        square=True,
     )
 
 
@@ -62,9 +89,9 @@ def roc_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
     ends = [(fpr + side * run, tpr + side * rise) for side in (-2, 2)]
     best = assessment.table.roc(np.array([assessment.hindsight(point)]))
     return (
-        _series("line", "dashed", "point", ends, tr("equal cost")),
-        _series("point", "marker", "point", [(fpr, tpr)]),
-        Series("hindsight", "dots", "hindsight", *best, tr("best in hindsight")),
+        replace(_series("line", "dashed", "point", ends, tr("equal cost")), extra=True),
+        _chosen(fpr, tpr, point),
+        Series("hindsight", "dots", "hindsight", *best, tr("best in hindsight"), extra=True),
     )
 
 
@@ -74,7 +101,14 @@ def cost_chart(table: CutoffTable) -> Chart:
     ends = np.column_stack([fpr, 1 - tpr]).ravel()
     envelope = Envelope.of(table)
     series = (
-        Series("lines", "segments", "reference", np.tile([0.0, 1.0], len(fpr)), ends),
+        Series(
+            "lines",
+            "segments",
+            "reference",
+            np.tile([0.0, 1.0], len(fpr)),
+            ends,
+            paper_name=tr("other cut-offs"),
+        ),
         _series("all", "dashed", "event", [(0, 1), (1, 0)], tr("treat all")),
         _series("none", "dashed", "other", [(0, 0), (1, 1)], tr("treat none")),
         Series("curve", "line", "model", envelope.x, envelope.y, tr("lower envelope")),
@@ -87,10 +121,18 @@ def cost_marks(assessment: Assessment, point: Point) -> tuple[Series, ...]:
     x, fpr, tpr = point.probability_cost, 1 - point.counts.specificity, point.counts.sensitivity
     best = np.array([x])
     return (
-        upright(x),
+        upright(x, tr("chosen costs")),
         _series("own", "dashed", "point", [(0, fpr), (1, 1 - tpr)], tr("this cut-off")),
-        _series("point", "marker", "point", [(x, normalised_cost(x, fpr, tpr))]),
-        Series("hindsight", "dots", "hindsight", best, assessment.envelope.at(best)),
+        _chosen(x, normalised_cost(x, fpr, tpr), point),
+        Series(
+            "hindsight",
+            "dots",
+            "hindsight",
+            best,
+            assessment.envelope.at(best),
+            paper_name=tr("best in hindsight"),
+            extra=True,
+        ),
     )
 
 
@@ -103,12 +145,18 @@ def pr_chart(table: CutoffTable, prevalence: float | None = None) -> Chart:
         _series("chance", "dashed", "reference", [(0, chance), (1, chance)], tr("chance")),
         Series("curve", "line", "model", x, y),
     )
-    return Chart(tr("Precision-recall curve"), tr("Recall (sensitivity)"), tr("Precision"), series)
+    return Chart(
+        tr("Precision-recall curve"),
+        tr("Recall (sensitivity)"),
+        tr("Precision"),
+        series,
+        square=True,
+    )
 
 
 def pr_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
     counts = point.expected
-    return (_series("point", "marker", "point", [(counts.sensitivity, counts.precision)]),)
+    return (_chosen(counts.sensitivity, counts.precision, point),)
 
 
 def _risk_axis(
@@ -137,7 +185,7 @@ def benefit_chart(assessment: Assessment, operating: Operating) -> Chart:
 
 def benefit_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
     here = point.cutoff, point.expected.net_benefit(point.cutoff)
-    return upright(point.cutoff), _series("point", "marker", "point", [here])
+    return upright(point.cutoff, _cutoff_name(point)), _chosen(*here, point)
 
 
 def spread_chart(assessment: Assessment, operating: Operating, reach: float = 0) -> Chart:
@@ -156,30 +204,42 @@ def spread_chart(assessment: Assessment, operating: Operating, reach: float = 0)
 
 
 def spread_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:
-    return (upright(point.cutoff),)
+    return (upright(point.cutoff, _cutoff_name(point)),)
 
 
 def calibration_chart(calibration: Calibration) -> Chart:
     """It passes over every row, so use a worker."""
     groups = calibration.groups
     risks, observed, low, high = np.array([(g.risk, g.observed, *g.interval) for g in groups]).T
-    series = (
-        _series("ideal", "dashed", "reference", [(0, 0), (1, 1)], tr("ideal")),
-        Series("intervals", "whiskers", "model", risks, high, low=low),
-        Series("curve", "dots", "model", risks, observed, tr("rows of similar risk")),
-    )
-    top = min(1.0, 1.1 * float(max(risks.max(), high.max())))
-    return Chart(
-        tr("Calibration"), tr("Risk"), tr("Share with the event"), series, (0, top), (0, top)
-    )
+    series = [_series("ideal", "dashed", "reference", [(0, 0), (1, 1)], tr("ideal"))]
+    if curve := calibration.smooth:
+        x, name, whole = curve.predicted, tr("smoothed"), tr("smoothed, with 95% CI")
+        series += [
+            Series("band", "band", "model", x, curve.high, low=curve.low, paper_name=whole),
+            Series("smooth", "line", "model", x, curve.observed, name, paper_name=whole),
+        ]
+    name, whole = tr("rows of similar risk"), tr("rows of similar risk, with 95% CI")
+    series += [
+        Series("intervals", "whiskers", "model", risks, high, low=low, paper_name=whole),
+        Series("curve", "dots", "model", risks, observed, name, paper_name=whole),
+    ]
+    axis = 0, min(1.0, 1.1 * float(max(risks.max(), high.max())))
+    labels = tr("Predicted risk"), tr("Observed risk")
+    return Chart(tr("Calibration"), *labels, tuple(series), axis, axis, square=True)
+
+
+def roc_figure(assessment: Assessment) -> Chart:
+    """With its band, and its AUC in the legend. It resamples, so it belongs in a worker."""
+    chart, name = roc_chart(assessment.table), auc_name(tr("model"), assessment.auc)
+    series = (replace(one, paper_name=name) if one.key == "curve" else one for one in chart.series)
+    return replace(chart, series=(roc_band(assessment), *series))
 
 
 def marked_charts(assessment: Assessment, point: Point) -> dict[str, Chart]:
     """Every chart, complete with its band and marks, as a report shows it."""
     table, operating = assessment.table, point.operating
-    roc = roc_chart(table)
     charts = {
-        "roc": (replace(roc, series=(roc_band(assessment), *roc.series)), roc_marks),
+        "roc": (roc_figure(assessment), roc_marks),
         "cost": (cost_chart(table), cost_marks),
         "pr": (pr_chart(table, operating.prevalence), pr_marks),
         "benefit": (benefit_chart(assessment, operating), benefit_marks),

@@ -56,7 +56,16 @@ def effect_chart(effect: Effect, event: str) -> EffectChart:
     shown = shown[..., effect.codes]
     low, high = min(float(shown.min()), -_LEAST_REACH), max(float(shown.max()), _LEAST_REACH)
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
-    series = [Series("even", "dashed", "reference", np.array(layout.x_range), np.zeros(2))]
+    series = [
+        Series(
+            "even",
+            "dashed",
+            "reference",
+            np.array(layout.x_range),
+            np.zeros(2),
+            paper_name=tr("no effect"),
+        )
+    ]
     series += layout.series
     floor = low
     if layout.spread:

@@ -36,6 +36,10 @@ def metric_terms() -> dict[str, tuple[str, str]]:
             tr("Calibration intercept"),
             tr("0 is ideal. Under 0 the risks are too high on the whole; over 0, too low."),
         ),
+        "observed_expected": (
+            tr("Observed / expected"),
+            tr("The events seen over the events that the risks foretell. 1 is ideal."),
+        ),
         "sensitivity": (
             tr("Sensitivity"),
             tr("Of the cases with the event, the share that is found. Also called recall."),

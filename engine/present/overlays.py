@@ -6,13 +6,22 @@ from dataclasses import replace
 from ..comparing.comparison import Comparison, Performance
 from ..language import tr
 from .charts import Chart
-from .curves import benefit_chart, cost_chart, pr_chart, roc_chart, upright
+from .curves import auc_name, benefit_chart, cost_chart, pr_chart, roc_chart, upright
 
 _REFERENCES = ("chance", "all", "none", "ideal")
 
 
 def roc_overlay(comparison: Comparison) -> Chart:
-    return _overlay(comparison, lambda one: roc_chart(one.assessment.table))
+    chart = _overlay(comparison, lambda one: roc_chart(one.assessment.table))
+    series = (
+        replace(
+            one, paper_name=auc_name(one.name, comparison.performances[one.entry].metrics["auc"])
+        )
+        if one.meaning == "entry"
+        else one
+        for one in chart.series
+    )
+    return replace(chart, series=tuple(series))
 
 
 def pr_overlay(comparison: Comparison) -> Chart:

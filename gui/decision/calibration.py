@@ -36,10 +36,12 @@ class CalibrationPanel(ChartPanel):
 
         def show(found: tuple[Chart, Estimates]) -> None:
             metrics = [named(key, estimate) for key, estimate in found[1].items()]
-            slope, intercept = (metric.value_text for metric in metrics)
+            slope, intercept, ratio = (metric.value_text for metric in metrics)
             self.show_chart(found[0])
             self.summary.setText(
-                tr("Slope {slope}, intercept {intercept}").format(slope=slope, intercept=intercept)
+                tr("Slope {slope}, intercept {intercept}, O/E {ratio}").format(
+                    slope=slope, intercept=intercept, ratio=ratio
+                )
             )
             lines = (f"{each.name} {each.text}. {each.explanation}" for each in metrics)
             self.summary.setToolTip(tooltip("\n".join(lines)))
