@@ -86,7 +86,8 @@ class Combining(Struct, frozen=True):
     """How a patient's several rows become one."""
 
     patient: str
-    order: str | None = None  # the visit or date column; None is the order of the file
+    order: str | None = None  # the visit or date column
+    file_order: bool = False  # in place of one: each patient's rows stand in the order of time
     visits: tuple[str, ...] = ()  # where that column holds names: these, the first visit first
     summaries: dict[str, VisitSummary] = {}  # any other column comes from the first visit
 

@@ -9,11 +9,12 @@ import numpy as np
 from ..arrays import Floats
 from ..evaluation.assessment import predict_classes, shift_risks
 from ..language import tr
-from ..model.applying.flags import feature_flags
+from ..model.applying.flags import checked_features, feature_flags
 from ..model.features import matching
 from ..model.model import Feature, Model, boosted_classes
 from ..model.scoring import Scorer
 from ..study import Operating
+from ..tables.new_columns import worked_out
 from ..tables.table import Column, Table, value_text
 from ..tables.typed.kinds import typed_value
 from .not_entered import score_reach
@@ -58,7 +59,7 @@ def make_case(
     typed: Mapping[str, str | None],
     row: tuple[Table, int] | None = None,
 ) -> CaseValues:
-    """What was typed, else what a table's row holds.
+    """`features` are a model's inputs. Each has what was typed, else what a table's row holds.
 
     An empty text, or none at all, is not entered. None, like a row's blank, is not measured.
     """
@@ -80,7 +81,7 @@ def make_case(
 def _entered(feature: Feature, text: str) -> Column:
     if not text:
         return Column(feature.name, feature.kind, np.array([np.nan]))
-    if feature.kind == "category":
+    if feature.kind in ("category", "text"):
         return Column(feature.name, feature.kind, np.zeros(1), (text,))
     return typed_value(feature, text)
 
@@ -89,6 +90,7 @@ def explain_case(
     model: Model, case: CaseValues, operating: Operating, cutoff: float, most_bars: int
 ) -> Explanation:
     """A predictor that is not entered adds its average. Past `most_bars`, they share one bar."""
+    case = _with_new_columns(model, case)
     columns = matching(model.features, case.columns)
     scorer = Scorer(model, columns)
     waiting = [at for at, column in enumerate(columns) if column.name in case.not_entered]
@@ -104,7 +106,7 @@ def explain_case(
     factor, offset = (line[booster] for line in model.line())
     bars = [
         Bar("start", tr("Average case"), float(factor * mean[booster] + offset)),
-        *_predictor_bars(columns, factor * parts[booster, 0], most_bars),
+        *_predictor_bars(model.features, columns, factor * parts[booster, 0], most_bars),
     ]
     if risks.size > 2:
         shared = _log_odds(trained[0], explained) - sum(bar.amount for bar in bars)
@@ -115,17 +117,27 @@ def explain_case(
         after = shift_risks(before[None], np.array(model.base_rates), operating)[0]
         moved = _log_odds(after, explained) - _log_odds(before, explained)
         bars.append(Bar("adjustment", tr("Your prevalence"), moved))
+    checked = checked_features(model, case.columns)
     flags = {
         feature.name: text
-        for feature, column in zip(model.features, columns, strict=True)
+        for feature, column in zip(checked, matching(checked, case.columns), strict=True)
         if feature.name not in case.not_entered
         for text, _ in feature_flags(feature, column)
     }
-    known = frozenset(column.name for column in columns if not np.isnan(column.values[0]))
+    known = frozenset(one.name for one in case.columns if not np.isnan(one.values[0]))
     span, *each = _spans(scorer, scores, waiting, booster, operating)
     named = zip((columns[at].name for at in waiting), each, strict=True)
     spans = sorted((one for one in named if np.ptp(one[1])), key=lambda one: -np.ptp(one[1]))
     return Explanation(risks[0], called, explained, tuple(bars), flags, known, span, dict(spans))
+
+
+def _with_new_columns(model: Model, case: CaseValues) -> CaseValues:
+    """A new column waits for all of its inputs: an empty date of death may yet be filled in."""
+    derived, waiting = model.transform.of_one_case.derived, set(case.not_entered)
+    for one in derived:
+        if waiting.intersection(one.sources):
+            waiting.add(one.name)
+    return CaseValues(worked_out(derived, case.columns), frozenset(waiting))
 
 
 def _spans(
@@ -145,13 +157,20 @@ def _spans(
     return list(zip(low[:, explained].tolist(), high[:, explained].tolist(), strict=True))
 
 
-def _predictor_bars(columns: Sequence[Column], amounts: Floats, most: int) -> list[Bar]:
+def _predictor_bars(
+    features: Sequence[Feature], columns: Sequence[Column], amounts: Floats, most: int
+) -> list[Bar]:
     # A value that training never met gets the mean contribution: nothing, but for rounding.
     felt = np.count_nonzero(np.abs(amounts) > 1e-9)
     order = np.argsort(-np.abs(amounts), kind="stable")
     named, rest = np.split(order, [felt if felt <= most else most - 1])
     bars = [
-        Bar("predictor", columns[at].name, float(amounts[at]), _value_text(columns[at]))
+        Bar(
+            "predictor",
+            features[at].label,
+            float(amounts[at]),
+            _value_text(features[at], columns[at]),
+        )
         for at in named
     ]
     if felt > most:
@@ -160,8 +179,10 @@ def _predictor_bars(columns: Sequence[Column], amounts: Floats, most: int) -> li
     return bars
 
 
-def _value_text(column: Column) -> str:
-    return value_text(column.kind, column.values[0], column.levels, digits=6) or tr("not measured")
+def _value_text(feature: Feature, column: Column) -> str:
+    text = value_text(column.kind, column.values[0], column.levels, digits=6)
+    label = feature.value_label(text)
+    return (feature.with_unit(text) if label == text else label) or tr("not measured")
 
 
 def _log_odds(risks: Floats, chosen: int) -> float:

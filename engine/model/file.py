@@ -16,6 +16,7 @@ from ..links import linked, unlinked
 from ..study import MAX_DEPTH, ColumnChoice, DataChoices, Role, Share, Study
 from ..tables.table import level_key
 from .model import Model, Split, boosted_classes
+from .sources import transform_works
 
 FORMAT = "stumpwise-model"
 VERSION = 2
@@ -143,6 +144,7 @@ def _check(saved: SavedModel) -> None:
         "risk_groups": len(saved.validation.risk_groups if saved.validation else ())
         in (0, len(saved.study.operating.risk_groups.boundaries) + 1),
         "features": len(names) == len(model.features) > 0,
+        "transform": transform_works(model),
         "start": boosters == len(boosted_classes(classes)) and _are_moderate(*model.start),
         "calibration": all(len(line) == boosters and _are_moderate(*line) for line in lines),
         "rounds": all(

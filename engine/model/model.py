@@ -13,6 +13,7 @@ from ..names import Named, Naming
 from ..study import Kind, RuleName
 from ..tables.dataset import Outcome
 from ..tables.table import CellRules, value_text
+from ..tables.transform import Transform
 
 
 class Feature(Struct, Named, frozen=True):
@@ -121,6 +122,22 @@ class Model(Struct, frozen=True):
     rounds: tuple[Round, ...]
     calibrated: bool  # by its construction, or by `calibration`
     calibration: tuple[PlattScaling, ...] = ()  # at some rounds; between them it is interpolated
+    transform: Transform = Transform()  # from a file's own columns to the features
+    sources: tuple[Feature, ...] = ()  # the file's columns that the transform reads
+
+    @property
+    def inputs(self) -> tuple[Feature, ...]:
+        """What a case is asked for: weight and height, where a feature is the BMI."""
+        sources = {one.name: one for one in self.sources}
+        transform, found = self.transform.of_one_case, dict[str, Feature]()
+        new = transform.new_names
+        for feature in self.features:
+            if feature.name in new:
+                used = transform.sources([feature.name])
+                found |= {name: one for name, one in sources.items() if name in used}
+            else:
+                found[feature.name] = sources.get(feature.name, feature)
+        return tuple(found.values())
 
     def at(self, round_number: int) -> "Model":
         """The model as it stood after so many rounds, or after its last."""

@@ -46,7 +46,8 @@ def make_dataset(
     groups = None if group is None else _groups(patient_numbers(table, table.column(group))[rows])
     if link:
         # Without the outcome, so that no split depends on the outcomes of the held-out rows.
-        compared = [column.values for column in table.columns if column.name not in unused]
+        unused += table.transform.sources(filter(None, unused))
+        compared = [column.values for column in table.as_read.columns if column.name not in unused]
         groups = link_rows(compared, rows, groups)
     weights = None if weight is None else _weights(table.column(weight), rows)
     dataset = Dataset(columns, outcome, labels[rows], table, rows, groups, weights, group)

@@ -17,13 +17,15 @@ from .assembly import make_dataset
 from .cells import Cells, Request
 from .counted import is_table_of_counts, written_out
 from .dataset import Dataset, Outcome
-from .declared_names import named_like, with_declared_names
+from .declared_names import named_like
 from .filters import check_filter, could_name_a_patient, included
+from .guards.lineage import guard_lineage, with_identities
 from .guards.overlap import seen_in_training
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
 from .guards.row_notes import notes_on_test, patient_notes, row_notes
-from .matching import match_table, sought_names, spelt_names
+from .matching import sought_names, spelt_names
 from .outcomes import NoOutcomeError, define_outcome, named_events, outcome_labels
+from .preparation import extended, one_row_a_patient, prepared_like, with_stand_ins
 from .readers import read_cells
 from .source import Source, read_source
 from .strays import Stray, left_out_notes, sort_strays, stray_problem
@@ -58,7 +60,7 @@ class Cohort:
 
     @property
     def _cells(self) -> Cells:
-        return self._parsed[0].inference.cells
+        return with_stand_ins(self._parsed[0].inference.cells, self.table)
 
     @property
     def suspects(self) -> tuple[str, ...]:
@@ -96,10 +98,18 @@ def open_cohort(
     earlier = previous._parsed if previous else ()
     parsed = _parse(Request(_source(choices.path, held), choices.reading), earlier, progress)
     index = NameIndex(parsed.inference.names)
-    chosen = {index.require(name): choice for name, choice in choices.columns.items()}
+    own = {at: one for name, one in choices.columns.items() if (at := index.find(name)) is not None}
     guess = choices.guarded and choices.guess_missing_codes
-    table, _ = parsed.inference.table(chosen, {}, progress, guess_codes=guess)
-    table = with_declared_names(table, parsed.inference.cells)
+    table, _ = parsed.inference.table(own, {}, progress, guess_codes=guess)
+    table = extended(table, parsed.inference.cells, choices, progress)
+    index, cells = NameIndex(table.names), with_stand_ins(parsed.inference.cells, table)
+    chosen = {index.require(name): choice for name, choice in choices.columns.items()}
+
+    def proposed_outcome() -> str | None:
+        roles = assign_roles(table, cells, chosen, None, progress, choices.guarded)
+        return next(iter(with_role(roles, "outcome")), None)
+
+    table, choices = one_row_a_patient(table, choices, proposed_outcome)
     for position, choice in chosen.items():
         if choice.role == "count":
             table = written_out(table, table.columns[position].name)
@@ -107,13 +117,12 @@ def open_cohort(
     for condition in choices.filters:
         check_filter(table, condition)
     rows = _included(table, choices, first=0)
-    cells = parsed.inference.cells
     roles = assign_roles(table, cells, chosen, choices.outcome, progress, choices.guarded)
     columns = cells.columns
     cohort = Cohort(
         choices,
         table,
-        roles,
+        with_identities(table, roles),
         notes=table.notes,
         descriptions={c.name: c.description for c in columns if c.description not in ("", c.name)},
         sources=(parsed.request.source,),
@@ -176,6 +185,8 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
         return replace(cohort, problem=str(error))
     labels = outcome_labels(table, outcome, rows)
     roles = guard_against_leaks(table, cohort._cells, cohort.roles, outcome, labels, progress)
+    timed = [table.column(cohort.choices.follow_up.time).name] if cohort.choices.follow_up else []
+    roles = guard_lineage(table, roles, [name, *timed])
     events = outcome.values[1] if len(outcome.classes) == 2 else ()
     notes = cohort.notes + row_notes(filtered, labels)
     choices = structs.replace(cohort.choices, events=events)
@@ -224,7 +235,7 @@ def _apart_from_outcome(dataset: Dataset) -> str:
     return tr(
         "No row with an outcome has a predictor: they are on different rows, as in an export with "
         "a row for each visit. One row for each patient is needed, with the predictors and the "
-        "outcome side by side."
+        "outcome side by side: combine the rows (on the command line, --combine)."
     )
 
 
@@ -256,7 +267,9 @@ def _with_test(
     parsed = _parse(request, earlier, progress)
     needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
     needed += [table.column(condition.column) for condition in choices.filters]
-    test_table = named_like(match_table(parsed.inference, needed, table.columns, progress), table)
+    known, names = {one.name: one for one in table.columns}, [one.name for one in needed]
+    test_table, _ = prepared_like(parsed.inference, table.transform, known, names, progress)
+    test_table = named_like(test_table, table)
     if (count := _only(cohort, "count")) and count in test_table.names:
         test_table = written_out(test_table, count)
     cohort = replace(

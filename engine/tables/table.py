@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..language import tr
 from ..names import Named, Naming
 from ..study import Kind, Reading
+from .transform import Transform
 
 Mark = Literal[".", ","]
 
@@ -111,9 +112,17 @@ class Table:
     hidden_rows: int = 0  # that the sheet hides, whether or not they were left out
     # If the encoding is uncertain: the likely ones, the one in use first, with words as each reads.
     encodings: tuple[tuple[str, str], ...] = ()
+    transform: Transform = field(default_factory=Transform)  # how it was made from the file
+    visit_rows: int | None = None  # the file's rows, if they were combined into one a patient
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def as_read(self) -> "Table":
+        """Without the new columns, whose agreement with their sources is evidence of nothing."""
+        new = self.transform.new_names
+        return replace(self, columns=tuple(one for one in self.columns if one.name not in new))
 
     @property
     def names(self) -> list[str]:

@@ -13,6 +13,7 @@ from ..boosting.rules import RULES
 from ..boosting.threads import each
 from ..model.features import describe, encode
 from ..model.model import Model, PlattScaling, Round, boosted_classes, voted_classes
+from ..model.sources import describe_sources
 from ..progress import Progress, silent
 from ..study import Study
 from ..tables.dataset import Dataset
@@ -41,6 +42,7 @@ class Fit:
         self._features = tuple(
             each(lambda column: describe(column, dataset.groups), dataset.predictors, len(dataset))
         )
+        self._sources = describe_sources(dataset)
         # Early stopping on the log-loss calibrates every rule but the discrete one by itself.
         by_construction = method.rounds is None and RULES[method.rule].confident
         self._calibrates = method.rebalance != "none" or (method.calibrate and not by_construction)
@@ -123,6 +125,8 @@ class Fit:
             rounds=tuple(self._rounds),
             calibrated=self._stopping is not None and (self._calibrates or self._method.calibrate),
             calibration=tuple(self._calibration),
+            transform=dataset.table.transform,
+            sources=self._sources,
         )
 
     def _check_inner_folds(self, scores: Floats, last: bool) -> None:

@@ -81,7 +81,7 @@ class CasePanel(Panel):
             if problem:
                 return problem
             try:
-                values = make_case(model.features, typed, case)
+                values = make_case(model.inputs, typed, case)
             except InputError as error:
                 return str(error)
             return explain_case(model, values, operating, cutoff, MOST_BARS)
@@ -170,9 +170,12 @@ def _span_text(explanation: Explanation, model: Model, cutoff: float) -> str:
 
 def _flag_texts(explanation: Explanation, model: Model) -> list[str]:
     """Odd values come before blanks, and predictors with the same flag share a line."""
-    names = defaultdict(list)
+    names, labels = (
+        defaultdict(list),
+        {one.name: one.label for one in (*model.sources, *model.features)},
+    )
     for name in sorted(explanation.flags, key=lambda name: name not in explanation.known):
-        names[explanation.flags[name]].append(name)
+        names[explanation.flags[name]].append(labels[name])
     texts = [f"{listed(each, 5)}: {flag}." for flag, each in islice(names.items(), _MOST_FLAGS)]
     if len(names) > _MOST_FLAGS:
         texts.append(tr("And {count:,} more.").format(count=len(names) - _MOST_FLAGS))

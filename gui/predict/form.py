@@ -52,12 +52,10 @@ class CaseForm(QWidget):
 
     def offer(self, model: Model) -> None:
         """In the file's order or, where they are too many to fill in, the weightiest first."""
-        features = list(model.features)
+        features = list(model.inputs)
         if len(features) > FIELDS_AT_ONCE:
             weights = _weights(model)
-            features = [
-                features[at] for at in sorted(range(len(features)), key=lambda at: -weights[at])
-            ]
+            features.sort(key=lambda feature: -weights[feature.name])
         if features != self._features:
             self._features = features
             self.search.setVisible(len(features) > FIELDS_AT_ONCE // 2)
@@ -130,7 +128,8 @@ class CaseForm(QWidget):
         self._grid.addWidget(caption, at, 0)
         self._grid.addWidget(field, at, 1, 1, 1 if isinstance(field, TypedInput) else 3)
         if isinstance(field, TypedInput):
-            self._grid.addWidget(label(known, "muted"), at, 2)
+            hint = known or (tr("year-month-day") if feature.kind == "date" else "")
+            self._grid.addWidget(label(hint, "muted"), at, 2)
             self._grid.addWidget(field.not_measured, at, 3)
 
     def _enter(self, feature: Feature, text: str | None) -> None:
@@ -147,10 +146,14 @@ def _is_picked(feature: Feature) -> bool:
     return feature.kind == "category" or bool(feature.choices)
 
 
-def _weights(model: Model) -> dict[int, float]:
-    weights: dict[int, float] = defaultdict(float)
+def _weights(model: Model) -> dict[str, float]:
+    """By the name of each input."""
+    weights: dict[str, float] = defaultdict(float)
     for done in model.rounds:
         for step in done.steps:
             for split in step.tree.nodes():
-                weights[split.feature] += abs(step.alpha)
+                weights[model.features[split.feature].name] += abs(step.alpha)
+    for new in reversed(model.transform.derived):
+        for name in new.sources:
+            weights[name] += weights[new.name]
     return weights

@@ -9,12 +9,19 @@ from ...arrays import Bools
 from ...language import tr
 from ...tables.table import Column, value_text
 from ..features import encode, matching
-from ..model import Feature
+from ..model import Feature, Model
 
 if TYPE_CHECKING:
     import polars as pl
 
 MOST_LISTED = 10  # flags of one row; the rest are counted
+
+
+def checked_features(model: Model, columns: Sequence[Column]) -> list[Feature]:
+    """The predictors, and the inputs of new ones: a height in metres is best flagged as such."""
+    present = {column.name for column in columns} - {one.name for one in model.features}
+    described = (one for one in model.inputs if one.levels or one.low is not None)
+    return [*model.features, *(one for one in described if one.name in present)]
 
 
 def feature_flags(feature: Feature, column: Column) -> Iterator[tuple[str, Bools]]:
@@ -51,7 +58,7 @@ def row_flags(features: Sequence[Feature], columns: Sequence[Column]) -> "pl.Ser
         for text, flagged in feature_flags(feature, column):
             rows = np.flatnonzero(flagged & (counts < MOST_LISTED))
             slots[counts[rows], rows] = len(texts)
-            texts.append(f"{feature.name}: {text}")
+            texts.append(f"{feature.label}: {text}")
             counts += flagged
     most = int(counts.max(initial=1))
     known = pl.Series(texts, dtype=pl.String)

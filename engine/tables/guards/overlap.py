@@ -29,7 +29,7 @@ def seen_in_training(training: Dataset, other: Dataset) -> Ints:
     # The outcome may be spelt another way in each file, or have been brought up to date.
     pairs = {
         ours.name: (ours, _recoded(theirs[ours.name], ours))
-        for ours in training.table.columns
+        for ours in training.table.as_read.columns
         if ours.name in theirs
         and ours.has_levels == theirs[ours.name].has_levels
         and ours.name != training.outcome.name

@@ -63,7 +63,8 @@ def assign_roles(
         if identifier:
             identifiers[column.name] = identifier
         roles[column.name] = role
-    name = table.column(outcome).name if outcome is not None else _outcome(table, cells, roles)
+    own = table.as_read
+    name = table.column(outcome).name if outcome is not None else _outcome(own, cells, roles)
     for other in with_role(roles, "outcome"):
         roles[other] = replace(roles[other], role="ignored", reason=tr("It is another outcome."))
     if name is not None:
@@ -71,8 +72,8 @@ def assign_roles(
         roles[name] = replace(roles[name], role="outcome", reason="")
     # The equal rows that a count stands for are different patients.
     if guarded and not with_role(roles, "group") and not with_role(roles, "count"):
-        free = [one for one in table.columns if _could_be_group(roles[one.name])]
-        if group := find_patient_column(table, free, identifiers):
+        free = [one for one in own.columns if _could_be_group(roles[one.name])]
+        if group := find_patient_column(own, free, identifiers):
             reason = tr("It names the patient. Rows that share it stay together in validation.")
             roles[group] = replace(roles[group], role="group", reason=reason)
     _check_single(roles)

@@ -1,0 +1,1 @@
+"""New columns: from a formula's text to a tree, and from the tree to values."""
