@@ -11,6 +11,7 @@ from ..tables.cohort import Cohort, open_cohort
 from ..tables.guards.roles import ColumnRole
 from ..tables.table import Column, listed, value_text
 from .cli import Output
+from .missing import add_missing_options, with_missing_codes
 from .options import add_outcome_options, add_reading_options, data_choices
 
 
@@ -18,10 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", help="the table")
     add_outcome_options(parser)
     add_reading_options(parser)
+    add_missing_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
-    cohort = open_cohort(data_choices(arguments))
+    cohort = open_cohort(with_missing_codes(data_choices(arguments), arguments))
     columns = [_facts(column, cohort.roles[column.name]) for column in cohort.table.columns]
     notes = [*cohort.notes, cohort.problem] if cohort.problem else list(cohort.notes)
     data = {
@@ -56,7 +58,7 @@ def _facts(column: Column, role: ColumnRole) -> dict[str, Any]:
     elif not column.has_levels:
         for key, end in (("min", column.low), ("max", column.high)):
             facts[key] = end if end is None or column.kind == "number" else value_text("date", end)
-    remarks = {"reason": role.reason, "suspicion": role.suspicion}
+    remarks = {"unit": column.rules.unit, "reason": role.reason, "suspicion": role.suspicion}
     return facts | {key: text for key, text in remarks.items() if text}
 
 
@@ -81,6 +83,7 @@ def _line(column: dict[str, Any], width: int) -> str:
             for end in (column["min"], column["max"])
         )
         details.append(tr("{low} to {high}").format(low=low, high=high))
+        details[-1] += f" {column.get('unit', '')}".rstrip()
     if column["missing"]:
         details.append(tr("{count:,} missing").format(count=column["missing"]))
     details.append(column.get("reason") or column.get("suspicion", ""))

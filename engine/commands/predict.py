@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ..errors import InputError
 from ..model.applying.batch import check_target, predict_cases, read_cases, write_predictions
 from ..model.file import read_model
-from ..tables.export import delimited_text
+from ..tables.export import COMMAS, delimited_text
 from .cli import Output
 from .options import add_reading_options, reading_of
 
@@ -19,6 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="CSV", help="a .csv or .xlsx file; else the CSV is printed"
     )
+    parser.add_argument(
+        "--like-source",
+        action="store_true",
+        help="write the CSV with the table's own separator and decimal mark",
+    )
     add_reading_options(parser)
 
 
@@ -28,7 +34,11 @@ def run(arguments: Namespace) -> Output:
     if arguments.out:
         sources = arguments.file, arguments.model, data.path, data.test_path
         check_target(Path(arguments.out), sources)
+    as_csv = not arguments.out.lower().endswith(".xlsx") if arguments.out else not arguments.json
+    if arguments.like_source and not as_csv:
+        raise InputError("--like-source only has a use where CSV is written.")
     cases = read_cases(Path(arguments.file), reading_of(arguments), model)
+    dialect = cases.dialect if arguments.like_source else COMMAS
     found = predict_cases(cases, model, saved.study.operating, saved.cutoff)
     classes = model.outcome.classes
     counts = np.bincount(found.called, minlength=len(classes)).tolist()
@@ -46,8 +56,8 @@ def run(arguments: Namespace) -> Output:
         if arguments.json:
             return Output("", summary | {"predictions": found.added.to_dicts()})
         sys.stderr.writelines(f"{note}\n" for note in notes)  # the output is the CSV alone
-        return Output(delimited_text(found.frame).removesuffix("\n"), summary)
-    write_predictions(found, Path(arguments.out))
+        return Output(delimited_text(found.frame, dialect).removesuffix("\n"), summary)
+    write_predictions(found, Path(arguments.out), dialect)
     cutoff = f" at a cut-off of {saved.cutoff:.3g}" if len(classes) == 2 else ""
     lines = [
         f"Scored {len(cases.table):,} rows with the model at round {len(model.rounds):,}.",

@@ -23,6 +23,7 @@ from ..study import (
     PRESETS,
     Criterion,
     DateOrder,
+    Mapped,
     Operating,
     Reading,
     Rebalance,
@@ -39,6 +40,7 @@ from ..training.run import Run
 from ..training.trainer import train_to_the_end
 from .cli import Output, check_lines, checks_json
 from .follow_up import follow_up_json, follow_up_lines
+from .missing import add_missing_options, with_missing_codes
 from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
 from .risk_groups import risk_group_lines, risk_groups_json
 
@@ -53,6 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--save", metavar="MODEL", help="write the model file")
     add_outcome_options(parser)
     add_reading_options(parser)
+    add_missing_options(parser)
 
     group = parser.add_argument_group("columns")
     add_list(group, "--ignore", "COL", "columns to leave out")
@@ -83,6 +86,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--test-sheet", metavar="NAME")
     group.add_argument("--test-decimal", choices=[".", ","], metavar="MARK")
     group.add_argument("--test-date-order", choices=get_args(DateOrder))
+    group.add_argument("--test-map", nargs=3, action="append", metavar=("COL", "VALUE", "AS"))
     group.add_argument("--validation", choices=get_args(Scheme))
     group.add_argument("--folds", type=int, metavar="N")
     group.add_argument("--repeats", type=int, metavar="N")
@@ -159,11 +163,14 @@ def _study(given: Namespace) -> Study:
     )
     study = Study(
         data=replace(
-            data,
+            with_missing_codes(data, given),
             guess_missing_codes=given.preset != "textbook",
             test_path=given.test,
             test_reading=Reading(
-                decimal=given.test_decimal, sheet=given.test_sheet, date_order=given.test_date_order
+                decimal=given.test_decimal,
+                sheet=given.test_sheet,
+                date_order=given.test_date_order,
+                mapped=tuple(Mapped(*one) for one in given.test_map or ()),
             ),
         ),
         method=method,
@@ -211,7 +218,8 @@ def _refuse_idle_options(given: Namespace) -> None:
         **dict.fromkeys(("folds", "repeats"), (scheme == "cv", "--validation cv")),
         "share": (scheme in ("holdout", "date"), "--validation holdout or date"),
         "split_by": (scheme in ("date", "site"), "--validation date or site"),
-        **dict.fromkeys(("test_sheet", "test_decimal", "test_date_order"), (given.test, "--test")),
+        **dict.fromkeys(("test_sheet", "test_decimal"), (given.test, "--test")),
+        **dict.fromkeys(("test_date_order", "test_map"), (given.test, "--test")),
     }
     for name, (met, partner) in needs.items():
         if getattr(given, name) is not None and not met:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from .cells import RawColumn
+
 _LEADING_ZERO = re.compile(r"^0[0-9]+(?:\.[0-9]+)?$", re.M)
 _LONG_PADDED = re.compile(r"^0[0-9]{3,}$", re.M)
-# Programs write 2.0 for 2, but 428.0 and 345.10 may be diagnoses.
-_TRAILING_ZERO = re.compile(r"^(?:[0-9]{3,}\.[0-9]*|[0-9]+\.[0-9]+)0$", re.M)
+_NUMERAL = re.compile(r"^[0-9]{3,}(?:\.[0-9]+)?$", re.M)  # 01 is 1, but 042 may not be 42
 _DIAGNOSIS = re.compile(r"^[0-9]{3}\.[0-9]{1,2}$", re.M)
 _LETTERED = re.compile(r"^[A-Za-z][0-9][0-9.]*$", re.M)
 _OPTIONS = re.compile(r"[0-9]{1,2}(?:, ?[0-9]{1,2})*")
@@ -25,28 +26,28 @@ def may_be_codes(cells: Sequence[str], numbers: str) -> bool:
         return len(set(map(len, found))) > 1 or len(set(found)) < 0.9 * len(found)
     if "," in numbers:
         return _options_listed(cells) is not None
-    if "0\n" not in numbers or "." not in numbers:
-        return False
-    lettered = numbers.count("\n") + 1 < len(cells) and _LETTERED.search("\n".join(cells))
-    return bool(lettered) or _two_spellings(numbers)
+    if numbers and numbers.count("\n") + 1 < len(cells) and _LETTERED.search("\n".join(cells)):
+        return True
+    return "." in numbers and _two_spellings(numbers)
 
 
-def are_codes(texts: Sequence[str], rows: int, separator: str | None) -> bool:
-    """Whether the distinct texts of a column of `rows` cells are codes, though all are numbers."""
+def are_codes(raw: RawColumn, separator: str | None) -> bool:
+    """Whether a column that was kept as written holds codes, though each cell is a number."""
+    texts, repeated = raw.texts, 2 * len(raw.texts) <= len(raw)
     if is_multi_select(texts, separator):
         return True
     joined = "\n".join(texts)
     if padded := _LONG_PADDED.findall(joined):
         twins = not {text.lstrip("0") for text in padded}.isdisjoint(texts)
-        return twins or (max(map(len, padded)) > _CLOCK_DIGITS and 2 * len(texts) <= rows)
-    return 2 * len(texts) <= rows and _two_spellings(joined)
+        return twins or (max(map(len, padded)) > _CLOCK_DIGITS and repeated)
+    return repeated and _two_spellings(joined)
 
 
-def spelling_matters(texts: Sequence[str]) -> bool:
-    """Whether categories would lose something by being written as plain numbers."""
-    joined = "\n".join(texts)
-    zeros = _LEADING_ZERO.search(joined) or _TRAILING_ZERO.search(joined)
-    return bool(zeros) or is_multi_select(texts, ",")
+def spelling_matters(raw: RawColumn) -> bool:
+    """Whether categories could lose something by being written as plain numbers."""
+    if raw.numbers is not None:
+        return False
+    return bool(_NUMERAL.search("\n".join(raw.texts))) or is_multi_select(raw.texts, ",")
 
 
 def is_multi_select(texts: Sequence[str], separator: str | None) -> bool:
@@ -77,5 +78,6 @@ def _options_listed(texts: Sequence[str]) -> list[list[int]] | None:
 
 
 def _two_spellings(numbers: str) -> bool:
+    """Whether 345.1 stands beside 345.10, among so few values that they are no measurement."""
     found = set(_DIAGNOSIS.findall(numbers))
     return any(f"{one}0" in found for one in found)

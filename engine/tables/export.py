@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import polars as pl
 
 from ..errors import InputError
 from ..files import replacing, scratch_folder
 from ..language import tr
-from .table import Column
+from .table import Column, Mark
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
@@ -21,7 +21,17 @@ _FORMULA = r"^\s*[=+\-@]"
 _HARMLESS = r"^\s*(?:[+\-]+|[+\-]\s?[.,]?\d[\d.,' \u{a0}\u{202f}]*(?:[eE][+\-]?\d+)?\s?%?)\s*$"
 
 
-def write_table(frame: pl.DataFrame, path: Path) -> None:
+class Dialect(NamedTuple):
+    """How a CSV file parts its cells, and writes the numbers that it is given as numbers."""
+
+    separator: str = ","
+    decimal: Mark = "."
+
+
+COMMAS = Dialect()
+
+
+def write_table(frame: pl.DataFrame, path: Path, dialect: Dialect = COMMAS) -> None:
     """Write a workbook if the name ends in .xlsx, and else CSV."""
     with replacing(path) as draft:
         if path.suffix.lower() == ".xlsx":
@@ -29,15 +39,21 @@ def write_table(frame: pl.DataFrame, path: Path) -> None:
                 _write_workbook(frame, draft, scratch)
         else:
             # Excel needs the mark to read UTF-8, but some programs take it for part of a name.
-            _guarded(frame).write_csv(draft, include_bom=not _is_ascii(frame))
+            _guarded(frame).write_csv(
+                draft,
+                include_bom=not _is_ascii(frame),
+                separator=dialect.separator,
+                decimal_comma=dialect.decimal == ",",
+            )
 
 
-def delimited_text(frame: pl.DataFrame, separator: str = ",") -> str:
-    return _guarded(frame).write_csv(separator=separator)
+def delimited_text(frame: pl.DataFrame, dialect: Dialect = COMMAS) -> str:
+    separator, decimal = dialect
+    return _guarded(frame).write_csv(separator=separator, decimal_comma=decimal == ",")
 
 
 def clipboard_text(frame: pl.DataFrame) -> str:
-    return delimited_text(frame, "\t")
+    return delimited_text(frame, Dialect("\t"))
 
 
 def frame_of(columns: Iterable[tuple[str, Any]]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import InputError
 from ..language import tr
 from ..progress import Progress, silent
+from .respelling import refuse_respelt
 from .table import Column, NameIndex, Table, level_key, listed
 from .typed.kinds import Expected, TypeInference
 
@@ -26,8 +27,12 @@ def match_table(
     optional: Sequence[Expected] = (),
     progress: Progress = silent,
     others: bool = True,
+    strict: bool = True,
 ) -> Table:
-    """The columns that training knew take its names, kinds and rules; `others`, their own."""
+    """The columns that training knew take its names, kinds and rules; `others`, their own.
+
+    If `strict`, a category that looks like a respelling of a trained one is refused.
+    """
     index = NameIndex(inference.names)
     found: dict[int, Expected] = {}
     # Exact names come first, so that "age" cannot take the place of "Age".
@@ -44,6 +49,9 @@ def match_table(
     for one in typed:
         if one.column.name in needed:
             _check_readable(one.column.settled(), one.unreadable)
+    levels = {one.name: one.levels for one in expected if one.kind == "category" and strict}
+    categories = [(one, levels[one.name]) for one in table.columns if one.name in levels]
+    refuse_respelt(categories, inference.cells.reading)
     return table
 
 

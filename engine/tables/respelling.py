@@ -1,19 +1,24 @@
 """Values that look like a slip for another, and reading them as the user says."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..errors import InputError
 from ..language import tr
-from ..study import Mapped
+from ..study import Mapped, Reading
 from .cells import Cells, RawColumn
 from .numbers import canonical, clean, number_text
-from .table import NameIndex, level_key
+from .table import Column, NameIndex, level_key, listed
 
 _LONG_WORD = 6  # letters. One letter is all that parts "male" from "pale"
+_LONGEST = 60  # letters of a value that are compared
+_ACCENT = re.compile("[\u0300-\u036f]")
+_FOREIGN = re.compile(r"(?:[^\x00-\x7f]|\?)+")
+_NO_ACCENT = re.compile("[\u0370-\u03ff\u2190-\ud7ff]")  # Greek, signs, Chinese, Japanese, Korean
 
 
 class RespeltError(InputError):
@@ -24,15 +29,55 @@ class RespeltError(InputError):
         self.offers = tuple(offers)
 
 
-def look_alike(value: str, known: Sequence[str]) -> str | None:
-    """The known value of which this one seems to be another spelling."""
-    key = level_key(value)
-    return next((one for one in known if _alike(key, level_key(one))), None)
+def refuse_respelt(pairs: Iterable[tuple[Column, Sequence[str]]], reading: Reading) -> None:
+    """Each pair is a column of a second file, and the categories that it had in training."""
+    confirmed = {(level_key(one.column), level_key(one.read_as)) for one in reading.mapped}
+    offers = [
+        Mapped(column.name, value, known)
+        for column, levels in pairs
+        for value, known in look_alikes(column.levels, levels).items()
+        if (level_key(column.name), level_key(value)) not in confirmed
+    ]
+    if offers:
+        message = tr(
+            'In "{one.column}", "{one.value}" was not met in training, but looks like '
+            '"{one.read_as}". Map it to that, or to itself if it is another category (on the '
+            'command line, --map "{one.column}" "{one.value}" "{one.read_as}"; --test-map for a '
+            "test file)."
+        ).format(one=offers[0])
+        if others := [f'"{one.value}" ({one.column})' for one in offers[1:]]:
+            message += " " + tr("The same goes for {values}.").format(values=listed(others))
+        raise RespeltError(message, offers)
+
+
+def look_alikes(values: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """Each new value that seems to be another spelling of a known one, with that one."""
+    keys = {level_key(one): one for one in known}
+    new = [value for value in values if level_key(value) not in keys]
+    # Comparing every pair would take too long where there are thousands.
+    by_trace: dict[str, list[str]] = {}
+    for key in keys if new else ():
+        for trace in _traces(key):
+            by_trace.setdefault(trace, []).append(key)
+    found = {}
+    for value in new:
+        key = level_key(value)
+        near = (other for trace in _traces(key) for other in by_trace.get(trace, ()))
+        if like := next((other for other in near if _alike(key, other)), None):
+            found[value] = keys[like]
+    return found
+
+
+def _traces(key: str) -> list[str]:
+    """Two spellings of one value share at least one of these."""
+    bare = _bare(key)[:_LONGEST]
+    shorter = [bare[:at] + bare[at + 1 :] for at in range(len(bare))]
+    return [bare, canonical(key), _unaccented(key), *shorter]
 
 
 def _alike(one: str, other: str) -> bool:
-    if one.isdigit() and other.isdigit():  # a spreadsheet drops leading zeros
-        return one.lstrip("0") == other.lstrip("0")
+    if canonical(one) == canonical(other):  # a spreadsheet drops the zeros of 01882 and 345.10
+        return True
     if _bare(one) == _bare(other) != "" or _misdecoded(one, other):
         return True
     words, others = one.split(), other.split()
@@ -42,20 +87,23 @@ def _alike(one: str, other: str) -> bool:
 
 def _bare(key: str) -> str:
     """Without accents, and without what parts its words."""
-    letters = unicodedata.normalize("NFKD", key)
-    if any(letter.isdigit() for letter in letters):  # 1-2 is not 12
-        return "".join(one for one in letters if not unicodedata.combining(one))
-    bare = "".join(one for one in letters if not unicodedata.combining(one) and one not in " _")
-    return bare[:1] + bare[1:-1].replace("-", "") + bare[1:][-1:]  # Rh- is not Rh
+    bare = "".join(one for one in unicodedata.normalize("NFKD", key) if not _ACCENT.match(one))
+    if any(letter.isdigit() for letter in bare):  # 1-2 is not 12
+        return bare
+    return re.sub(r"[ _]|(?<=.)-(?=.)", "", bare)  # Rh- is not Rh
+
+
+def _unaccented(key: str) -> str:
+    """With one mark in place of each run of letters that are not ASCII, or are lost."""
+    return _FOREIGN.sub("?", key)
 
 
 def _misdecoded(one: str, other: str) -> bool:
-    """Whether they differ only where one has an accent, as sévčre and sévère do."""
-    if len(one) != len(other) or not any(letter.isascii() and letter.isalpha() for letter in one):
-        return False
-    pairs = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
-    latin = all(unicodedata.east_asian_width(letter) != "W" for letter in one + other)
-    return latin and 2 * len(pairs) < len(one) and not any((a + b).isascii() for a, b in pairs)
+    """Whether they differ only where both have an accent, as sévčre, sÃ©vÃ¨re and sévère do."""
+    plain = _unaccented(one)
+    letters = sum(letter.isalpha() for letter in plain)
+    meant = _NO_ACCENT.search(one) and _NO_ACCENT.search(other)  # I级 is not I期, nor ≥ ≤
+    return plain == _unaccented(other) and letters >= plain.count("?") > 0 and not meant
 
 
 def _one_slip(one: str, other: str) -> bool:

@@ -18,6 +18,8 @@ def distinct(values: Floats) -> Floats:
 
 def find_level(levels: Sequence[str], rules: CellRules, text: str) -> int | None:
     """The position of a value, however it is spelt, or of the label of a code."""
+    if text in levels:  # 01882 and 1882 may both be there
+        return levels.index(text)
     key = cell_key(text)
     keys = [key, *(cell_key(label) for code, label in rules.labels if cell_key(code) == key)]
     positions = {cell_key(level): position for position, level in enumerate(levels)}

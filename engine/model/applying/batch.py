@@ -17,8 +17,8 @@ from ...language import tr
 from ...progress import Progress, silent
 from ...study import Operating, Reading
 from ...tables.cells import RawColumn, Request
-from ...tables.export import write_table
-from ...tables.matching import match_table, sought_names
+from ...tables.export import COMMAS, Dialect, write_table
+from ...tables.matching import match_table, sought_names, spelt_names
 from ...tables.numbers import parse_number
 from ...tables.outcomes import outcome_labels
 from ...tables.readers import read_cells
@@ -55,6 +55,13 @@ class Cases:
         assert written is not None
         return written
 
+    @property
+    def dialect(self) -> Dialect:
+        """How the file itself parts cells and writes fractions."""
+        reading = self.table.reading
+        separator = reading.separator if reading.separator in (";", "\t", "|") else ","
+        return Dialect(separator, reading.decimal or ".") if reading.separator else COMMAS
+
 
 def read_cases(
     path: Path, reading: Reading, model: Model, progress: Progress = silent, written: bool = True
@@ -62,9 +69,8 @@ def read_cases(
     """Without `written` the cases can be validated, but not written out."""
     source, outcome = read_source(path), _outcome_column(model)
     names = sought_names([*model.features, outcome])
-    inference = TypeInference(
-        read_cells(Request(source, reading, progress, names=names, keep_written=written))
-    )
+    request = Request(source, reading, progress, names, written, spelt_names(model.features))
+    inference = TypeInference(read_cells(request))
     table = match_table(inference, model.features, [outcome], progress, others=False)
     if table.reading.header_row == 0 and outcome.name in table.names:
         _check_places(table, model)
@@ -152,7 +158,7 @@ def check_target(path: Path, sources: Iterable[str | Path | None]) -> None:
         raise InputError(message.format(ending=path.suffix))
 
 
-def write_predictions(predictions: ScoredCases, path: Path) -> None:
+def write_predictions(predictions: ScoredCases, path: Path, dialect: Dialect = COMMAS) -> None:
     cases = predictions.cases
     check_target(path, [cases.path])
     own = cases.written
@@ -162,7 +168,7 @@ def write_predictions(predictions: ScoredCases, path: Path) -> None:
         own = pl.DataFrame(
             [_for_a_sheet(one, raw, level_key(one.name) in measured) for one, raw in pairs]
         )
-    write_table(own.hstack(predictions.added), path)
+    write_table(own.hstack(predictions.added), path, dialect)
 
 
 def _for_a_sheet(cells: pl.Series, raw: RawColumn, measured: bool) -> pl.Series:

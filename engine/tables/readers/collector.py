@@ -60,7 +60,7 @@ class Collector:
         self._proven = [_proven(text or "") for text in numbers]
         unproven = separator is not None and "." not in self._proven
         # In a second file even a lone 1.234 may be a thousand and more: training can tell.
-        wary = separator == ";" or "," in self._proven or (unproven and bool(request.names))
+        wary = separator == ";" or "," in self._proven or bool(separator and request.names)
         usual = decimal or (None if separator == "," else proven_mark(self._proven)) or "."
         self.marks: list[Mark | None] = []
         for text, proven in zip(numbers, self._proven, strict=True):

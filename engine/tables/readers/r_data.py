@@ -69,7 +69,7 @@ class _File:
         self._encoding = encoding or "utf-8"  # of texts that do not state their own
 
     def cells(self, root: Node, request: Request) -> Cells:
-        objects = dict(_pairs(root)) or {request.path.stem: root}
+        objects = dict(_pairs(root)) or {"data": root}
         if root.info.type == RObjectType.VEC and not self._is_frame(root):
             objects = dict(zip(self._attribute(root, "names"), root.value, strict=False))
         frames = {name: one for name, one in objects.items() if self._is_frame(one) and one.value}
@@ -100,7 +100,8 @@ class _File:
         labels = dict(_pairs(frame.attributes))["row.names"]
         rows = len(labels.value)
         if labels.info.type == RObjectType.STR:
-            named.insert(0, (ROW_NAMES, labels))
+            if self._series(labels).to_list() != [str(row + 1) for row in range(rows)]:
+                named.insert(0, (ROW_NAMES, labels))
         elif rows == 2 and np.ma.is_masked(labels.value):  # R's short form for 1 to n
             rows = abs(int(labels.value[1]))
         check_shape(rows, len(named))

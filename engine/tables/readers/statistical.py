@@ -15,7 +15,7 @@ from ...language import tr
 from ...study import Reading
 from ..cells import Cells, RawColumn, Request
 from ..limits import check_shape
-from ..numbers import canonical, clean, number_text
+from ..numbers import clean, number_text
 from ..table import listed
 from ..values import distinct
 from .epochs import as_declared
@@ -128,7 +128,7 @@ def _described(column: RawColumn, about: Any) -> RawColumn:
 
 
 def _code(code: object) -> str:
-    return number_text(code) if isinstance(code, int | float) else canonical(clean(str(code)))
+    return number_text(code) if isinstance(code, int | float) else clean(str(code))
 
 
 def _declared_missing(column: RawColumn, ranges: list[dict[str, Any]]) -> Bools:

@@ -10,11 +10,13 @@ from ...arrays import Floats, Ints
 from ...language import tr
 from ...study import Kind
 from ..cells import RawColumn
+from ..codes import spelling_matters
 from ..marks import MISSING, cell_key, literal_marks, two_answers
 from ..numbers import canonical, clean, number_text
 from ..table import CellRules, Column, level_key, value_text
 from ..values import distinct
 from .habits import Habits
+from .labels import level_names
 from .remarks import Remarks, Typed
 from .texts import Texts
 
@@ -35,12 +37,18 @@ def uses_labels(raw: RawColumn) -> bool:
 
 def as_levels(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habits) -> Typed:
     """The column as categories or text, with the spellings of each value merged."""
-    raw = _all_as_texts(raw)
-    labels = {code: clean(label) for code, label in (*rules.labels, *raw.labels.items())}
+    spelt = rules.keeps_spelling if habits.training else spelling_matters(raw)
+    raw = _all_as_texts(raw, spelt)
+    labels = level_names(raw.labels, dict(rules.labels))
+    if not spelt:
+        labels = {canonical(code): label for code, label in labels.items()}
     if habits.training is None:
         used = tuple((code, labels[code]) for code in raw.texts if code in labels)
         rules = CellRules(
-            missing_codes=rules.missing_codes, literal_marks=_literal(raw), labels=used
+            missing_codes=rules.missing_codes,
+            literal_marks=_literal(raw),
+            labels=used,
+            keeps_spelling=spelt,
         )
     texts = _labelled_texts(raw, labels, rules, habits)
     remarks = texts.remarks()
@@ -56,10 +64,10 @@ def as_levels(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Habit
     return Typed(Column(raw.name, kind, raw.spread(by_text, None), tuple(levels), rules), remarks)
 
 
-def _all_as_texts(raw: RawColumn) -> RawColumn:
-    """With one spelling for each number, whether it was stored as a number or as a text."""
+def _all_as_texts(raw: RawColumn, spelt: bool) -> RawColumn:
+    """With one spelling for each number, unless they are codes that keep how they are `spelt`."""
     texts = raw.texts
-    if _NUMBER_LIKE.search("\n".join(texts)):
+    if not spelt and _NUMBER_LIKE.search("\n".join(texts)):
         texts = tuple(canonical(clean(text)) for text in texts)
     if raw.numbers is None:
         return replace(raw, texts=texts)
@@ -84,8 +92,14 @@ def _labelled_texts(
     raw: RawColumn, labels: Mapping[str, str], rules: CellRules, habits: Habits
 ) -> Texts:
     if labels:
-        codes = [labels.get(cell_key(code), code) for code in rules.missing_codes]
-        rules = CellRules(missing_codes=tuple(codes), literal_marks=rules.literal_marks)
+        codes = [
+            labels.get(code) or labels.get(cell_key(code), code) for code in rules.missing_codes
+        ]
+        rules = CellRules(
+            missing_codes=tuple(codes),
+            literal_marks=rules.literal_marks,
+            keeps_spelling=rules.keeps_spelling,
+        )
         raw = replace(raw, texts=tuple(labels.get(clean(text), text) for text in raw.texts))
     return Texts(raw, rules, MISSING.difference(rules.literal_marks), habits.progress)
 

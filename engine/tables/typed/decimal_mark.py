@@ -8,13 +8,11 @@ from ...arrays import Floats
 from ...language import tr
 from ..numbers import Number, proven_mark
 from ..table import Mark
-from .habits import Habits
+from .habits import BY_SEPARATOR, FEWEST_PROOFS, Habits, count_fractions
 from .remarks import Remarks
 from .texts import Texts
 
 _OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
-# Spreadsheets part cells with semicolons where the decimal mark is a comma.
-_BY_SEPARATOR: dict[str | None, Mark] = {",": ".", ";": ","}
 _CODES = (0, 9, 99, 999, 9999)  # these stand beside numbers of any size
 _HALFWAY = np.sqrt(1000)  # between the two readings
 _NEAR, _FAR = 2, 10  # times outside the training range: a likely value, and a possible one
@@ -27,11 +25,15 @@ def settle_decimal_mark(
     own = [texts.raw.decimal, *(one.proves for one in parsed if one)]
     proven = proven_mark(own) if any(own) and not habits.chosen else habits.decimal
     unclear = [bool(one and one.ambiguous) for one in parsed]
-    if proven or not any(unclear):
+    if habits.chosen or not any(unclear):
         return proven or ".", ""
     example = texts.clean[unclear.index(True)]
     mark: Mark = "," if "," in example else "."
-    decimal = _by_evidence(texts, parsed, mark, habits)
+    fractions = np.abs([one.value(mark) for one in parsed if one and one.ambiguous])
+    by_range = _by_range(fractions, mark, habits.span)
+    if proven and not by_range and not _is_odd(texts, own, len(fractions), habits):
+        return proven, ""
+    decimal = _by_evidence(texts, parsed, mark, fractions, by_range, habits)
     if decimal is None:
         sentence = tr("Numbers such as 1{mark}234 could be read in two ways").format(mark=mark)
         remarks.texts(sentence, texts.raw, unclear)
@@ -48,11 +50,21 @@ def settle_decimal_mark(
     return decimal, ""
 
 
+def _is_odd(texts: Texts, own: Sequence[Mark | None], unclear: int, habits: Habits) -> bool:
+    """Whether only a cell or two of the column go against the separator, as 1,2 among 1.010."""
+    count = count_fractions(texts.raw) if own[0] else sum(map(bool, own))
+    against = BY_SEPARATOR.get(habits.separator) not in (None, *own)
+    return against and 0 < count < min(FEWEST_PROOFS, unclear)
+
+
 def _by_evidence(
-    texts: Texts, parsed: Sequence[Number | None], mark: Mark, habits: Habits
+    texts: Texts,
+    parsed: Sequence[Number | None],
+    mark: Mark,
+    fractions: Floats,
+    by_range: Mark | None,
+    habits: Habits,
 ) -> Mark | None:
-    fractions = np.abs([one.value(mark) for one in parsed if one and one.ambiguous])
-    by_range = _by_range(fractions, mark, habits.span)
     if habits.typed_in:  # the form asks for no thousands marks, so it never reads one
         usual = mark == "." or (habits.training and habits.training.decimal == mark)
         return mark if (by_range == mark or (usual and not by_range)) else None
@@ -61,7 +73,7 @@ def _by_evidence(
     sure = [one.value(mark) for one in parsed if one and not one.ambiguous]
     sizes = np.abs(sure if texts.raw.numbers is None else np.append(texts.raw.numbers, sure))
     by_size = _by_size(fractions, sizes[(sizes > 0) & ~np.isin(sizes, _CODES)], mark)
-    by_separator = _BY_SEPARATOR.get(habits.separator)
+    by_separator = BY_SEPARATOR.get(habits.separator)
     if (habits.separator, mark) == (";", "."):  # programs write decimal points there too
         return by_size
     if by_size or by_separator:

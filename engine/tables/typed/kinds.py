@@ -12,6 +12,8 @@ from ...language import tr
 from ...progress import Progress, silent
 from ...study import ColumnChoice, Kind
 from ..cells import Cells, RawColumn
+from ..codes import are_codes
+from ..durations import with_durations
 from ..guards.identifiers import names_a_patient
 from ..missing_codes import impossible_codes
 from ..table import CellRules, Column, Table, listed
@@ -70,7 +72,7 @@ class TypeInference:
             guess = guess_codes and _may_hold_codes(self.cells.columns[position], choice)
             typed.append(self._typed(position, choice, expected.get(position), guess, progress))
         cells = self.cells
-        reading = structs.replace(cells.reading, decimal=self._habits.decimal or ".")
+        reading = structs.replace(cells.reading, decimal=self._habits.usual_decimal)
         columns = tuple(one.column for one in typed)
         notes = cells.notes + remark_notes(typed) + _guess_notes(columns)
         table = Table(columns, reading, cells.sheets, notes, cells.hidden_rows, cells.encodings)
@@ -130,9 +132,13 @@ def _type_column(raw: RawColumn, kind: Kind | None, rules: CellRules, habits: Ha
     chosen = kind or raw.kind
     if chosen is None:
         chosen = "category" if uses_labels(raw) else "date" if holds_numbered_dates(raw) else None
+    if chosen is None and raw.numbers is None and are_codes(raw, habits.separator):
+        return as_levels(raw, None, rules, habits)
     typed = None
     if chosen in (None, "number"):
-        typed = as_numbers(raw, rules, habits, insist=chosen is not None)
+        typed = as_numbers(
+            with_durations(raw, rules.unit), rules, habits, insist=chosen is not None
+        )
         # 1005b among numbered patients is one of them, not a slip.
         if typed and typed.unreadable and chosen is None and names_a_patient(raw.name):
             typed = None

@@ -8,13 +8,14 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...language import tr
 from ..cells import RawColumn
-from ..marks import MISSING, NO_VALUE, UNKNOWN
+from ..marks import MISSING, NO_VALUE
 from ..numbers import Number, clean, parse_number
-from ..table import CellRules, Column, Mark, level_key
+from ..table import CellRules, Column, Mark
 from ..values import distinct
 from .decimal_mark import settle_decimal_mark
 from .habits import Habits
 from .lab_flags import without_flags
+from .labels import labelled_missing
 from .remarks import Remarks, Typed
 from .texts import Texts, seldom_parses
 from .units import (
@@ -41,15 +42,16 @@ def as_numbers(raw: RawColumn, rules: CellRules, habits: Habits, insist: bool) -
     if _needs_no_change(raw, rules, habits):
         assert raw.numbers is not None
         decimal = (None if habits.chosen else raw.decimal) or habits.decimal or "."
-        return Typed(Column(raw.name, "number", raw.numbers, rules=CellRules(decimal)))
+        return Typed(
+            Column(raw.name, "number", raw.numbers, rules=CellRules(decimal, unit=raw.unit))
+        )
     if not insist and seldom_parses(raw, parse_number):
         return None
-    # A label can say that its code, such as 99 for "refused", is no measurement.
-    unknown = [code for code, label in raw.labels.items() if level_key(label) in MISSING | UNKNOWN]
-    rules = CellRules(missing_codes=(*rules.missing_codes, *unknown))
+    rules = CellRules(missing_codes=(*rules.missing_codes, *labelled_missing(raw)))
     texts = Texts(raw, rules, NO_VALUE, habits.progress)
     bare = without_flags(texts, habits)
     parsed, unit = _parse(texts, bare, habits, insist)
+    unit = unit or raw.unit
     strays = np.array([one is None for one in parsed], bool) & ~texts.missing
     if not insist and raw.texts and not _holds_numbers(texts, parsed, strays):
         return None

@@ -37,7 +37,8 @@ class Texts:
             self.keys = self.each(level_key, self.clean)
         self.errors = self.among([key for key in self.keys if key[:1] in "#e" and is_error(key)])
         self.marked = self.among(marks)
-        self.coded = self.among({cell_key(code) for code in rules.missing_codes})
+        key_of = level_key if rules.keeps_spelling else cell_key
+        self.coded = self.among({key_of(code) for code in rules.missing_codes})
 
     @property
     def missing(self) -> Bools:
