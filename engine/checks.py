@@ -16,6 +16,7 @@ from .model.file import Check
 from .present.formats import percent_text
 from .present.sentences import class_names
 from .result import Result
+from .tables.guards.roles import with_role
 from .tables.guards.row_notes import overlap_notes
 from .tables.table import listed
 from .teaching.margins import untrained_text
@@ -73,7 +74,7 @@ def _as_saved(result: Result) -> Iterator[Check]:
     )
     lapsed: tuple[str, ...] = _OF_THE_POINT if moved or result.external else ()
     if result.external:
-        lapsed += ("chance", "wrong_way", "few_validation_events", "not_validated")
+        lapsed += ("chance", "wrong_way", "few_validation_events", "not_validated", "lost")
     return (check for check in result.saved.checks if check.key not in lapsed)
 
 
@@ -86,13 +87,7 @@ def _of_run(run: Run) -> Iterator[Check]:
         yield Check("suspects", "warning", text.format(names=listed(suspects, 30)), suspects)
     yield from _dominant_predictor(run)
     yield from _events_per_predictor(run)
-    if follow_up := [name for name, role in run.cohort.roles.items() if role.follow_up]:
-        text = tr(
-            "Follow-up seems to differ between patients ({names}), so one who was lost early "
-            "counts as free of the event. Use an outcome at a fixed time that every patient "
-            "reached."
-        )
-        yield Check("follow_up", "warning", text.format(names=listed(follow_up, 3)))
+    yield from _of_follow_up(run)
     if run.inner_losses and run.stop_reason == "rounds":
         text = tr(
             "Early stopping never stopped: the model was still improving at round {rounds:,}, the "
@@ -101,6 +96,24 @@ def _of_run(run: Run) -> Iterator[Check]:
         yield Check("never_stopped", "warning", text.format(rounds=len(run.model.rounds)))
     if untrained := len(run.study.data.untrained_rows):
         yield Check("untrained_rows", "note", untrained_text(untrained, run))
+
+
+def _of_follow_up(run: Run) -> Iterator[Check]:
+    roles = run.cohort.roles
+    times = [name for name, role in roles.items() if role.follow_up]
+    if times and run.model.outcome.follow_up is None:
+        text = tr(
+            "Follow-up seems to differ between patients ({names}), so one who was lost early "
+            "counts as free of the event. Predict the risk within a time instead (on the command "
+            "line, --time and --horizon)."
+        )
+        yield Check("follow_up", "warning", text.format(names=listed(times, 3)))
+    if short := tuple(name for name in with_role(roles, "predictor") if roles[name].stops_short):
+        text = tr(
+            "Follow-up stops short of the horizon for some values of {names}, which gives them a "
+            "false effect. Leave them out or choose a shorter horizon, and train again."
+        )
+        yield Check("stops_short", "warning", text.format(names=listed(short, 30)), short)
 
 
 def _dominant_predictor(run: Run) -> Iterator[Check]:
@@ -168,6 +181,13 @@ def _of_rows(predictions: Predictions) -> Iterator[Check]:
             "sure that these are other patients."
         )
         yield Check("overlap", "note", text)
+    if (follow_up := predictions.follow_up) and follow_up.lost.any():
+        text = tr(
+            "Validation rows lost before the horizon: {lost:,} of {rows:,}. Weights make up for "
+            "them, so counts are estimates. That assumes that those who left were no sicker or "
+            "healthier than their predictors show."
+        )
+        yield Check("lost", "note", text.format(lost=follow_up.lost.sum(), rows=len(follow_up)))
     seen = predictions.dataset.seen
     if seen is None or not seen.any():
         return

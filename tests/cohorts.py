@@ -1,11 +1,17 @@
 """Simulated cohorts with follow-up, whose true outcomes at the horizon are known."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.study import DataChoices, FollowUp
+from engine.tables.follow_up.outcome import weighted_for_loss
+from engine.tables.follow_up.times import FollowUpTimes
+from tests.tables import dataset_of
+
 HORIZON = 3.0
-SCENARIOS = ("random", "dependent", "competing", "staggered")
+SCENARIOS = ("random", "dependent", "competing", "staggered", "mixed")
 
 
 class Simulated(NamedTuple):
@@ -46,3 +52,16 @@ def write_cohort(path, cohort):
     lines = map(",".join, [(*columns, "status"), *zip(*cells, cohort.status, strict=True)])
     path.write_text("\n".join(lines) + "\n")
     return path
+
+
+def choices_for(cohort, path):
+    """Write the cohort, and ask for the risk of a relapse by the horizon."""
+    follow_up = FollowUp("years", HORIZON, competing=("died",) if "died" in cohort.status else ())
+    path = str(write_cohort(path, cohort))
+    return DataChoices(path, outcome="status", events=("relapsed",), follow_up=follow_up)
+
+
+def followed_dataset(columns, times, endings, horizon):
+    """`endings` are 0 for censored, 1 for the event and 2 for a competing one."""
+    follow_up = FollowUpTimes(horizon, np.asarray(times, float), np.asarray(endings, int))
+    return weighted_for_loss(replace(dataset_of(columns, follow_up.events), follow_up=follow_up))

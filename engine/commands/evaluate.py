@@ -25,6 +25,7 @@ from ..study import Operating, Role
 from ..tables.cohort import open_cohort
 from ..training.overlap import without_training_rows
 from .cli import Output, check_lines, checks_json
+from .follow_up import follow_up_json, follow_up_lines, follow_up_of
 from .options import (
     add_list,
     add_outcome_options,
@@ -92,6 +93,7 @@ def run(arguments: Namespace) -> Output:
         "rows": rows,
         "target": outcome.name,
         "classes": outcome.classes,
+        "follow_up": follow_up_json(like.follow_up if like else dataset.follow_up, outcome),
         "scores": [_score_json(each, operating) for each in performances],
         "comparisons": [_pair_json(pair) for pair in pairs],
         "checks": checks_json(checks),
@@ -101,6 +103,7 @@ def run(arguments: Namespace) -> Output:
     lines = [
         *check_lines(data["checks"]),
         f"{outcome.name}{event}: {rows:,} rows",
+        *follow_up_lines(data),
         *map(_score_text, performances),
         *map(_pair_text, pairs),
         *(f"Note: {note}" for note in notes),
@@ -128,7 +131,8 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
     model, operating = saved.model, saved.study.operating
     cases = read_cases(Path(arguments.file), reading_of(arguments), model, written=False)
     table = whole_table(cases, model)
-    outcome, merged = outcome_in(table, model, arguments.target, arguments.positive)
+    follow_up = follow_up_of(arguments, model.outcome.follow_up)
+    outcome, merged = outcome_in(table, model, arguments.target, arguments.positive, follow_up)
     predictions = validate_on(
         cases, model, outcome, roles_in(cases, result_of(saved).roles) | _named_roles(arguments)
     )

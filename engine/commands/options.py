@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ..errors import InputError
 from ..study import ColumnChoice, DataChoices, DateOrder, Mapped, Reading, Role
+from .follow_up import add_follow_up_options, follow_up_of
 
 Record = TypeVar("Record", bound=Struct)
 
@@ -39,6 +40,7 @@ def add_outcome_options(parser: ArgumentParser) -> None:
     group.add_argument("--target", metavar="COL", help="the column to predict")
     add_list(group, "--positive", "VALUE", "the values that count as the event")
     group.add_argument("--group", metavar="COL", help="the column that names the patient")
+    add_follow_up_options(parser)
 
 
 def add_list(group: Any, option: str, metavar: str, summary: str) -> None:
@@ -69,6 +71,7 @@ def data_choices(arguments: Namespace, roles: dict[Role, list[str]] | None = Non
         outcome=arguments.target,
         events=tuple(arguments.positive),
         columns=columns,
+        follow_up=follow_up_of(arguments),
     )
 
 

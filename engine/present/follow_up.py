@@ -15,6 +15,7 @@ from ..tables.table import listed
 from .charts import Chart, Series, Ticks
 from .formats import percent_text
 
+ABOUT = "≈\N{NO-BREAK SPACE}"  # before a count that is an estimate
 _STEPS = 300  # a curve is read at so many times, so that no step is one patient's exact time
 
 

@@ -19,6 +19,8 @@ from .counted import is_table_of_counts, written_out
 from .dataset import Dataset, Outcome
 from .declared_names import named_like
 from .filters import check_filter, could_name_a_patient, included
+from .follow_up.outcome import time_columns
+from .guards.horizon import at_horizon
 from .guards.lineage import guard_lineage, with_identities
 from .guards.overlap import seen_in_training
 from .guards.roles import ColumnRole, assign_roles, guard_against_leaks, with_role
@@ -66,7 +68,8 @@ class Cohort:
     def suspects(self) -> tuple[str, ...]:
         """Predictors that the user kept, though they may be known only after the outcome."""
         roles = self.roles.items()
-        return tuple(name for name, one in roles if one.role == "predictor" and one.suspicion)
+        kept = ((name, one) for name, one in roles if one.role == "predictor")
+        return tuple(name for name, one in kept if one.suspicion and not one.stops_short)
 
     def shareable_choices(self) -> DataChoices:
         """The same rows, with positions in place of any filter that could name a patient."""
@@ -191,6 +194,17 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     notes = cohort.notes + row_notes(filtered, labels)
     choices = structs.replace(cohort.choices, events=events)
     cohort = replace(cohort, choices=choices, roles=roles, notes=notes)
+    if follow_up := choices.follow_up:
+        outcome, roles, more, problem = at_horizon(
+            table, cohort._cells, roles, outcome, labels, follow_up, progress
+        )
+        notes, choices = (
+            notes + more,
+            structs.replace(choices, follow_up=outcome.follow_up or follow_up),
+        )
+        cohort = replace(cohort, choices=choices, roles=roles, notes=notes, problem=problem)
+        if problem:
+            return cohort
     predictors = with_role(roles, "predictor")
     if not predictors:
         return replace(cohort, problem=_no_predictor(cohort))
@@ -241,7 +255,7 @@ def _apart_from_outcome(dataset: Dataset) -> str:
 
 def _counts_as_weights(cohort: Cohort, dataset: Dataset) -> str:
     """Validation would hold out a pattern's events, and train on its non-events alone."""
-    weights = dataset.weights
+    weights = dataset.sampling_weights
     if weights is None or np.ptp(weights) == 0:
         return ""
     if not is_table_of_counts([one.values for one in dataset.predictors], dataset.labels):
@@ -266,6 +280,8 @@ def _with_test(
     request = replace(request, spelt=spelt_names(table.columns))
     parsed = _parse(request, earlier, progress)
     needed = [] if dataset is None else [*dataset.predictors, table.column(dataset.outcome.name)]
+    if dataset is not None and dataset.outcome.follow_up:
+        needed += time_columns(table, dataset.outcome.follow_up)
     needed += [table.column(condition.column) for condition in choices.filters]
     known, names = {one.name: one for one in table.columns}, [one.name for one in needed]
     test_table, _ = prepared_like(parsed.inference, table.transform, known, names, progress)

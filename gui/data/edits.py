@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.study import ColumnChoice, DataChoices, Reading, Role
+from engine.study import ColumnChoice, DataChoices, FollowUp, Reading, Role
 
 
 def with_column(choices: DataChoices, name: str, **fields: Any) -> DataChoices:
@@ -33,7 +33,21 @@ def with_role(choices: DataChoices, name: str, role: Role) -> DataChoices:
 def with_outcome(choices: DataChoices, name: str) -> DataChoices:
     if name == choices.outcome:
         return choices
-    return replace(with_roles(choices, {name: None}), outcome=name, events=())
+    return replace(with_roles(choices, {name: None}), outcome=name, events=(), follow_up=None)
+
+
+def with_events(choices: DataChoices, events: tuple[str, ...]) -> DataChoices:
+    """A value that becomes the event no longer competes with it."""
+    if follow_up := choices.follow_up:
+        competing = tuple(value for value in follow_up.competing if value not in events)
+        choices = replace(choices, follow_up=replace(follow_up, competing=competing))
+    return replace(choices, events=events)
+
+
+def with_follow_up(choices: DataChoices, follow_up: FollowUp | None) -> DataChoices:
+    """The columns that give the time lose any role that they were given."""
+    names = [name for name in (follow_up.time, follow_up.start) if name] if follow_up else []
+    return replace(with_roles(choices, dict.fromkeys(names)), follow_up=follow_up)
 
 
 def with_reading(choices: DataChoices, reading: Reading) -> DataChoices:

@@ -8,8 +8,11 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.language import tr
+from engine.present.follow_up import follow_up_summary
 from engine.tables.dataset import Dataset
-from gui.data.edits import with_outcome
+from engine.tables.follow_up.offer import Timing, likely_timing
+from gui.data.edits import with_events, with_outcome
+from gui.data.horizon import HorizonDialog
 from gui.data.names import NameChoice
 from gui.data.words import share_text
 from gui.state.change import Change
@@ -39,6 +42,16 @@ class OutcomePicker(Follower):
         self.summary = ElidedLabel(look="muted")
         self.problem = label(look="error", wrap=True)
         self.unmerge = button(tr("Make each value a class"), lambda: self._set_events(()), "link")
+        self.offer = label(look="warning", wrap=True)
+        self.horizon = button("", self._ask_horizon, "link")
+        describe(
+            self.horizon,
+            tr("Risk within a time"),
+            tr("For patients who were followed for different lengths of time."),
+        )
+        self._likely: Timing | None = None
+        for unready in self.offer, self.horizon:
+            unready.hide()
         self._values = row(gap=MARGIN)
         self._strip = scrolled(self._values)
         self._strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -53,8 +66,9 @@ class OutcomePicker(Follower):
         grid.addWidget(self.column, 0, 1)
         grid.addWidget(self._caption, 0, 2)
         grid.addWidget(self._strip, 0, 3)
-        grid.addLayout(row(self.summary, self.unmerge, None, gap=TIGHT), 1, 0, 1, 4)
+        grid.addLayout(row(self.summary, self.horizon, self.unmerge, None, gap=TIGHT), 1, 0, 1, 4)
         grid.addWidget(self.problem, 2, 0, 1, 4)
+        grid.addWidget(self.offer, 3, 0, 1, 4)
         grid.setColumnStretch(3, 1)
         self.setLayout(grid)
         on_deliberate_choice(self.column, self._set_outcome)
@@ -68,12 +82,17 @@ class OutcomePicker(Follower):
         self.summary.setText(_summary(cohort.dataset) if cohort.dataset else "")
         self.summary.setVisible(cohort.dataset is not None)
 
-        def work(_progress: object) -> dict[str, int]:
+        def work(_progress: object) -> tuple[dict[str, int], Timing | None]:
             from engine.tables.profile import event_candidates
 
-            return event_candidates(cohort)
+            likely = None if cohort.choices.follow_up else likely_timing(cohort)
+            return event_candidates(cohort), likely
 
-        self.compute(work, lambda counts: self._show_values(cohort, counts))
+        def show(found: tuple[dict[str, int], Timing | None]) -> None:
+            self._show_values(cohort, found[0])
+            self._offer_horizon(cohort, found[1])
+
+        self.compute(work, show)
 
     def _show_values(self, cohort: "Cohort", counts: dict[str, int]) -> None:
         if list(counts) != list(self.boxes):  # or else they stay, and so does the keyboard's focus
@@ -86,7 +105,9 @@ class OutcomePicker(Follower):
             box.setChecked(value in cohort.choices.events)
             box.setIcon(_swatch(labels[value]) if value in labels else QIcon())
         self._caption.setVisible(bool(counts))
-        self.unmerge.setVisible(len(counts) > 2 and bool(cohort.choices.events))
+        self.unmerge.setVisible(
+            len(counts) > 2 and bool(cohort.choices.events) and not cohort.choices.follow_up
+        )
 
     def _make_boxes(self, values: list[str]) -> None:
         empty_out(self._values)
@@ -112,7 +133,24 @@ class OutcomePicker(Follower):
         self._set_events(tuple(each for each, box in self.boxes.items() if box.isChecked()))
 
     def _set_events(self, events: tuple[str, ...]) -> None:
-        self.workspace.data.edit(events=events)
+        data = self.workspace.data
+        data.change(with_events(data.choices, events))
+
+    def _ask_horizon(self) -> None:
+        others = [value for value, box in self.boxes.items() if not box.isChecked()]
+        HorizonDialog(self, self.workspace, others, self._likely).open()
+
+    def _offer_horizon(self, cohort: "Cohort", likely: Timing | None) -> None:
+        self._likely, chosen = likely, cohort.choices.follow_up is not None
+        if likely:
+            text = tr(
+                "“{name}” looks like a follow-up time. Without a horizon, a patient who was lost "
+                "early counts as free of the event."
+            )
+            self.offer.setText(text.format(name=cohort.table.column(likely.time).label))
+        self.offer.setVisible(bool(likely))
+        self.horizon.setText(tr("Change the horizon…") if chosen else tr("Risk within a time…"))
+        self.horizon.setVisible(chosen or bool(cohort.choices.events or likely))
 
 
 def _summary(dataset: Dataset) -> str:
@@ -126,6 +164,8 @@ def _aim(dataset: Dataset) -> str:
     if len(classes) > 2:
         text = tr("Each of the {count} values is a class. Tick some to merge them into one event.")
         return text.format(count=len(classes))
+    if dataset.follow_up is not None:
+        return follow_up_summary(dataset.follow_up, dataset.outcome)
     events = int(np.count_nonzero(dataset.labels))
     text = tr(
         "The model gives the risk of “{event}”, which {events:,} of {rows:,} rows have ({share})."

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.evaluation.counts import Counts
 from engine.language import tr
+from engine.present.follow_up import ABOUT, are_estimates
 from engine.present.formats import count_text, percent_text
 from gui.decision.base import DecisionPanel, on_show
 from gui.decision.steering import set_entry
@@ -37,6 +38,9 @@ class CutoffsPanel(DecisionPanel):
                 values=lambda: of(table.counts(slice(None))),
             )
 
+        def counted(count: float) -> str:
+            return (ABOUT if are_estimates(assessment) else "") + count_text(count)
+
         cutoff = Field(
             tr("Cut-off"),
             lambda entry: percent_text(assessment.cutoff_of(entry, operating), 2),
@@ -47,10 +51,10 @@ class CutoffsPanel(DecisionPanel):
             cutoff,
             field(tr("Sensitivity"), lambda counts: counts.sensitivity, _percent),
             field(tr("Specificity"), lambda counts: counts.specificity, _percent),
-            field(tr("TP"), lambda counts: counts.tp / repeats, count_text),
-            field(tr("FN"), lambda counts: counts.fn / repeats, count_text),
-            field(tr("FP"), lambda counts: counts.fp / repeats, count_text),
-            field(tr("TN"), lambda counts: counts.tn / repeats, count_text),
+            field(tr("TP"), lambda counts: counts.tp / repeats, counted),
+            field(tr("FN"), lambda counts: counts.fn / repeats, counted),
+            field(tr("FP"), lambda counts: counts.fp / repeats, counted),
+            field(tr("TN"), lambda counts: counts.tn / repeats, counted),
         ]
         self.table.set_rows(len(table), fields)
         if self.table.currentIndex().row() != point.entry:

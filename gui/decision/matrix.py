@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.evaluation.cells import Cell
 from engine.evaluation.classes import class_matrix, predicted_classes
 from engine.language import tr
+from engine.present.follow_up import ABOUT, are_estimates, estimates_note
 from engine.present.formats import count_text
 from engine.present.sentences import cell_name, class_names
 from engine.progress import Progress
@@ -37,6 +38,8 @@ class _MatrixPanel(DecisionPanel):
         raise NotImplementedError
 
     def show_counts(self, names: Sequence[str], counts: Floats) -> None:
+        estimated = are_estimates(on_show(self.workspace)[0])
+        self.table.mark = ABOUT if estimated else ""
         self.table.show_counts(names, counts)
         repeats, rows = on_show(self.workspace)[0].risks.shape
         errors = counts[~np.eye(len(names), dtype=bool)].sum()
@@ -46,7 +49,8 @@ class _MatrixPanel(DecisionPanel):
         elif repeats > 1:
             text = tr("Errors: {errors} of {rows:,}, the mean of {repeats} repeats")
         shown = PENDING if np.isnan(errors) else count_text(round(errors, 9))
-        self.errors.setText(text.format(errors=shown, rows=rows, repeats=repeats))
+        text = text.format(errors=shown, rows=rows, repeats=repeats)
+        self.errors.setText(f"{text}. {estimates_note()}" if estimated else text)
 
     def _choose(self, row: int) -> None:
         if column := self.table.currentIndex().column():

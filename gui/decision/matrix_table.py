@@ -33,6 +33,7 @@ class MatrixTable(LazyTable):
         super().__init__(workspace, name)
         self.counts: Floats = np.empty((0, 0))
         self.captions: Sequence[Sequence[str]] = ()
+        self.mark = ""  # before each count
         self.setMinimumSize(250, 7 * self.fontMetrics().height())  # room for the captions
         self.setAlternatingRowColors(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
@@ -47,7 +48,7 @@ class MatrixTable(LazyTable):
 
         def called(name: str, cells: Floats) -> Field:
             def text(row: int) -> str:
-                return PENDING if np.isnan(cells[row]) else count_text(cells[row])
+                return PENDING if np.isnan(cells[row]) else self.mark + count_text(cells[row])
 
             explanation = tr("Predicted “{name}”").format(name=name)
             title = tr("predicted {name}").format(name=name) if self.captions else name
@@ -67,7 +68,7 @@ class MatrixTable(LazyTable):
         width = self.fontMetrics().horizontalAdvance
         texts = [self.text(row, 0) for row in range(self.cells.count)]
         names = min(max(map(width, [tr("Actual"), *texts])) + 2 * GAP, WIDEST_NAME)
-        least = width(count_text(np.nan_to_num(self.counts).max(initial=0))) + GAP
+        least = width(self.mark + count_text(np.nan_to_num(self.counts).max(initial=0))) + GAP
         self.setColumnWidth(0, names)
         for place in range(size):
             self.setColumnWidth(place + 1, max(least, (room.width() - names) // size))

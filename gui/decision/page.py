@@ -10,6 +10,7 @@ from gui.decision.calibration import CalibrationPanel
 from gui.decision.controls import ControlsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.cutoffs import CutoffsPanel
+from gui.decision.incidence import IncidencePanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
 from gui.decision.meaning import MeaningPanel
 from gui.decision.metrics import MetricsPanel, SavedMetricsPanel
@@ -54,12 +55,14 @@ class DecisionPage(Page):
         tables = yield from self.make(
             MetricsPanel, ClassesPanel, SubgroupsPanel, FoldsPanel, CutoffsPanel
         )
+        self._incidence = IncidencePanel(self.workspace)
         self._classes, self._rows = tables[1], RowsPanel(self.workspace)
         yield
         return {
             tr("ROC and costs"): split("roc", (roc, 1), (cost, 1)),
             tr("Precision and net benefit"): split("precision", (precision, 1), (benefit, 1)),
             tr("Calibration"): split("calibration", (calibration, 1), (spread, 1)),
+            tr("Incidence"): self._incidence,
             tr("Metrics"): tabbed(*tables),
             tr("Rows"): self._rows,
         }
@@ -82,6 +85,7 @@ class DecisionPage(Page):
         self._live.setVisible(live)
         self._saved.setVisible(not live)
         self.rows_choice.follow()
+        offer_tab(self._incidence, result.model.outcome.follow_up is not None)
         many = len(result.classes) > 2
         if many != self._many:
             self._many = many

@@ -72,6 +72,7 @@ class CheckList(QWidget):
         settings = Remedy(tr("Settings…"), self._show_settings)
         return {
             "suspects": leave_out,
+            "stops_short": leave_out,
             "dominant": leave_out,
             "few_events": Remedy(tr("Choose predictors"), workspace.confirmation_wanted.emit),
             "never_stopped": settings,

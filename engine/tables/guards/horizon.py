@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ...progress import Progress
 from ...study import FollowUp
 from ..cells import Cells
 from ..dataset import Outcome
-from ..follow_up.outcome import check_reach, read_times
+from ..follow_up.outcome import check_reach, read_times, within_horizon
 from ..follow_up.reach import cannot_reach, sample_of
 from ..follow_up.times import FollowUpTimes
 from ..outcomes import NO_LABEL
@@ -20,7 +21,32 @@ from ..table import Table
 from .roles import ColumnRole, guard_against_leaks
 
 
-def without_time(
+class AtHorizon(NamedTuple):
+    outcome: Outcome
+    roles: dict[str, ColumnRole]
+    notes: tuple[str, ...] = ()
+    problem: str = ""  # why there can be no dataset. The table opens all the same
+
+
+def at_horizon(
+    table: Table,
+    cells: Cells,
+    roles: Mapping[str, ColumnRole],
+    status: Outcome,
+    labels: Ints,
+    follow_up: FollowUp,
+    progress: Progress,
+) -> AtHorizon:
+    """The outcome within the horizon. `labels` are the status's, one for each row of the table."""
+    roles = _without_time(table, roles, follow_up)
+    try:
+        outcome = within_horizon(status, table, follow_up)
+        return AtHorizon(outcome, *_guard(table, cells, roles, outcome, labels, progress))
+    except InputError as error:
+        return AtHorizon(status, roles, problem=str(error))
+
+
+def _without_time(
     table: Table, roles: Mapping[str, ColumnRole], follow_up: FollowUp
 ) -> dict[str, ColumnRole]:
     """The time is part of the outcome, so it can have no other role."""
@@ -35,7 +61,7 @@ def without_time(
     return guarded
 
 
-def guard_at_horizon(
+def _guard(
     table: Table,
     cells: Cells,
     roles: Mapping[str, ColumnRole],
@@ -43,7 +69,7 @@ def guard_at_horizon(
     labels: Ints,
     progress: Progress,
 ) -> tuple[dict[str, ColumnRole], tuple[str, ...]]:
-    """The roles, and notes. `labels` are those of the status alone, for each row of the table."""
+    """The roles, and notes."""
     rows, follow_up = read_times(table, outcome, labels)
     check_reach(follow_up, outcome)
     if follow_up.events.all() or not follow_up.events.any():
