@@ -130,7 +130,7 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
     saved = read_model(Path(arguments.model))
     model, operating = saved.model, saved.study.operating
     cases = read_cases(Path(arguments.file), reading_of(arguments), model, written=False)
-    table = whole_table(cases, model)
+    table = whole_table(cases, model, target=arguments.target, events=arguments.positive)
     follow_up = follow_up_of(arguments, model.outcome.follow_up)
     outcome, merged = outcome_in(table, model, arguments.target, arguments.positive, follow_up)
     predictions = validate_on(

@@ -13,6 +13,7 @@ from ..tables.table import Column, listed, value_text
 from .cli import Output
 from .missing import add_missing_options, with_missing_codes
 from .options import add_outcome_options, add_reading_options, data_choices
+from .preparing import add_preparing_options, with_preparation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,10 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_outcome_options(parser)
     add_reading_options(parser)
     add_missing_options(parser)
+    add_preparing_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
-    cohort = open_cohort(with_missing_codes(data_choices(arguments), arguments))
+    choices = with_missing_codes(data_choices(arguments), arguments)
+    cohort = open_cohort(with_preparation(choices, arguments))
     columns = [_facts(column, cohort.roles[column.name]) for column in cohort.table.columns]
     notes = [*cohort.notes, cohort.problem] if cohort.problem else list(cohort.notes)
     data = {

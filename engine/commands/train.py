@@ -42,6 +42,7 @@ from .cli import Output, check_lines, checks_json
 from .follow_up import follow_up_json, follow_up_lines
 from .missing import add_missing_options, with_missing_codes
 from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
+from .preparing import add_naming_options, add_preparing_options, names_of, with_preparation
 from .risk_groups import risk_group_lines, risk_groups_json
 
 _GO_WITH_A_STUDY = ("study", "save", "json")
@@ -56,6 +57,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_outcome_options(parser)
     add_reading_options(parser)
     add_missing_options(parser)
+    add_preparing_options(parser)
+    add_naming_options(parser)
 
     group = parser.add_argument_group("columns")
     add_list(group, "--ignore", "COL", "columns to leave out")
@@ -101,7 +104,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Output:
-    result, notes = _repeated(arguments) if arguments.study else (_trained(_study(arguments)), [])
+    result, notes = _repeated(arguments) if arguments.study else (_trained(arguments), [])
     if arguments.save:
         export_model(result, Path(arguments.save))
     assert result.run is not None
@@ -109,8 +112,11 @@ def run(arguments: Namespace) -> Output:
     return Output(_as_text(result.run, data, arguments.save), data)
 
 
-def _trained(study: Study) -> Result:
-    cohort = open_cohort(study.data)
+def _trained(given: Namespace) -> Result:
+    study = _study(given)
+    cohort = open_cohort(with_preparation(study.data, given))
+    data = replace(study.data, derived=cohort.choices.derived, combining=cohort.choices.combining)
+    study = replace(study, data=data, names=names_of(given, cohort))
     many = cohort.dataset is not None and len(cohort.dataset.outcome.classes) > 2
     if many and study.operating.miss_cost != 1 and study.method.rebalance != "cost":
         raise InputError("--cost-ratio needs one event: name it after --positive.")

@@ -66,6 +66,8 @@ class _Numbers(Scale):
 
         if low is None and high is None:
             return tr("any value")
+        if feature.pair:
+            return feature.shown(feature.pair[low is not None])
         if self._whole and (feature.high or 0) - (feature.low or 0) == 1:
             return written((feature.low if low is None else feature.high) or 0)
         if low is None or high is None:
@@ -131,11 +133,12 @@ class _Levels(Scale):
             named = np.isin(np.arange(len(by_level)), self._named)
             by_level = np.where(named, by_level, unknown)
         names: dict[int, list[str]] = {}
-        for level in self._named:
-            names.setdefault(int(by_level[level]), []).append(self.feature.levels[level])
+        for level in (one for one in self.feature.level_order if one in self._named):
+            names.setdefault(int(by_level[level]), []).append(self.feature.shown(level))
         if self._has_others:
             names.setdefault(int(by_level[-1]), []).append(tr("any other"))
-        bands = [Band("; ".join(names[value]), value) for value in sorted(names)]
+        shown = list(names) if self.feature.naming.order else sorted(names)
+        bands = [Band("; ".join(names[value]), value) for value in shown]
         bands.append(Band(tr("unknown"), unknown))
         edges = level_edges(len(by_level))
         return Item(self.feature, tuple(bands), edges, np.append(unknown, by_level))

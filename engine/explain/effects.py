@@ -38,11 +38,16 @@ class Effect:
 
     @cached_property
     def codes(self) -> list[int]:
-        """Those worth showing: levels from the lowest odds up, and a missing value last."""
+        """Those worth showing: levels in their own order, else by their odds, and a blank last."""
         recorded = list(range(1, len(self.log_odds)))
-        if self.feature.kind == "category":
-            recorded = recorded[: len(self.feature.levels) + self.feature.has_rare]
-            recorded.sort(key=lambda code: self.log_odds[code])
+        feature = self.feature
+        if feature.pair:
+            recorded = np.unique(digitize(np.array(feature.pair), self.edges)).tolist()
+        elif feature.kind == "category":
+            rare = [len(feature.levels)] * feature.has_rare
+            recorded = [level + 1 for level in (*feature.level_order, *rare)]
+            if not feature.naming.order:
+                recorded.sort(key=lambda code: self.log_odds[code])
         return [*recorded, MISSING]
 
 

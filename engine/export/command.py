@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from subprocess import list2cmdline
 from typing import Any
 
@@ -20,6 +20,7 @@ from ..study import (
     Study,
     Validation,
 )
+from ..tables.formulas.syntax import written_name
 
 _LINE = 72  # letters
 _ROLE_OPTIONS = {
@@ -45,6 +46,8 @@ _DATA_OPTIONS = {
     "events",
     "columns",
     "follow_up",
+    "derived",
+    "combining",
 }
 
 
@@ -77,8 +80,31 @@ def train_arguments(study: Study) -> list[str] | None:
     arguments = [file_argument(file_name(data.path))]
     for field, value in options.items():
         arguments += _option(_FIELD_OPTIONS.get(field, field.replace("_", "-")), value)
+    for name, *values in _preparing(study):
+        if any(value.startswith("-") for value in values):
+            return None
+        arguments += [f"--{name}", *values]
     # A tab or a line break does not survive being printed and copied.
     return arguments if all(argument.isprintable() for argument in arguments) else None
+
+
+def _preparing(study: Study) -> Iterator[tuple[str, ...]]:
+    """Each option for a new column, for combining rows or for a name, with its values."""
+    for new in study.data.derived:
+        yield "derive", f"{written_name(new.name)} = {new.formula}"
+    if combining := study.data.combining:
+        yield "combine", combining.patient
+        yield ("order-by", combining.order) if combining.order else ("file-order",)
+        yield from [("visits", *combining.visits)] if combining.visits else []
+        yield from (("summary", *pair) for pair in combining.summaries.items())
+    names = study.names
+    texts = {"title": names.title, "population": names.population, "event-name": names.event}
+    yield from ((option, text) for option, text in texts.items() if text)
+    for name, naming in names.columns.items():
+        own = {"label": naming.label, "unit": naming.unit}
+        yield from ((option, name, text) for option, text in own.items() if text is not None)
+        yield from (("value-label", name, *pair) for pair in naming.values)
+        yield from [("ordered", name, *naming.order)] if naming.order else []
 
 
 def _changes(record: Any, default: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from ..boosting.rules import RULES
 from ..language import tr
 from ..present.follow_up import follow_up_method
 from ..present.formats import percent_text, ratio_text
+from ..present.preparation import preparation_sentences
 from ..present.runs import stop_text
 from ..result import Result
 from ..study import Method
@@ -40,9 +41,12 @@ def method_text(result: Result) -> str:
     dataset = run.cohort.dataset if run else None
     weighted = dataset is not None and dataset.sampling_weights is not None
     sentences = [
+        *preparation_sentences(study.data),
         follow_up_method(model.outcome, dataset),
         opening,
-        tr("Predictors were not transformed, and categories were split as subsets."),
+        tr("Categories were split as subsets.")
+        if study.data.derived
+        else tr("Predictors were not transformed, and categories were split as subsets."),
         _search(method, run),
         _criterion(method),
         run is not None and _shrinkage(run),

@@ -1,6 +1,7 @@
 """What a model keeps of the columns that its new ones are made from."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec.structs import replace
@@ -66,3 +67,13 @@ def _trial(transform: Transform, sources: Sequence[Feature]) -> list[Column]:
     for one in transform.derived:
         columns[one.name] = evaluate(one, columns)
     return list(columns.values())
+
+
+def known_columns(model: Model) -> dict[str, Feature]:
+    """By name: every column of another file that the model has rules for reading."""
+    outcome = model.outcome
+    levels = tuple(chain(*outcome.values))
+    known = [Feature(outcome.name, "category", outcome.rules, levels, naming=outcome.naming)]
+    if outcome.follow_up and outcome.follow_up.start is None:
+        known.append(Feature(outcome.follow_up.time, "number", outcome.time_rules))
+    return {one.name: one for one in (*model.features, *known, *model.sources)}

@@ -32,7 +32,7 @@ class EffectChart(Chart):
     def code_at(self, x: float) -> int:
         """What is drawn at this x."""
         effect = self.effect
-        if effect.feature.kind == "category":
+        if _has_bars(effect):
             return effect.codes[int(np.clip(round(x), 0, len(effect.codes) - 1))]
         if x > 2 * self.missing_at - self.x_range[1]:
             return MISSING
@@ -51,7 +51,7 @@ class _Layout:
 
 
 def effect_chart(effect: Effect, event: str) -> EffectChart:
-    layout = _levels(effect) if effect.feature.kind == "category" else _steps(effect)
+    layout = _levels(effect) if _has_bars(effect) else _steps(effect)
     shown = effect.log_odds if effect.reach is None else np.vstack([effect.log_odds, effect.reach])
     shown = shown[..., effect.codes]
     low, high = min(float(shown.min()), -_LEAST_REACH), max(float(shown.max()), _LEAST_REACH)
@@ -74,8 +74,8 @@ def effect_chart(effect: Effect, event: str) -> EffectChart:
         tops, name = floor + (low - floor) * shares / shares.max(), tr("training rows")
         series.append(Series("spread", "bars", "reference", edges, tops, name, 0 * tops + floor))
     return EffectChart(
-        title=effect.feature.name,
-        x_label=effect.feature.name,
+        title=effect.feature.label,
+        x_label=effect.feature.heading,
         y_label=tr("Odds of “{event}”").format(event=event),
         series=tuple(series),
         x_range=layout.x_range,
@@ -85,6 +85,10 @@ def effect_chart(effect: Effect, event: str) -> EffectChart:
         y_ticks=_factor_ticks(low, high),
         missing_at=layout.missing_at,
     )
+
+
+def _has_bars(effect: Effect) -> bool:
+    return effect.feature.kind == "category" or effect.feature.pair is not None
 
 
 def _levels(effect: Effect) -> _Layout:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from ..boosting.binning import MISSING
+import numpy as np
+
+from ..boosting.binning import MISSING, digitize
 from ..explain.effects import Effect, Effects
 from ..language import tr
 from ..tables.table import listed, value_text
 from .formats import factor_text
-from .rules import level_names
 
 
 def identifier_text(names: Sequence[str]) -> str:
@@ -62,7 +63,7 @@ def effect_sentence(effects: Effects, effect: Effect) -> str:
         missing = tr("A missing value counts as average.")
     return f"{ends} {missing}".format(
         event=effects.booster.event,
-        name=effect.feature.name,
+        name=effect.feature.label,
         high=factor_text(effect.log_odds[highest]),
         low=factor_text(effect.log_odds[lowest]),
         riskiest=code_text(effect, highest),
@@ -98,10 +99,16 @@ def code_text(effect: Effect, code: int) -> str:
     """The values that have this code."""
     if code == MISSING:
         return tr("missing")
-    if effect.feature.kind == "category":
-        return level_names(effect.feature)[code - 1]
+    feature = effect.feature
+    if feature.kind == "category":
+        return feature.shown(code - 1)
+    if feature.pair:
+        codes = digitize(np.array(feature.pair), effect.edges)
+        return tr(" or ").join(
+            feature.shown(v) for v, c in zip(feature.pair, codes, strict=True) if c == code
+        )
     low, high = (
-        value_text(effect.feature.kind, effect.edges[edge], digits=6)
+        feature.with_unit(value_text(feature.kind, effect.edges[edge], digits=6))
         if 0 <= edge < len(effect.edges)
         else ""
         for edge in (code - 2, code - 1)

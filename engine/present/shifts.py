@@ -22,16 +22,25 @@ def now_text(shift: Shift) -> str:
 
 
 def _as_held(feature: Feature) -> str:
-    values = listed(feature.levels, 3) or range_text(feature)
+    values = listed(list(map(feature.value_label, feature.choices)), 3)
+    values = values or feature.with_unit(range_text(feature))
     blanks = tr("some blank") if feature.has_missing else tr("none blank")
     return f"{values}; {blanks}" if values else blanks
 
 
 def _summary(feature: Feature, values: Floats) -> str:
     known, parts = values[~np.isnan(values)], []
-    if len(known) and feature.kind == "category":
+    if len(known) and feature.pair and np.isin(known, feature.pair).all():
+        shares = np.array([np.mean(values == one) for one in feature.pair])
+        parts += [
+            ", ".join(
+                f"{feature.shown(one)} {percent_text(share, 0)}"
+                for one, share in zip(feature.pair, shares, strict=True)
+            )
+        ]
+    elif len(known) and feature.kind == "category":
         shares = np.bincount(known.astype(np.intp)) / len(values)
-        names = (*feature.levels, tr("other values"))
+        names = (*map(feature.value_label, feature.levels), tr("other values"))
         commonest = np.argsort(-shares, kind="stable")[: min(3, np.count_nonzero(shares))]
         parts.append(", ".join(f"{names[at]} {percent_text(shares[at], 0)}" for at in commonest))
     elif len(known):

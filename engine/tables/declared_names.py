@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from msgspec import structs
 
-from ..names import MAX_LABEL_LENGTH, Naming
+from ..names import MAX_LABEL_LENGTH, Named, Naming
 from .cells import Cells, RawColumn
 from .limits import MAX_CLASSES
 from .ordinal import level_order
@@ -35,9 +36,9 @@ def with_declared_names(table: Table, cells: Cells) -> Table:
     return replace(table, columns=tuple(columns))
 
 
-def named_like(table: Table, others: Table) -> Table:
+def named_like(table: Table, others: Iterable[Named]) -> Table:
     """A second file's columns go by the words of the first."""
-    namings = {column.name: column.naming for column in others.columns}
+    namings = {column.name: column.naming for column in others}
     columns = (replace(one, naming=namings.get(one.name, one.naming)) for one in table.columns)
     return replace(table, columns=tuple(columns))
 

@@ -77,7 +77,8 @@ class FilePanel(Panel):
     def refresh(self, changes: Change) -> None:
         result, cases = self.workspace.result, self._cases
         assert result is not None
-        if cases and cases.features != result.model.features:
+        read_by = cases and (cases.features, cases.table.transform)
+        if cases and read_by != (result.model.features, result.model.transform):
             self._cases = None  # another model may read it another way
             self._read(cases.path, self._reading)
         self._predictions = None

@@ -1,12 +1,13 @@
 """Scoring a whole file: its own cells, unchanged and in order, then what the model says."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from msgspec import structs
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
@@ -17,17 +18,21 @@ from ...language import tr
 from ...progress import Progress, silent
 from ...study import Operating, Reading
 from ...tables.cells import RawColumn, Request
+from ...tables.declared_names import named_like
 from ...tables.export import COMMAS, Dialect, write_table
-from ...tables.matching import match_table, sought_names, spelt_names
+from ...tables.matching import sought_names, spelt_names
 from ...tables.numbers import parse_number
 from ...tables.outcomes import outcome_labels
+from ...tables.preparation import prepared_like
 from ...tables.readers import read_cells
 from ...tables.source import Source, read_source
-from ...tables.table import Table, level_key
+from ...tables.table import NameIndex, Table, level_key
+from ...tables.transform import Transform
 from ...tables.typed.kinds import TypeInference
 from ..model import Feature, Model
 from ..scoring import risks
-from .flags import row_flags
+from ..sources import known_columns
+from .flags import checked_features, row_flags
 
 _ENDINGS = ("", ".csv", ".txt", ".xlsx")
 _NUMBER = r"^-?(?:0|[1-9]\d*)(?:\.\d+)?$"
@@ -41,7 +46,7 @@ class Cases:
 
     source: Source
     features: tuple[Feature, ...]
-    table: Table  # the predictors, and the outcome if the file has it
+    table: Table  # row for row: the predictors, their sources, and any outcome
     inference: TypeInference
 
     @property
@@ -67,27 +72,53 @@ def read_cases(
     path: Path, reading: Reading, model: Model, progress: Progress = silent, written: bool = True
 ) -> Cases:
     """Without `written` the cases can be validated, but not written out."""
-    source, outcome = read_source(path), _outcome_column(model)
-    names = sought_names([*model.features, outcome])
-    request = Request(source, reading, progress, names, written, spelt_names(model.features))
+    source, known = read_source(path), list(known_columns(model).values())
+    request = Request(source, reading, progress, sought_names(known), written, spelt_names(known))
     inference = TypeInference(read_cells(request))
-    table = match_table(inference, model.features, [outcome], progress, others=False)
-    if table.reading.header_row == 0 and outcome.name in table.names:
+    table, patients = _prepared(inference, model, model.transform, progress, others=False)
+    if table.reading.header_row == 0 and model.outcome.name in table.names:
         _check_places(table, model)
+    if patients is not None:
+        note = tr("Each of a patient's rows is given the patient's one risk.")
+        columns = tuple(column.take(patients) for column in table.columns)
+        table = replace(table, columns=columns, notes=(*table.notes, note))
     return Cases(source, model.features, table, inference)
 
 
-def whole_table(cases: Cases, model: Model, progress: Progress = silent) -> Table:
-    """With the columns that the model does not use, too."""
-    known, outcome = [_outcome_column(model)], model.outcome
-    if outcome.follow_up and outcome.follow_up.start is None:
-        known.append(Feature(outcome.follow_up.time, "number", outcome.time_rules))
-    return match_table(cases.inference, model.features, known, progress)
+def whole_table(
+    cases: Cases,
+    model: Model,
+    progress: Progress = silent,
+    target: str | None = None,
+    events: Sequence[str] = (),
+    time: str | None = None,
+) -> Table:
+    """With the columns that the model does not use too, and one row a patient if training had.
+
+    Combining the rows needs to know the outcome, where this file calls it something else.
+    """
+    transform, index = model.transform, NameIndex(cases.inference.names)
+
+    def spelt(name: str | None, otherwise: str | None) -> str | None:
+        if name is None or level_key(name) == level_key(otherwise or ""):
+            return otherwise
+        return name if (at := index.find(name)) is None else cases.inference.names[at]
+
+    transform = structs.replace(
+        transform,
+        outcome=spelt(target, transform.outcome),
+        events=tuple(events) or transform.events,
+        time=spelt(time, transform.time),
+    )
+    return _prepared(cases.inference, model, transform, progress, others=True)[0]
 
 
-def _outcome_column(model: Model) -> Feature:
-    outcome = model.outcome
-    return Feature(outcome.name, "category", outcome.rules, tuple(chain(*outcome.values)))
+def _prepared(
+    inference: TypeInference, model: Model, transform: Transform, progress: Progress, others: bool
+) -> tuple[Table, Ints | None]:
+    known, needed = known_columns(model), [feature.name for feature in model.features]
+    table, patients = prepared_like(inference, transform, known, needed, progress, others)
+    return named_like(table, known.values()), patients
 
 
 def _check_places(table: Table, model: Model) -> None:
@@ -128,7 +159,7 @@ def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: floa
         focus = focus_class(len(classes), operating.focus)
         title = "risk_group" if len(classes) == 2 else f"risk_group_{classes[focus]}"
         added[title] = pl.Series(names).gather(group_of(found[:, focus], operating.risk_groups))
-    added["flags"] = row_flags(model.features, columns)
+    added["flags"] = row_flags(checked_features(model, columns), columns)
 
     names, notes = _free_names(list(added), cases.written.columns), cases.table.notes
     if names != list(added):
@@ -163,7 +194,7 @@ def write_predictions(predictions: ScoredCases, path: Path, dialect: Dialect = C
     check_target(path, [cases.path])
     own = cases.written
     if path.suffix.lower() == ".xlsx":
-        measured = sought_names([one for one in cases.features if one.kind == "number"])
+        measured = sought_names([one for one in cases.table.columns if one.kind == "number"])
         pairs = zip(own, cases.inference.cells.columns, strict=True)
         own = pl.DataFrame(
             [_for_a_sheet(one, raw, level_key(one.name) in measured) for one, raw in pairs]

@@ -24,6 +24,7 @@ from ...tables.outcomes import (
     outcome_labels,
     outcome_values,
 )
+from ...tables.preparation import with_stand_ins
 from ...tables.table import NameIndex, Table
 from ..model import Model
 from ..scoring import risks
@@ -40,13 +41,17 @@ def validate_on(
     progress: Progress = silent,
 ) -> Predictions:
     """On the rows that have the outcome, which is the model's unless another is given."""
-    table, outcome = whole_table(cases, model, progress), outcome or model.outcome
+    outcome = outcome or model.outcome
+    events = outcome.values[1] if len(outcome.values) == 2 else ()
+    time = outcome.follow_up.time if outcome.follow_up else None
+    table = whole_table(cases, model, progress, outcome.name, events, time)
+    cells = with_stand_ins(cases.inference.cells, table)
     index = NameIndex(table.names)
     chosen = {index.require(name): ColumnChoice(role=role) for role, name in (named or {}).items()}
     # A predictor is never taken for the patient's ID, however it looks in this file.
     predictors = [feature.name for feature in model.features]
     known = {index.require(name): ColumnChoice(role="predictor") for name in predictors}
-    roles = assign_roles(table, cases.inference.cells, known | chosen, outcome.name, progress)
+    roles = assign_roles(table, cells, known | chosen, outcome.name, progress)
     group, weight, count = (next(iter(with_role(roles, role)), None) for role in _SPECIAL)
     table = written_out(table, count) if count else table
     link = not (count or (named and "group" in named))
