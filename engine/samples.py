@@ -19,18 +19,33 @@ class Sample(NamedTuple):
 
 
 def samples() -> tuple[Sample, ...]:
-    return (*_real_tables(), *_teaching_examples())
+    return (_the_books_study(), *_real_tables(), *_teaching_examples())
 
 
 def _data(name: str, outcome: str, *events: str) -> DataChoices:
     return DataChoices(str(FOLDER / f"{name}.csv"), outcome=outcome, events=events)
 
 
+def _the_books_study() -> Sample:
+    # The book wrote missing values as 0 and learnt from them as numbers, so no code is guessed.
+    data = replace(
+        _data("horse_colic_book_training", "Outcome", "lived"),
+        test_path=str(FOLDER / "horse_colic_book_test.csv"),
+        guess_missing_codes=False,
+    )
+    return Sample(
+        tr("Horse colic, as in the book"),
+        tr("Textbook AdaBoost on 299 horses, tested on 67 more. See it learn, and then overfit."),
+        tr("Mary McLeish and Matt Cecile; prepared by Peter Harrington"),
+        Study(data, replace(PRESETS["textbook"], rounds=1000)),
+    )
+
+
 def _real_tables() -> tuple[Sample, ...]:
     return (
         Sample(
             tr("Horse colic"),
-            tr("Which of 300 horses with colic will die? Bedside signs, with many gaps."),
+            tr("Which of 300 horses will die? The same signs in words, with their gaps."),
             tr("Mary McLeish and Matt Cecile, University of Guelph"),
             Study(_data("horse_colic", "Outcome", "died")),
         ),

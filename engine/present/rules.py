@@ -10,13 +10,24 @@ from ..model.model import Feature, Model, Split, boosted_classes
 from ..tables.table import value_text
 
 _LISTED_LEVELS = 4
-_DIGITS = 6
+_DIGITS = 4
 
 Path = tuple[tuple[Split, int], ...]  # each split on the way to a leaf, and the branch taken
 
 
-class Leaf(NamedTuple):
+class Question(NamedTuple):
+    """What is asked of one predictor: "Pulse", "above 55"."""
+
+    predictor: str
     condition: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.predictor} {self.condition}".strip()
+
+
+class Leaf(NamedTuple):
+    questions: tuple[Question, ...]  # one for each predictor on the path
     vote: float
     path: Path
 
@@ -24,26 +35,52 @@ class Leaf(NamedTuple):
     def is_missing(self) -> bool:
         return self.path[-1][1] == ON_MISSING
 
+    @property
+    def condition(self) -> str:
+        return _joined(self.questions)
 
-def rule_text(model: Model, tree: Split, booster: int = 0) -> str:
-    """Such as "pulse above 55 → died". A deeper tree is told by its most telling leaf.
 
-    The class that a rule names is always one that the leaf it describes votes for.
-    """
+class Rule(NamedTuple):
+    """The cases that a stump speaks most for, and their class. A tree's is its strongest leaf."""
+
+    questions: tuple[Question, ...]
+    vote: str
+
+    @property
+    def predictor(self) -> str:
+        return "; ".join(question.predictor for question in self.questions)
+
+    @property
+    def condition(self) -> str:
+        return "; ".join(question.condition for question in self.questions)
+
+    @property
+    def text(self) -> str:
+        return f"{_joined(self.questions)} → {self.vote}"
+
+
+def rule_of(model: Model, tree: Split, booster: int = 0) -> Rule:
+    """The class that a rule names is always one that the leaf it describes votes for."""
     every = list(leaves(model, tree, brief=True))
     own, rest = class_names(model, booster)
     sign, name = (1, own) if any(leaf.vote > 0 for leaf in every) else (-1, rest)
     speaking = [leaf for leaf in every if (leaf.vote > 0) == (sign > 0)]
     recorded = [leaf for leaf in speaking if not leaf.is_missing]
-    condition = max(recorded or speaking, key=lambda leaf: sign * leaf.vote).condition
+    questions = max(recorded or speaking, key=lambda leaf: sign * leaf.vote).questions
     alike = len(recorded) > 1 and len({leaf.vote for leaf in recorded}) == 1
     if len(every) == 1 or (alike and len(speaking) == len(every)):
-        condition = tr("every case")
+        questions = (Question("", tr("every case")),)
     elif tree.is_stump and alike:
-        condition = tr("{name} recorded").format(name=model.features[tree.feature].name)
+        questions = (questions[0]._replace(condition=tr("recorded")),)
     elif tree.is_stump and (len(recorded), len(speaking), len(every)) == (1, 2, 3):
-        condition = tr("{condition} or missing").format(condition=condition)
-    return f"{condition} → {name}"
+        condition = tr("{condition}, or missing").format(condition=questions[0].condition)
+        questions = (questions[0]._replace(condition=condition),)
+    return Rule(questions, name)
+
+
+def rule_text(model: Model, tree: Split, booster: int = 0) -> str:
+    """Such as "pulse above 55 → died"."""
+    return rule_of(model, tree, booster).text
 
 
 def vote_text(model: Model, vote: float, booster: int = 0) -> str:
@@ -55,9 +92,9 @@ def vote_text(model: Model, vote: float, booster: int = 0) -> str:
 
 def class_names(model: Model, booster: int) -> tuple[str, str]:
     """What a booster's positive votes and its negative votes speak for."""
-    classes = model.outcome.classes
-    own = classes[boosted_classes(len(classes))[booster]]
-    return own, classes[0] if len(classes) == 2 else tr("not {name}").format(name=own)
+    outcome, count = model.outcome, len(model.outcome.classes)
+    own = outcome.title(boosted_classes(count)[booster])
+    return own, outcome.title(0) if count == 2 else tr("not {name}").format(name=own)
 
 
 def leaves(model: Model, tree: Split, brief: bool = False, above: Path = ()) -> Iterator[Leaf]:
@@ -68,40 +105,48 @@ def leaves(model: Model, tree: Split, brief: bool = False, above: Path = ()) -> 
     feature = model.features[tree.feature]
     for branch, below in (ON_LOW, tree.low), (ON_HIGH, tree.high), (ON_MISSING, tree.missing):
         path = (*above, (tree, branch))
-        text = _way(model, path, brief)
-        if not text or (branch == ON_MISSING and not feature.has_missing):
+        questions = _questions(model, path, brief)
+        if not questions or (branch == ON_MISSING and not feature.has_missing):
             continue
         if isinstance(below, Split):
             yield from leaves(model, below, brief, path)
         else:
-            yield Leaf(text, below, path)
+            yield Leaf(questions, below, path)
 
 
 def branch_texts(feature: Feature, split: Split) -> tuple[str, str, str]:
     """The conditions of the missing, low and high branch. One that no value meets is empty."""
-    missing, low, high = (_condition(feature, ((split, branch),), True) for branch in range(3))
+    conditions = (_condition(feature, ((split, branch),), True) for branch in range(3))
+    missing, low, high = (one and Question(feature.label, one).text for one in conditions)
     return missing, low, high
 
 
 def level_names(feature: Feature) -> tuple[str, ...]:
     """The levels that a split can name: the common ones, then the pool of rare ones."""
-    return (*feature.levels, tr("(rare values)")) if feature.has_rare else feature.levels
+    return tuple(map(feature.shown, range(len(feature.levels) + feature.has_rare)))
 
 
-def _way(model: Model, path: Path, brief: bool) -> str:
-    """One condition a predictor, however often the path asks about it."""
-    conditions = []
-    for feature in dict.fromkeys(split.feature for split, _ in path):
-        asked = tuple(turn for turn in path if turn[0].feature == feature)
-        text = _condition(model.features[feature], asked, brief)
-        conditions.append(f"({text})" if tr(" or ") in text and len(asked) < len(path) else text)
-    return tr(" and ").join(conditions) if all(conditions) else ""
+def _questions(model: Model, path: Path, brief: bool) -> tuple[Question, ...]:
+    """One a predictor, however often the path asks about it. None if no case can take the path."""
+    questions = []
+    for position in dict.fromkeys(split.feature for split, _ in path):
+        feature = model.features[position]
+        asked = tuple(turn for turn in path if turn[0].feature == position)
+        questions.append(Question(feature.label, _condition(feature, asked, brief)))
+    return tuple(questions) if all(question.condition for question in questions) else ()
+
+
+def _joined(questions: Sequence[Question]) -> str:
+    return tr(" and ").join(
+        f"({one.text})" if tr(" or ") in one.condition and len(questions) > 1 else one.text
+        for one in questions
+    )
 
 
 def _condition(feature: Feature, path: Path, brief: bool) -> str:
     """What these splits on one predictor ask together; empty if no value meets them all."""
     if any(branch == ON_MISSING for _, branch in path):
-        return tr("{name} missing").format(name=feature.name) if len(path) == 1 else ""
+        return tr("missing") if len(path) == 1 else ""
     everyone = levels = set(range(len(level_names(feature))))
     above, up_to = -math.inf, math.inf
     for split, branch in path:
@@ -115,7 +160,12 @@ def _condition(feature: Feature, path: Path, brief: bool) -> str:
     if above >= up_to:
         return ""
     if levels != everyone:
-        return _levels_text(feature, sorted(levels), brief)
+        return _levels_text(feature, levels, brief)
+    if feature.pair:
+        within = [value for value in feature.pair if above < value <= up_to]
+        if len(within) < 2:
+            return "".join(f"= {feature.shown(value)}" for value in within)
+        return tr("recorded")
     return _range_text(feature, above, up_to)
 
 
@@ -126,9 +176,7 @@ def _range_text(feature: Feature, above: float, up_to: float) -> str:
         for text, value in ((lower, above), (tr("up to {value}"), up_to))
         if math.isfinite(value)
     ]
-    if not limits:
-        return tr("{name} recorded").format(name=feature.name)
-    return f"{feature.name} {' '.join(limits)}"
+    return feature.with_unit(" ".join(limits)) or tr("recorded")
 
 
 def _threshold_text(feature: Feature, threshold: float) -> str:
@@ -141,12 +189,25 @@ def _threshold_text(feature: Feature, threshold: float) -> str:
     return value_text(feature.kind, threshold, digits=min(max(_DIGITS, needed), 17))
 
 
-def _levels_text(feature: Feature, levels: Sequence[int], brief: bool) -> str:
+def _levels_text(feature: Feature, levels: set[int], brief: bool) -> str:
+    """By the levels that meet it, or by those that do not, whichever are fewer."""
     known = level_names(feature)
-    names = [known[level] for level in levels]
-    if brief and len(names) > _LISTED_LEVELS:
-        more = tr("{count} more").format(count=len(names) - _LISTED_LEVELS + 1)
-        names[_LISTED_LEVELS - 1 :] = [more]
+    order = [*feature.level_order, *range(len(feature.levels), len(known))]
+    names = [known[level] for level in order if level in levels]
+    others = [known[level] for level in order if level not in levels]
     if not names:
         return ""
-    return tr("{name} is {levels}").format(name=feature.name, levels=tr(" or ").join(names))
+    if len(known) == 2:
+        return f"= {names[0]}"
+    if len(others) >= len(names):
+        return tr("is {levels}").format(levels=tr(" or ").join(_shortened(names, brief)))
+    if len(others) == 1:
+        return tr("is not {level}").format(level=others[0])
+    return tr("is neither {levels}").format(levels=tr(" nor ").join(_shortened(others, brief)))
+
+
+def _shortened(names: list[str], brief: bool) -> list[str]:
+    if not brief or len(names) <= _LISTED_LEVELS:
+        return names
+    more = tr("{count} more").format(count=len(names) - _LISTED_LEVELS + 1)
+    return [*names[: _LISTED_LEVELS - 1], more]

@@ -105,9 +105,7 @@ class CasePanel(Panel):
             self._withhold(tr("Correct the value, or empty its field."), explanation)
             return
         if not explanation.known:
-            self._withhold(
-                tr("Enter what is known of the case, or double-click a row on any page.")
-            )
+            self._withhold(tr("Enter what is known of the case, or double-click a row elsewhere."))
             return
         classes = model.outcome.classes
         event = model.outcome.title(explanation.explained)

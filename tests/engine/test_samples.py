@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from engine.evaluation.assessment import Assessment
 from engine.samples import FOLDER, samples
 from engine.tables.cohort import open_cohort
 from engine.training.trainer import train_to_the_end
@@ -25,6 +26,7 @@ def steps(run):
 @pytest.mark.parametrize(
     ("title", "predictors", "sizes"),
     [
+        ("Horse colic, as in the book", 21, {"died": 121, "lived": 178}),
         ("Horse colic", 21, {"lived": 178, "died": 121}),
         ("Wisconsin breast cancer", 30, {"benign": 357, "malignant": 212}),
         ("German credit", 20, {"good": 700, "bad": 300}),
@@ -43,6 +45,16 @@ def test_a_sample_opens_whole_and_trains(title, predictors, sizes):
     assert "ignored" not in {one.role for one in cohort.roles.values()}
     assert cohort.table.notes == ()
     assert run.model_at(None).rounds[-1].train_error < 1 - max(sizes.values()) / len(dataset)
+
+
+def test_the_books_horse_colic_gives_the_books_errors():
+    run = trained("Horse colic, as in the book")
+    rows = [number - 1 for number in (1, 10, 50, 100, 200, 500, 1000)]
+    training = [round(299 * run.model.rounds[row].train_error) for row in rows]
+    assert training == [85, 69, 56, 57, 50, 47, 42]
+    assert (67 * run.test_errors[rows]).round().tolist() == [18, 16, 14, 15, 15, 17, 21]
+    assert Assessment(run.training_at(10)).auc.value == pytest.approx(0.8586916148)
+    assert Assessment(run.validation_at(10)).auc.value == pytest.approx(0.8069148936)
 
 
 def test_five_points_give_the_books_rounds():
@@ -78,7 +90,8 @@ def test_german_credit_has_its_published_costs():
 
 def test_every_file_is_a_sample_with_its_credit():
     files = set(FOLDER.glob("*.csv"))
-    assert files == {Path(study.data.path) for study in STUDIES.values()}
+    paths = [(study.data.path, study.data.test_path) for study in STUDIES.values()]
+    assert files == {Path(path) for pair in paths for path in pair if path}
     credits = (FOLDER / "README.md").read_text(encoding="utf-8")
     assert all(file.name in credits for file in files)
 

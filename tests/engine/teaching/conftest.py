@@ -1,12 +1,9 @@
-from types import SimpleNamespace
-
 import pytest
 from msgspec.structs import replace
 
-from engine.study import PRESETS, Study, Validation
+from engine.study import PRESETS, Validation
 from engine.teaching.lesson import Lesson
-from engine.training.trainer import train_to_the_end
-from tests.tables import dataset_of
+from tests.tables import dataset_of, run_on
 
 
 @pytest.fixture(scope="session")
@@ -14,8 +11,8 @@ def learn():
     """Trains on a dataset with no validation, and gives the run's lesson."""
 
     def lesson(dataset, preset="textbook", **method):
-        study = Study(method=replace(PRESETS[preset], **method), validation=Validation("none"))
-        return Lesson(train_to_the_end(SimpleNamespace(dataset=dataset, test=None), study))
+        method = replace(PRESETS[preset], **method)
+        return Lesson(run_on(dataset, method=method, validation=Validation("none")))
 
     return lesson
 

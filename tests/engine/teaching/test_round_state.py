@@ -1,6 +1,5 @@
 import gc
 import weakref
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.boosting.rules import RULES
-from engine.study import PRESETS, Study
+from engine.study import PRESETS
 from engine.teaching.history import alpha_bars, thinned
 from engine.teaching.lesson import lesson_of
 from engine.teaching.round_state import RoundState
 from engine.teaching.stump import stump_picture
-from engine.training.trainer import train_to_the_end
-from tests.tables import dataset_of, mixed_dataset
+from tests.tables import dataset_of, mixed_dataset, run_on
 
 
 def test_the_weights_of_the_ten_points(ten_points):
@@ -79,8 +77,7 @@ def test_rows_set_aside_from_a_large_table_are_owned_up_to(learn):
 
 
 def test_a_lesson_is_shared_and_goes_with_its_run():
-    cohort = SimpleNamespace(dataset=mixed_dataset(0, 40), test=None)
-    run = train_to_the_end(cohort, Study(method=PRESETS["textbook"]))
+    run = run_on(mixed_dataset(0, 40), method=PRESETS["textbook"])
     assert lesson_of(run).kept(RoundState, 1, 0) is lesson_of(run).kept(RoundState, 1, 0)
     lesson = weakref.ref(lesson_of(run))
     del run

@@ -99,6 +99,6 @@ def test_samples_and_saved_studies_need_no_confirmation(user, hands, window, mak
     user.open(make_table(rows=50))
     user.open(tmp_path / "model.stumpwise")
     assert user.workspace.data.confirmed
-    user.click(user.page("home").sample_tiles[4])
+    user.click(user.page("home").sample_tiles[5])
     user.do("train")
     assert len(user.workspace.run.model.rounds) == 3
