@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..language import tr
 from .dataset import Dataset, Outcome
 from .follow_up.outcome import check_reach, read_times, weighted_for_loss
-from .guards.linking import link_rows
 from .guards.patients import patient_numbers
+from .guards.repeats import find_repeats
 from .outcomes import NO_LABEL, outcome_labels
 from .table import Column, NameIndex, Table
 
@@ -45,10 +45,9 @@ def make_dataset(
         columns = tuple(column.take(rows) for column in columns)
     groups = None if group is None else _groups(patient_numbers(table, table.column(group))[rows])
     if link:
-        # Without the outcome, so that no split depends on the outcomes of the held-out rows.
         unused += table.transform.sources(filter(None, unused))
-        compared = [column.values for column in table.as_read.columns if column.name not in unused]
-        groups = link_rows(compared, rows, groups)
+        compared = [column for column in table.as_read.columns if column.name not in unused]
+        groups = find_repeats(compared, rows, labels[rows], groups)
     weights = None if weight is None else _weights(table.column(weight), rows)
     dataset = Dataset(columns, outcome, labels[rows], table, rows, groups, weights, group)
     if follow_up is None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -12,43 +13,23 @@ from ..values import distinct, name_words
 from .afterwards import sounds_earlier
 from .agreement import examined
 from .alone import signed_aucs
+from .durations import PLAIN_AUC, TELLING_AUC, ends_early, starts_at_once
 
-_SPAN = re.compile(r"\b(?:\w*time|days?|weeks?|months?|mos?|years?|yrs?|dur\w*|stay|los|fup?)\b")
+# A heading only lowers the evidence that the values must give.
+_SPAN = re.compile(
+    r"\b(?:\w*time|days?|weeks?|months?|mos?|years?|yrs?|dur\w*|stay|los|fup?"
+    r"|\w*(?:zeit|dauer|tijd)|tage|monate|temps|jours|mois|suivi|d[ée]lai|t[ie]e?mpo|d[ií]as"
+    r"|meses|mesi|giorni|seguim\w+|время|дн(?:и|ей)|месяц\w*)\b|时间|時間|期間|随访|天数|月数"
+)
 _NO_SPAN = re.compile(r"\b(?:age|old|per|pack|since|before|prothrombin)\b")
 _BARE_SPANS = ("time", "days", "months")  # that do not say of what
-_TELLING_AUC = 0.6  # with a heading that speaks of time
-_PLAIN_AUC = 0.7  # with any heading
-_CLEAR_AUC = 0.85  # with a heading that speaks of time, whatever the shape
-_LEAST_VALUES = 20
+_RARELY_ENDS = 0.6  # a first class that is commoner than this is no event that ends follow-up
+_MOST_PAIRED = 50  # columns
 
 
 def speaks_of_time(heading: str) -> bool:
     words = " ".join(name_words(heading))
     return bool(_SPAN.search(words)) and not _NO_SPAN.search(words)
-
-
-def ends_early(values: Floats, event: Bools, hinted: bool) -> bool:
-    """Whether the values behave like a time that the event cuts short.
-
-    Events begin almost at once, unlike low values of a measurement. The others are followed until
-    the study closes, so their times stop at a ceiling where a measurement would tail off.
-    """
-    known = ~np.isnan(values)
-    early, late = values[known & event], values[known & ~event]
-    if min(len(early), len(late)) < 8 or 2 * known.sum() < len(values) or values[known].min() < 0:
-        return False
-    auc = 1 - signed_aucs(values[known][None], event[known][None])[0, 0]
-    luck = np.sqrt((1 / len(early) + 1 / len(late)) / 12)
-    if auc < max(_TELLING_AUC, 0.5 + (2.5 if hinted else 4) * luck):
-        return False
-    first, middle = np.quantile(early, [0.05, 0.5])
-    low, high, top = np.quantile(late, [0.25, 0.75, 0.98])
-    at_once = first <= 0.35 * middle and np.mean(early == 0) < 0.25
-    ceiling = top - high <= 0.75 * (high - low) and np.mean(late == 0) < 0.05
-    if hinted:
-        return bool(auc >= _CLEAR_AUC or (at_once and (ceiling or auc >= _PLAIN_AUC)))
-    varied = len(distinct(early)) >= min(_LEAST_VALUES, len(early) / 2)
-    return bool(auc >= _PLAIN_AUC and at_once and ceiling and varied)
 
 
 def find_follow_up(
@@ -58,12 +39,12 @@ def find_follow_up(
     classes = np.unique(labels)
     usual = 0 if np.bincount(labels).argmax() == 0 else None
     found = []
-    for at in np.flatnonzero(aucs >= _TELLING_AUC).tolist():
+    for at in np.flatnonzero(aucs >= TELLING_AUC).tolist():
         column = columns[at]
         if column.kind != "number" or (column.low or 0) < 0 or sounds_earlier(column.name):
             continue
         hinted = speaks_of_time(column.name)
-        if not hinted and (aucs[at] < _PLAIN_AUC - 0.05 or "age" in name_words(column.name)):
+        if not hinted and (aucs[at] < PLAIN_AUC or "age" in name_words(column.name)):
             continue
         # Any class may end it, as "alive" may be the event. But a delay in care is short in those
         # who did well, so for the usual outcome a heading counts for nothing.
@@ -71,9 +52,39 @@ def find_follow_up(
         if bare or any(
             ends_early(column.values[rows], labels == label, hinted and label != usual)
             for label in classes
+            if hinted or label != usual or np.mean(labels == usual) < _RARELY_ENDS
         ):
             found.append(column)
-    return found
+    return found + [one for one in _nested_times(columns, rows, labels) if one not in found]
+
+
+def _nested_times(columns: Sequence[Column], rows: Ints, labels: Ints) -> list[Column]:
+    """Pairs of times that are equal, except in the rows where a status says that one ended."""
+    rows, labels = rows[:2_000], labels[:2_000]
+    statuses, times = [labels == label for label in np.unique(labels)], []
+    for column in examined(columns):
+        values = column.values[rows]
+        found = distinct(values)
+        if len(found) == 2:
+            statuses += [values == value for value in found]
+        elif column.kind == "number" and len(found) >= 20 and found[0] >= 0:
+            times += [(column, values)] * starts_at_once(values[~np.isnan(values)])
+    nested = []
+    for (short, sooner), (long, later) in permutations(times[:_MOST_PAIRED], 2):
+        equal = (sooner == later) & (later > 0)
+        if equal.mean() < 0.2 or np.mean(sooner > later) > 0.02 or sounds_earlier(long.name):
+            continue
+        if any(_marks_the_sooner(marked, sooner, later) for marked in statuses):
+            nested += [short, long]
+    return list(dict.fromkeys(nested))
+
+
+def _marks_the_sooner(marked: Bools, time: Floats, other: Floats) -> bool:
+    sooner, equal = time < other, time == other
+    if sooner.sum() < 10 or equal.mean() < 0.1:
+        return False
+    # Nearly all of those rows are marked, and not because nearly every row is.
+    return bool(marked[sooner].mean() >= 0.95 and marked[equal].mean() < 0.75)
 
 
 def find_sisters(
@@ -116,13 +127,8 @@ def _in_step(values: Floats, time: Floats) -> bool:
 
 def _ends_it(marked: Bools, time: Floats, others: Sequence[Floats], labels: Ints) -> bool:
     """Whether these rows are the ones whose `time` was cut short, better than any class is."""
-    for other in others:
-        sooner = time < other
-        if sooner.sum() < 10 or np.mean(time == other) < 0.1:
-            continue
-        # Nearly all of those rows are marked, and not because nearly every row is.
-        if marked[sooner].mean() >= 0.95 and marked[time == other].mean() < 0.75:
-            return True
+    if any(_marks_the_sooner(marked, time, other) for other in others):
+        return True
     if not others or not ends_early(time, marked, hinted=False):
         return False
     aucs = signed_aucs(time[None], np.array([marked, *(labels == np.unique(labels)[:, None])]))[0]

@@ -49,7 +49,7 @@ def _search(columns: Sequence[Floats], rows: Ints) -> Ints | None:
         scores += np.log1p(stable * (clue.ratios(first, second) - 1))
     linked = _beyond_chance(scores, len(rows))
     ends = rows.searchsorted(first[linked]), rows.searchsorted(second[linked])
-    return _components(*ends, scores[linked], len(rows))
+    return components(*ends, scores[linked], len(rows))
 
 
 def _screen(clues: Sequence[Clue], information: Floats, rows: Ints) -> Floats | None:
@@ -94,7 +94,7 @@ def _beyond_chance(scores: Floats, rows: int, scale: float = 1.0) -> Bools:
     return np.asarray(scores >= passing.min(initial=np.inf))
 
 
-def _components(first: Ints, second: Ints, scores: Floats, rows: int) -> Ints | None:
+def components(first: Ints, second: Ints, scores: Floats, rows: int) -> Ints | None:
     """[row]: its set of linked rows. A set too large for a patient loses its weakest links."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
