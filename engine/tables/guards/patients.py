@@ -80,16 +80,19 @@ def _could_be_handed_out(column: Column, table: Table) -> bool:
     if len(found) < _LEAST_PATIENTS or len(head) > _MOST_ROWS * len(found):
         return False
     if column.has_levels:
-        return len(head) <= 20 * len(found) or _in_blocks(column.values)
-    if found[0] < 0 or np.mean(found % 10 == 0) > 0.5:
+        return len(head) <= _MOST_ROWS / 2 * len(found) or _in_blocks(column.values)
+    if found[0] < 0:
         return False
-    consecutive = np.mean(np.diff(found) == 1) > 0.9
-    # A measurement's middle values are shared by several patients, and its ends by one.
-    from_start = found[0] % 100 <= 1 and (consecutive or is_flat(found))
-    if column is table.columns[0]:
-        return bool(consecutive or from_start or (found[-1] >= 1000 and is_flat(found)))
-    drawn = found[-1] >= max(1000, 4 * found[0]) and len(found) >= DOZENS and is_flat(found)
-    return bool((consecutive and from_start) or drawn)
+    gaps = np.diff(found)
+    consecutive = np.mean(gaps == gaps.min()) > 0.9
+    # Numbers are handed out in runs, or drawn evenly. A measurement has a hump or a tail.
+    even = consecutive or is_flat(found)
+    from_start = found[0] % 100 <= 1 or found[0] == gaps.min()
+    if (column is table.columns[0] and consecutive) or (from_start and even):
+        return bool(gaps.min() == 1 or len(found) >= DOZENS)
+    in_runs = np.median(gaps) * 5 < gaps.mean() and found[0] >= 100
+    many = len(found) >= DOZENS or column is table.columns[0]
+    return bool(many and found[-1] >= 300 and np.mean(found % 10 == 0) < 0.5 and (even or in_runs))
 
 
 def _in_blocks(values: Floats) -> bool:
@@ -112,8 +115,23 @@ def _likeness(values: Floats, others: Sequence[Column]) -> tuple[int, int]:
     # Strangers are taken from the next value up, so that a mere correlation counts for nothing.
     ordered = values[order]
     strangers = order[ordered.searchsorted(ordered[same], "right").clip(max=len(order) - 1)]
-    found = [likeness(one, order[same], order[same + 1], strangers) for one in others]
-    return sum(share >= _CLOSE for share in found), sum(share >= _CONSTANT for share in found)
+    pairs, anyone = (order[same], order[same + 1]), rng.integers(len(values), size=len(same))
+    count = len(distinct(values))
+    found = [
+        share
+        for one in others
+        if (share := likeness(one, *pairs, strangers)) >= _CLOSE
+        and not _restates(one, count, pairs[0], strangers, anyone)
+    ]
+    return len(found), sum(share >= _CONSTANT for share in found)
+
+
+def _restates(column: Column, count: int, rows: Ints, next_up: Ints, anyone: Ints) -> bool:
+    """Whether it follows from another column's `count` values, as a band does from an age."""
+    own = column.values[rows]
+    steps = np.abs(column.values[np.array([next_up, anyone])] - own)
+    near, far = np.nansum(np.sign(steps) if column.has_levels else steps, axis=1)
+    return bool(near < far / 2 or (count < DOZENS and len(column.levels) == count))
 
 
 def likeness(column: Column, rows: Ints, partners: Ints, strangers: Ints) -> float:
