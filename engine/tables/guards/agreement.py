@@ -14,6 +14,7 @@ _SAMPLE_ROWS = 2_000
 _MOST_EXAMINED = 200  # columns
 MOST_CLUES = 48
 _DERIVED = 0.1  # a column with less of its variance unexplained by the others only restates them
+_ONE_SCALE = 0.7  # with less, it measures what they measure
 _ROWS_OF_A_CATEGORY = 20  # values that are held by more rows, on average, are no patients
 _LEAST_INFORMATION = 0.02
 
@@ -27,6 +28,7 @@ class Clue:
     common: Floats  # the values that are likelier than that, in order, and then infinity
     shares: Floats  # [common value]: the chance of that value
     worth: float = 1.0  # the share of its information that other columns do not already give
+    ends: tuple[float, ...] = ()  # values whose agreement is no evidence
 
     @property
     def information(self) -> float:
@@ -40,6 +42,8 @@ class Clue:
         at = self.common.searchsorted(ours[agree])
         chances = np.where(self.common[at] == ours[agree], self.shares[at], self.chance)
         ratios[agree] = chances**-self.worth
+        for end in self.ends:
+            ratios[agree[ours[agree] == end]] = 1
         return ratios
 
 
@@ -110,6 +114,10 @@ def _discounted(clues: list[Clue], sample: Ints) -> list[Clue]:
         unexplained -= np.outer(unexplained[position], unexplained[position]) / own
         used += 1
         clue = replace(clue, worth=float(1 - np.log(left) / 2 / np.log(clue.chance)))
+        if left < _ONE_SCALE and clue.chance > 0.1:
+            # On a questionnaire, whoever is at the floor or the ceiling is there on every item.
+            seen = clue.values[sample]
+            clue = replace(clue, ends=(float(np.nanmin(seen)), float(np.nanmax(seen))))
         if clue.information > _LEAST_INFORMATION:
             kept.append(clue)
     return kept
