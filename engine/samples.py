@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from .language import tr
-from .study import PRESETS, DataChoices, Operating, Study, Validation
+from .study import PRESETS, DataChoices, FollowUp, Operating, Study, Validation
 
 FOLDER = Path(__file__).resolve().parents[1] / "data"
 
@@ -42,6 +42,7 @@ def _the_books_study() -> Sample:
 
 
 def _real_tables() -> tuple[Sample, ...]:
+    five_years = FollowUp("Follow-up (years)", 5, competing=("transplant",))
     return (
         Sample(
             tr("Horse colic"),
@@ -54,6 +55,12 @@ def _real_tables() -> tuple[Sample, ...]:
             tr("Which of 569 lumps are malignant? Thirty measurements of cell nuclei."),
             tr("William Wolberg, Nick Street and Olvi Mangasarian, University of Wisconsin"),
             Study(_data("wisconsin", "Diagnosis", "malignant")),
+        ),
+        Sample(
+            tr("Biliary cirrhosis"),
+            tr("Who will die within five years? 418 patients, followed for different times."),
+            tr("Dickson, Grambsch, Fleming, Fisher and Langworthy, Mayo Clinic"),
+            Study(replace(_data("biliary_cirrhosis", "Status", "died"), follow_up=five_years)),
         ),
         Sample(
             tr("German credit"),

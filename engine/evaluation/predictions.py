@@ -41,14 +41,8 @@ class Predictions:
 
     @cached_property
     def weights(self) -> Floats | None:
-        """[row]: with a mean of 1, so that their scale changes nothing.
-
-        The weight of a lost patient passes to others of these very rows, so that a hold-out or a
-        subgroup has its own observed risk.
-        """
-        weights = None if self.dataset.weights is None else self.dataset.weights[self.rows]
-        if self.follow_up is not None and len(self.rows) < len(self.dataset):
-            weights = self.follow_up.weights()
+        """[row]: with a mean of 1, so that their scale changes nothing."""
+        weights = self.dataset.weights_of(self.rows)
         return (
             None if weights is None or weights.min() == weights.max() else weights / weights.mean()
         )

@@ -12,7 +12,7 @@ from ..study import Operating
 from ..tables.dataset import Dataset, Outcome
 from ..tables.follow_up.times import FollowUpTimes
 from ..tables.table import listed
-from .charts import Chart, Series, Ticks
+from .charts import Chart, Meaning, Series, Ticks
 from .formats import percent_text
 
 ABOUT = "≈\N{NO-BREAK SPACE}"  # before a count that is an estimate
@@ -39,9 +39,16 @@ def estimates_note() -> str:
 
 def follow_up_summary(follow_up: FollowUpTimes, outcome: Outcome) -> str:
     """What became of the patients by the horizon."""
-    text = tr("Of {rows:,} patients, {events:,} had the event, {reached:,} were free of it")
-    text += tr(", {competing:,} had a competing event") if follow_up.competing.any() else ""
-    text += tr(" and {lost:,} were lost earlier. The observed risk of “{event}” is {risk}.")
+    text = tr(
+        "The observed risk of “{event}” is {risk}. Of {rows:,} patients, {events:,} had the event, "
+        "{reached:,} did not and {lost:,} were lost earlier."
+    )
+    if follow_up.competing.any():
+        text = tr(
+            "The observed risk of “{event}” is {risk}. Of {rows:,} patients, {events:,} had the "
+            "event, {competing:,} had a competing event, {reached:,} had neither and {lost:,} were "
+            "lost earlier."
+        )
     return text.format(
         rows=len(follow_up),
         events=follow_up.events.sum(),
@@ -109,8 +116,17 @@ def incidence_chart(assessment: Assessment, operating: Operating) -> Chart | Non
         return None
     ticks = _time_ticks(follow_up.horizon)
     groups = incidence_by_risk(assessment, operating, np.array([at for at, _ in ticks]))[::-1]
+    # The highest group has the event's colour, and the lowest the other class's.
+    meanings: dict[int, Meaning] = {len(groups) - 1: "other", 0: "event"}
     series = tuple(
-        Series(f"group {at}", "line", "entry", *_steps(one.times, one.risks), one.name, entry=at)
+        Series(
+            f"group {at}",
+            "line",
+            meanings.get(at, "entry"),
+            *_steps(one.times, one.risks),
+            one.name,
+            entry=at + 2,
+        )
         for at, one in enumerate(groups)
     )
     footing = tuple((one.name, _counts(ticks, one.at_risk)) for one in groups)
@@ -139,8 +155,8 @@ def _steps(times: Floats, risks: Floats) -> tuple[Floats, Floats]:
 
 
 def _time_ticks(end: float) -> Ticks:
-    power = 10 ** np.floor(np.log10(end / 6))
-    step = next(lead * power for lead in (1, 2, 5, 10) if end / (lead * power) <= 6)
+    power = 10 ** np.floor(np.log10(end / 7))
+    step = next(lead * power for lead in (1, 2, 5, 10) if end / (lead * power) <= 7)
     return tuple((n * float(step), f"{n * step:,.6g}") for n in range(int(end / step + 1e-9) + 1))
 
 

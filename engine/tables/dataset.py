@@ -92,6 +92,15 @@ class Dataset:
         """What a split deals out evenly: each class, and the lost after them."""
         return np.where(self.lost, len(self.outcome.classes), self.labels)
 
+    def weights_of(self, rows: Ints) -> Floats | None:
+        """For the rising `rows` on their own: a lost patient's weight passes to others of them.
+
+        A hold-out or a subgroup so has its own observed risk.
+        """
+        if self.follow_up is not None and len(rows) < len(self):
+            return self.follow_up.take(rows).weights()
+        return None if self.weights is None else self.weights[rows]
+
     def take(self, rows: Ints) -> "Dataset":
         return replace(
             self,

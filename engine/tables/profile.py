@@ -30,6 +30,7 @@ class Profile:
     names: tuple[str, ...]  # of the bars
     counts: Ints  # [bar, class]
     blanks: Ints  # [class], the rows in use that have no value
+    has_lost: bool = False
 
 
 def profile(cohort: Cohort, column: Column) -> Profile:
@@ -48,6 +49,7 @@ def profile(cohort: Cohort, column: Column) -> Profile:
         names=tuple(names),
         counts=counts.reshape(-1, classes),
         blanks=np.bincount(labels[blank], minlength=classes),
+        has_lost=dataset is not None and classes > len(dataset.outcome.classes),
     )
 
 

@@ -51,6 +51,14 @@ class Run:
     def model_at(self, round_number: int | None) -> Model:
         return self.model.at(self.auto_round if round_number is None else round_number)
 
+    @property
+    def met_in_training(self) -> Dataset:
+        """With the patients lost to follow-up, who had a say only in the others' weights."""
+        dataset = self.cohort.dataset
+        if dataset is None or dataset.follow_up is None:
+            return self.training
+        return rows_of(dataset, np.flatnonzero(self.plan.training))
+
     @cached_property
     def training_scorer(self) -> Scorer:
         return Scorer(self.model, self.training.predictors)

@@ -25,23 +25,28 @@ def paint_spread(painter: QPainter, box: QRect, profile: "Profile", faint: bool)
     scale = box.height() / profile.counts.sum(axis=1).max()
     for position, counts in enumerate(profile.counts):
         left = box.left() + position * width
-        for start, length, colour in _stack(counts, scale, faint):
+        for start, length, colour in _stack(counts, scale, faint, profile.has_lost):
             painter.fillRect(QRectF(left, box.bottom() + 1 - start, width - 1, -length), colour)
 
 
-def paint_bar(painter: QPainter, box: QRect, counts: Ints, longest: int) -> None:
+def paint_bar(painter: QPainter, box: QRect, counts: Ints, longest: int, has_lost: bool) -> None:
     """One bar on its side."""
-    for start, length, colour in _stack(counts, box.width() / longest, faint=False):
+    for start, length, colour in _stack(counts, box.width() / longest, False, has_lost):
         painter.fillRect(QRectF(box.left() + start, box.top(), length, box.height()), colour)
 
 
-def _stack(counts: Ints, scale: float, faint: bool) -> Iterator[tuple[float, float, QColor]]:
-    """The event comes first, so that its parts line up. No class that is there vanishes."""
-    start = 0.0
-    for label in (1, 0) if len(counts) == 2 else range(len(counts)):
+def _stack(
+    counts: Ints, scale: float, faint: bool, has_lost: bool
+) -> Iterator[tuple[float, float, QColor]]:
+    """The event comes first, so that its parts line up. No class that is there vanishes.
+
+    Patients who were lost before a horizon come last, in grey.
+    """
+    start, classes = 0.0, len(counts) - has_lost
+    for label in (1, 0, 2)[: len(counts)] if classes == 2 else range(classes):
         if counts[label]:
             length = max(1.0, counts[label] * scale)
-            meaning = series_colour(label) if len(counts) > 1 else Colour.REFERENCE
+            meaning = series_colour(label) if classes > max(label, 1) else Colour.REFERENCE
             yield start, length, theme.colour(meaning, 0.35 if faint else 0.9)
             start += length
 

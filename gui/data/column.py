@@ -42,6 +42,7 @@ class ColumnPanel(Panel):
         self._profiles = profiles
         self._column: Column | None = None
         self._counts: Ints = np.zeros((0, 1), np.intp)
+        self._has_lost = False
         self.name = ElidedLabel(look="title")
         self.reset = button(tr("Reset"), self._reset, "link")
         describe(self.reset, tr("Reset"), tr("Take back your choices about this column."))
@@ -113,6 +114,7 @@ class ColumnPanel(Panel):
         if profile.blanks.any():
             names, counts = (*names, tr("(missing)")), np.vstack([counts, profile.blanks])
         self._counts, sizes = counts, counts.sum(axis=1)
+        self._has_lost = profile.has_lost
         fields = [
             Field(tr("Value"), names.__getitem__, stretch=True),
             Field(" " * 8, lambda _line: "", stretch=True),
@@ -133,7 +135,7 @@ class ColumnPanel(Panel):
         self.spread.set_rows(len(names), fields)
 
     def _paint(self, painter: QPainter, box: QRect, line: int) -> None:
-        paint_bar(painter, box, self._counts[line], self._counts.sum(axis=1).max())
+        paint_bar(painter, box, self._counts[line], self._counts.sum(axis=1).max(), self._has_lost)
 
     def _set_role(self) -> None:
         data = self.workspace.data

@@ -85,7 +85,7 @@ class ConfirmDialog(QDialog):
         self.advice.setText(advice)
         asked = set(self.answers.names)
         others = [name for name in roles if roles[name].role == "ignored" and name not in asked]
-        others = [name for name in others if not roles[name].follow_up]  # those are in the outcome
+        others = [name for name in others if not roles[name].gives_time]
         text = tr("Already left out, as identifiers, dates, free text or constants: {names}")
         self.others.setText(text.format(names=listed(others, 5)))
         self.others.setVisible(bool(others))

@@ -40,7 +40,9 @@ class NotesPanel(Panel):
 
 
 def _about_columns(cohort: "Cohort") -> list[str]:
-    ignored = [name for name, one in cohort.roles.items() if one.role == "ignored"]
+    ignored = [
+        name for name, one in cohort.roles.items() if one.role == "ignored" and not one.gives_time
+    ]
     found = (
         (tr("Suspect predictors, perhaps known only afterwards: {names}."), cohort.suspects),
         (tr("Ignored columns: {names}. The Columns tab says why."), ignored),

@@ -35,6 +35,8 @@ def is_suspect(role: "ColumnRole") -> bool:
 
 
 def role_text(role: "ColumnRole") -> str:
+    if role.gives_time:
+        return tr("Follow-up")
     return tr("Suspect") if is_suspect(role) else ROLES[role.role]
 
 

@@ -19,7 +19,10 @@ class AtRiskPlot(ChartPlot):
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
         self._footing = _Footing(self.plotItem.vb, self.fontMetrics())
-        self.plotItem.layout.addItem(self._footing, 5, 0, 1, 3)
+        layout = self.plotItem.layout
+        layout.removeItem(self.legend)
+        layout.addItem(self._footing, 4, 0, 1, 3)
+        layout.addItem(self.legend, 5, 0, 1, 3)
 
     def show_chart(self, chart: Chart) -> None:
         super().show_chart(chart)
@@ -38,7 +41,7 @@ class _Footing(QGraphicsWidget):
         self._rows = rows
         widest = max((self._metrics.horizontalAdvance(name) for name, _ in rows), default=0)
         self.name_width = min(widest + GAP, WIDEST_NAME)
-        height = len(rows) * self._metrics.height()
+        height = len(rows) * self._metrics.height() + GAP
         self.setMinimumHeight(height)
         self.setMaximumHeight(height)
         self.update()

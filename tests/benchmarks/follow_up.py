@@ -62,7 +62,7 @@ def main():
             ]
         means = {name: np.mean([one[name] for one in trials]) for name in trials[0]}
         bias = abs(means["mean risk"] - means["true risk"])
-        short = bias > MOST_BIAS or means["covered"] < LEAST_COVERAGE
+        short = bool(bias > MOST_BIAS or means["covered"] < LEAST_COVERAGE)
         missed |= short
         figures = "  ".join(f"{name} {value:.3f}" for name, value in means.items())
         print(f"{scenario:10} {figures}" + "  MISSED" * short, flush=True)

@@ -83,6 +83,14 @@ def test_two_moons_give_the_known_errors():
     assert round(300 * trained("Two moons", learning_rate=0.5).model.rounds[99].train_error) == 15
 
 
+def test_biliary_cirrhosis_gives_the_risk_within_five_years():
+    run = trained("Biliary cirrhosis")
+    dataset = run.cohort.dataset
+    assert dataset.outcome.classes[1] == "died within 5 years"
+    assert (len(dataset), dataset.labels.sum(), len(dataset.predictors)) == (418, 115, 17)
+    assert Assessment(run.validation_at(None)).auc.low > 0.8
+
+
 def test_german_credit_has_its_published_costs():
     operating = STUDIES["German credit"].operating
     assert operating.miss_cost / operating.false_alarm_cost == 5

@@ -34,6 +34,11 @@ class ColumnRole:
     follow_up: bool = False  # it looks like the time for which each patient was followed
     stops_short: bool = False  # the suspicion is that some of its values cannot reach the horizon
 
+    @property
+    def gives_time(self) -> bool:
+        """Whether it is the outcome's own follow-up time, and not just like one."""
+        return self.follow_up and not self.suspicion
+
 
 def with_role(roles: Mapping[str, ColumnRole], role: Role) -> list[str]:
     return [name for name, one in roles.items() if one.role == role]
