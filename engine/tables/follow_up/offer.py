@@ -12,7 +12,7 @@ from ..cohort import Cohort
 from ..dataset import Outcome
 from ..filters import included
 from ..guards.afterwards import sounds_later
-from ..guards.follow_up import ends_early
+from ..guards.durations import ends_early
 from ..outcomes import NoOutcomeError, define_outcome, named_outcome, outcome_labels
 from ..values import name_words
 from .outcome import read_times, within_horizon
