@@ -1,5 +1,6 @@
 """Choosing a horizon in the window, and what follows from it."""
 
+import polars as pl
 import pytest
 from PySide6.QtCore import Qt
 
@@ -102,3 +103,20 @@ def test_the_horizon_can_be_taken_off_and_goes_with_its_outcome(user, hands, pic
         else:
             hands.choose(picker.column, "age")
         assert user.workspace.cohort.choices.follow_up is None
+
+
+def test_two_dates_are_offered_as_the_follow_up_time(user, hands, tmp_path):
+    path = write_cohort(tmp_path / "cohort.csv", simulate("staggered", 300, 0))
+    began = pl.date("year", 1, 1)
+    ended = began + pl.duration(days=(pl.col("years") * 365).ceil())
+    frame = pl.read_csv(path).with_columns(enrolled=began, last_contact=ended)
+    frame.drop("year", "years").write_csv(path)
+    user.open(path)
+    picker = user.panel(OverviewPanel).outcome
+    assert "“last_contact” looks like" in picker.offer.text()
+    user.click(picker.horizon)
+    dialog = hands.dialog(HorizonDialog)
+    assert dialog.start.isVisible()
+    assert (dialog.start.currentText(), dialog.horizon.text()) == ("enrolled", "730 days")
+    user.click(dialog.use)
+    assert "“relapsed within 730 days”" in picker.summary.text()
