@@ -8,8 +8,8 @@ from ..arrays import Bools, Floats, Ints
 from ..language import tr
 from ..model.model import voted_classes
 from ..model.scoring import Scorer
+from ..present.thinning import Curve
 from ..training.run import Run
-from .history import Curve
 from .lesson import Lesson
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)

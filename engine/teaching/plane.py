@@ -7,7 +7,7 @@ from ..model.model import Feature, Model, Split
 from ..model.scoring import Scorer
 from ..model.terms import level_branches
 from ..present.rules import level_names
-from ..tables.table import Column, value_text
+from ..tables.table import Column
 from .axis import Axis, spread_sample
 from .lesson import Lesson
 
@@ -114,7 +114,7 @@ def _typical(feature: Feature, values: Floats) -> float:
 
 
 def _held_text(feature: Feature, value: float) -> str:
-    return f"{feature.name} = {value_text(feature.kind, value, level_names(feature), 6)}"
+    return f"{feature.label} = {feature.with_unit(feature.shown(value, 4))}"
 
 
 def _column(feature: Feature, values: Floats) -> Column:

@@ -36,6 +36,11 @@ class TrainingPanel(Panel):
         return self.result.run.model if self.result.run else self.result.model
 
     @property
+    def number(self) -> int:
+        """The round that is asked for, which the result may not have reached yet."""
+        return min(self.workspace.round or self.result.round, len(self.whole_model.rounds))
+
+    @property
     def booster(self) -> int:
         return boosted_classes(len(self.result.classes)).index(self.result.focus)
 

@@ -87,7 +87,7 @@ class BoundaryPanel(RoundPanel):
         return form
 
     def _list_predictors(self) -> None:
-        names = [feature.name for feature in self.result.model.features]
+        names = [feature.label for feature in self.result.model.features]
         if names != self._names:
             self._names, self._picked = names, False
             for box, items in (self.across, names), (self.up, [tr("(none)"), *names]):

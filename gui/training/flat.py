@@ -39,7 +39,7 @@ class FlatPlot(Plot):
             self.setYRange(low, high, padding=_STRIP)
             ticks = [(value, value_text(boundary, value)) for value in boundary.limits]
             self.plotItem.getAxis("left").setTicks([ticks])
-        names = [axis.feature.name for axis in axes]
+        names = [axis.feature.heading for axis in axes]
         self.set_labels(names[0], names[1] if len(names) == 2 else QUANTITIES[quantity])
         self._bar.explain(boundary)
         self._canvas.update()
@@ -119,7 +119,7 @@ class FlatPlot(Plot):
         classes = training.outcome.classes
         lines, cell = [], []
         for axis, edges, place in zip(plane.axes, plane.edges, (x, y), strict=False):
-            lines.append(f"{axis.feature.name}: {axis.text(min(place, axis.end))}")
+            lines.append(f"{axis.feature.label}: {axis.text(min(place, axis.end))}")
             cell.append(int(edges[1:-1].searchsorted(place)))
         value = value_text(boundary, boundary.values[tuple(cell)])
         called = classes[boundary.called[tuple(cell)]]

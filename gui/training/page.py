@@ -9,7 +9,7 @@ from gui.state.needs import Need
 from gui.theme import TIGHT
 from gui.training.alphas import AlphasPanel
 from gui.training.boundary import BoundaryPanel
-from gui.training.errors import ErrorsPanel
+from gui.training.errors import ErrorsPanel, ErrorTablePanel
 from gui.training.margins import MarginsPanel, MarginTrendPanel
 from gui.training.rounds import RoundsPanel
 from gui.training.stopping import StoppingPanel
@@ -19,7 +19,7 @@ from gui.training.weights import HeaviestPanel, ReweightingPanel
 from gui.training.worked import WorkedPanel
 from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import split
-from gui.widgets.panel import Page, Steps, views
+from gui.widgets.panel import Page, Steps, offer_tab, tabbed, views
 
 
 class TrainingPage(Page):
@@ -39,7 +39,7 @@ class TrainingPage(Page):
         result = self.workspace.result
         assert result is not None
         self.focus_choice.follow()
-        self.stopping.setVisible(bool(result.run and result.run.inner_losses))
+        offer_tab(self.stopping, bool(result.run and result.run.inner_losses))
 
     def _views(self) -> Steps[dict[str, QWidget]]:
         rounds, errors, alphas = yield from self.make(RoundsPanel, ErrorsPanel, AlphasPanel)
@@ -49,12 +49,12 @@ class TrainingPage(Page):
             MarginsPanel, MarginTrendPanel, SuspectsPanel
         )
         yield
-        below = split("alphas", (alphas, 1), (self.stopping, 1))
-        plots = split("plots", (errors, 5), (below, 3), vertical=True)
+        table = ErrorTablePanel(self.workspace)
+        plots = split("errors", (errors, 45), (table, 26), (tabbed(alphas, self.stopping), 29))
         margins = split("margins", (spread, 1), (trend, 1), vertical=True)
         yield
         return {
-            tr("Rounds"): split("rounds", (rounds, 3), (plots, 2)),
+            tr("Rounds"): split("history", (plots, 3), (rounds, 2), vertical=True),
             tr("This round's rule"): split("rule", (stump, 4), (heaviest, 3)),
             tr("Decision boundary"): boundary,
             tr("Worked through"): split("worked", (worked, 4), (reweighting, 3)),

@@ -1,15 +1,13 @@
 """The table of rounds: each rule in words, with its metrics."""
 
-from collections.abc import Callable
-from functools import cache
-
-from PySide6.QtGui import QResizeEvent
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from engine.boosting.rules import RULES
 from engine.language import tr
-from engine.model.model import Model
-from engine.present.formats import count_text, percent_text
-from engine.present.rules import leaves, rule_text, vote_text
+from engine.model.model import Model, Step
+from engine.present.rounds import VoteError, training_error, validation_error, validation_title
+from engine.present.rules import Rule, leaves, rule_of, vote_text
 from engine.present.runs import stop_text
 from engine.training.run import Run
 from gui.state.change import Change
@@ -17,7 +15,7 @@ from gui.state.workspace import Workspace
 from gui.theme import Colour
 from gui.training.base import TrainingPanel
 from gui.widgets.table import Field, LazyTable
-from gui.widgets.text import ElidedLabel, label
+from gui.widgets.text import ElidedLabel
 
 Shade = Callable[[int], Colour | None]
 
@@ -29,37 +27,28 @@ class RoundsPanel(TrainingPanel):
         explanation = tr("Each round adds one simple rule. Pick a round, and every page follows.")
         super().__init__(workspace, tr("Rounds"), explanation)
         self.method = ElidedLabel(look="muted")
-        self.header.addWidget(self.method)
+        self.header.insertWidget(1, self.method)
         self.table = LazyTable(workspace, tr("Rounds"))
         self.table.row_reached.connect(lambda row: workspace.set_round(row + 1))
-        self.rule = ElidedLabel()  # the table has no room for a long one
-        self.stop = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)
-        self.body.addWidget(self.rule)
-        self.body.addWidget(self.stop)
         self._shown: tuple[Model, Run | None, int] | None = None
         self._round = 0
 
     def refresh(self, changes: Change) -> None:
         model, run, booster = self.whole_model, self.result.run, self.booster
-        self._round = self.workspace.round or self.result.round
-        shown = self._shown
-        if not (shown and shown[0] is model and shown[1] is run and shown[2] == booster):
+        self._round, shown = self.number, self._shown
+        same = shown and shown[0] is model and shown[1] is run and shown[2] == booster
+        if not same:
             self._shown = model, run, booster
             self.table.set_rows(len(model.rounds), _fields(model, run, booster, self._shade))
-            self.method.setText(_method_text(model))
-            self.stop.setText((stop_text(run) or tr("Training…")) if run else "")
-        if model.rounds:
-            row = min(self._round, len(model.rounds)) - 1
-            self.rule.setText(f"{row + 1:,}: {_rule(model, row, booster)}")
+            ending = (stop_text(run) or tr("Training…")) if run else ""
+            self.method.setText(f"{_method_text(model)} {ending}".strip())
+        # The first rules say most, so the table stays at its top until a round is picked.
         if self.table.currentIndex().row() != self._round - 1:
             self.table.select(self._round - 1)
+            if self.workspace.round is None:
+                self.table.scrollToTop()
         self.table.viewport().update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """The round can be marked before the page has its size."""
-        super().resizeEvent(event)
-        self.table.scrollTo(self.table.currentIndex())
 
     def _shade(self, row: int) -> Colour | None:
         """Later rounds are no part of the model on show."""
@@ -67,76 +56,81 @@ class RoundsPanel(TrainingPanel):
 
 
 def _method_text(model: Model) -> str:
-    text = tr("{rule}, learning rate {rate:.3g}")
+    text = tr("{rule}, learning rate {rate:.3g}.")
     return text.format(rule=RULES[model.rule].title, rate=model.learning_rate)
 
 
-def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[Field]:
-    rounds = model.rounds
+def round_field(rounds: Sequence[int], shade: Shade | None = None) -> Field:
+    return Field(tr("Round"), lambda row: f"{rounds[row]:,}", True, "", lambda: [*rounds], shade)
 
-    def metric(
-        title: str, explanation: str, value: Callable[[int], float], text: Callable[[float], str]
-    ) -> Field:
-        def values() -> list[float]:
-            return [value(row) for row in range(len(rounds))]
 
-        return Field(title, lambda row: text(value(row)), True, explanation, values, shade)
-
-    def errors(title: str, explanation: str, shares: Callable[[int], float], rows: int) -> Field:
-        explanation = explanation.format(rows=rows)
-        return metric(title, explanation, lambda row: round(shares(row) * rows, 6), count_text)
-
-    fields = [
-        metric(tr("Round"), "", lambda row: row + 1, str),
-        Field(
-            tr("Rule"),
-            cache(lambda row: _rule(model, row, booster)),
-            explanation=tr("The cases that the rule speaks most for, and the class it gives them."),
-            values=lambda: [_whole_rule(model, row, booster) for row in range(len(rounds))],
-            colour=shade,
-            stretch=True,
-        ),
-        metric(
-            tr("Weighted error"),
-            tr("The weight of the rows that this rule alone gets wrong. A coin would score 0.5."),
-            lambda row: rounds[row].steps[booster].weighted_error,
-            "{:.4f}".format,
-        ),
-        metric(
-            tr("Alpha"),
-            tr("How much say this rule has in the vote."),
-            lambda row: rounds[row].steps[booster].alpha,
-            "{:.4f}".format,
-        ),
-    ]
-    if run is None:
-        explanation = tr("The share of the training rows that the vote so far gets wrong.")
-        return [
-            *fields,
-            metric(tr("Training"), explanation, lambda row: rounds[row].train_error, percent_text),
-        ]
-    explanation = tr("How many of the {rows:,} training rows the vote so far gets wrong.")
-    fields.append(
-        errors(tr("Errors"), explanation, lambda row: rounds[row].train_error, len(run.training))
-    )
-    held_out = run.test_errors
-    if len(held_out):
-        explanation = tr("How many of the {rows:,} held-out rows the vote so far gets wrong.")
-        fields.append(
-            errors(
-                tr("Held-out"),
-                explanation,
-                lambda row: float(held_out[row]),
-                len(run.plan.validation),
-            )
+def error_fields(
+    model: Model, run: Run | None, rounds: Sequence[int], shade: Shade | None = None
+) -> list[Field]:
+    def field(title: str, error: Callable[[int], VoteError]) -> Field:
+        return Field(
+            title,
+            lambda row: error(rounds[row]).text,
+            True,
+            tr("The rows that the plain vote so far gets wrong: their share, and their number."),
+            lambda: [error(number).share for number in rounds],
+            shade,
         )
+
+    fields = [field(tr("Training error"), partial(training_error, model, run))]
+    if run and len(run.test_errors):
+        fields.append(field(validation_title(run), partial(validation_error, run)))
     return fields
 
 
-def _rule(model: Model, row: int, booster: int) -> str:
-    tree = model.rounds[row].steps[booster].tree
-    text = rule_text(model, tree, booster)
-    return text if tree.is_stump else f"{text}; …"
+def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[Field]:
+    rounds = range(1, len(model.rounds) + 1)
+
+    def step(row: int) -> Step:
+        return model.rounds[row].steps[booster]
+
+    @cache
+    def rule(row: int) -> Rule:
+        return rule_of(model, step(row).tree, booster)
+
+    def condition(row: int) -> str:
+        return rule(row).condition if step(row).tree.is_stump else f"{rule(row).condition} …"
+
+    def number(title: str, explanation: str, of: Callable[[Step], float]) -> Field:
+        def values() -> list[float]:
+            return [of(step(number - 1)) for number in rounds]
+
+        return Field(title, lambda row: f"{of(step(row)):.4f}", True, explanation, values, shade)
+
+    return [
+        round_field(rounds, shade),
+        Field(tr("Predictor"), lambda row: rule(row).predictor, colour=shade, stretch=True),
+        Field(
+            tr("Condition"),
+            condition,
+            explanation=tr("The cases that the rule speaks most for. A deeper tree has others."),
+            values=lambda: [_whole_rule(model, number - 1, booster) for number in rounds],
+            colour=shade,
+            stretch=True,
+        ),
+        Field(
+            tr("Vote"),
+            lambda row: rule(row).vote,
+            explanation=tr("The class that the rule gives those cases."),
+            colour=shade,
+        ),
+        number(
+            tr("Weighted error (ε)"),
+            tr("The weight of the rows that this rule alone gets wrong. A coin would score 0.5."),
+            lambda step: step.weighted_error,
+        ),
+        number(
+            tr("Stump weight (α)"),
+            tr("How much say this rule has in the vote."),
+            lambda step: step.alpha,
+        ),
+        *error_fields(model, run, rounds, shade),
+    ]
 
 
 def _whole_rule(model: Model, row: int, booster: int) -> str:

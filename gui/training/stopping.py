@@ -1,9 +1,13 @@
 """The loss on rows held back from training, by which a run chooses its number of rounds."""
 
+from collections.abc import Callable
+from functools import partial
+
 from engine.language import tr
+from engine.present.charts import Chart
+from engine.present.rounds import RoundAxis, stopping_chart
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
-from gui.theme import Colour
 from gui.training.base import round_title
 from gui.training.by_round import ByRoundPanel
 
@@ -15,22 +19,19 @@ class StoppingPanel(ByRoundPanel):
         explanation = tr(
             "Training tries its rounds on some of its own rows, which it holds back for that, and "
             "keeps the round with the lowest log-loss: where the risks fit those rows best. The "
-            "held-out rows have no say in this."
+            "validation rows have no say in this."
         )
-        super().__init__(workspace, tr("Choosing where to stop"), explanation, tr("Log-loss"))
-        self.losses = self.plot.add_line(Colour.BROWN)
-        self.best = self.plot.add_marker(Colour.TEXT, dashed=True)
-        self.best.setZValue(3)
+        super().__init__(workspace, tr("Early stopping"), explanation)
 
-    def draw_rounds(self) -> None:
-        run = self.result.run
-        assert run is not None
+    def obstacle(self) -> str | None:
+        result = self.workspace.result
+        if result and result.run and not result.run.inner_losses:
+            return tr("This run did not choose its own number of rounds.")
+        return super().obstacle()
 
-        def draw(losses: dict[int, float]) -> None:
-            self.losses.setData(list(losses), list(losses.values()))
-            self.best.setValue(run.auto_round)
-
-        self.plot_rounds(lambda: run.inner_losses, draw)
+    def chart_work(self, axis: RoundAxis) -> Callable[[], Chart]:
+        assert self.result.run is not None
+        return partial(stopping_chart, self.result.run, axis)
 
     def describe_round(self, number: int) -> str | None:
         run = self.result.run

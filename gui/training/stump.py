@@ -60,7 +60,7 @@ class StumpPanel(RoundPanel):
 
     def _draw(self, state: RoundState, found: StumpPicture | list[WeighedLeaf]) -> None:
         step, is_tree = state.step, isinstance(found, list)
-        text = tr("Weighted error {error:.4f}, alpha {alpha:.4f}")
+        text = tr("ε = {error:.4f}, α = {alpha:.4f}")
         self.metrics.setText(text.format(error=step.weighted_error, alpha=step.alpha))
         rule = rule_text(state.model, step.tree, state.booster)
         self.rule.setText(round_title(state.number, rule))
@@ -82,7 +82,7 @@ class StumpPanel(RoundPanel):
         ticks = [(at, f"{abs(at):.3g}") for at in round_ticks(-below, above, 7)]
         self.plot.plotItem.getAxis("left").setTicks([ticks])
         self.plot.set_labels(
-            picture.axis.feature.name, tr("Share of the weight before this round (%)")
+            picture.axis.feature.heading, tr("Share of the weight before this round (%)")
         )
         (own, rest), colours = class_names(state.model, state.booster), side_colours(state)
         self.plot.set_legend(
@@ -143,7 +143,7 @@ class StumpPanel(RoundPanel):
         place = picture.places[bar]
         side = next((side for side in picture.sides if place <= side.end), picture.sides[-1])
         lines = [
-            f"{picture.axis.feature.name}: {picture.axis.text(place)}",
+            f"{picture.axis.feature.label}: {picture.axis.text(place)}",
             f"{side.condition} → {vote_text(state.model, side.vote, state.booster)}",
         ]
         for name, own in zip(class_names(state.model, state.booster), (1, 0), strict=True):

@@ -137,7 +137,7 @@ class SurfacePlot(Plot):
                 _caption(painter, foot, outwards, text, Colour.MUTED)
                 widest = max(widest, painter.fontMetrics().horizontalAdvance(text))
             clear = outwards * (abs(outwards[0]) * widest + painter.fontMetrics().height() + GAP)
-            _caption(painter, at(0.5) + clear, outwards, axis.feature.name, Colour.TEXT)
+            _caption(painter, at(0.5) + clear, outwards, axis.feature.heading, Colour.TEXT)
 
     def _paint_upright_axis(self, painter: QPainter, terrain: Terrain) -> None:
         """At the corner that is farthest to the left."""

@@ -1,13 +1,14 @@
 """Tables of the training rows' weights: the heaviest rows, and what one round did to each row."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.language import tr
 from engine.present.formats import percent_text
-from engine.teaching.formulas import number_text
 from engine.teaching.round_state import RoundState
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -21,7 +22,7 @@ MOST_HEAVY_ROWS = 50
 
 
 def number_column(
-    title: str, explanation: str, values: Floats, text: Callable[[float], str] = number_text
+    title: str, explanation: str, values: Floats, text: Callable[[float], str]
 ) -> Field:
     return Field(title, lambda row: text(float(values[row])), True, explanation, lambda: values)
 
@@ -54,7 +55,12 @@ class HeaviestPanel(RoundPanel):
             text.format(number=state.number, count=len(rows), rows=len(training), share=share)
         )
         fields = [
-            number_column(tr("Weight"), tr("Its share of all the weight."), weights, percent_text),
+            number_column(
+                tr("Weight"),
+                tr("Its share of all the weight."),
+                weights,
+                partial(percent_text, decimals=_decimals(len(training)) - 3),
+            ),
             number_column(
                 tr("× average"),
                 tr("How many average rows it weighs as much as."),
@@ -81,12 +87,18 @@ class ReweightingPanel(RoundPanel):
         self.table.show_rows(training, np.arange(len(training)), fields)
 
 
-def _fixed(value: float) -> str:
-    return f"{value:z.4f}".replace("-", "−")
+def _fixed(value: float, decimals: int = 4) -> str:
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def _decimals(rows: int) -> int:
+    """For a whole column of weights: enough for four digits of an average one."""
+    return 3 + max(1, math.ceil(math.log10(rows)))
 
 
 def _fields(state: RoundState) -> list[Field]:
     wrong: Bools = state.rule_is_wrong
+    weight = partial(_fixed, decimals=_decimals(len(wrong)))
     explanation = Field(
         tr("Rule is"),
         lambda row: tr("wrong") if wrong[row] else tr("right"),
@@ -94,10 +106,10 @@ def _fields(state: RoundState) -> list[Field]:
         colour=lambda row: Colour.ERROR if wrong[row] else Colour.MUTED,
     )
     return [
-        number_column("w", tr("The weight before this round."), state.before),
+        number_column("w", tr("The weight before this round."), state.before, weight),
         number_column("v", tr("This round's vote."), state.votes, _fixed),
         explanation,
-        number_column("w′", tr("The weight after this round."), state.after),
+        number_column("w′", tr("The weight after this round."), state.after, weight),
         number_column(
             "F", tr("The score: all the votes so far."), state.scores[state.booster], _fixed
         ),

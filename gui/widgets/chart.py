@@ -22,6 +22,7 @@ class ChartPlot(Plot):
         super().__init__(workspace, name)
         self.setMinimumSize(260, 150)  # the axes and the legend take half of this
         self._curves = Layer(self.plotItem.vb, still=True)
+        self._curves.setZValue(-1)  # under any items that a panel adds
         self._marks = Layer(self.plotItem.vb, still=False)
         self.handles = self._handles
 

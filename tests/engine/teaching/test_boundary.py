@@ -71,7 +71,7 @@ def test_cells_hold_the_models_risks_with_the_others_at_typical_values(learn, cl
     ]
     expected = risks(lesson.model.at(30), [marker, ward, *held])[:, -1]
     assert under_the_points(found, found.values) == pytest.approx(expected)
-    assert found.plane.held[0] == f"age = {np.median(age.values):.6g}"
+    assert found.plane.held[0] == f"age = {np.median(age.values):.4g}"
 
 
 def test_a_large_table_is_drawn_from_the_same_few_rows_at_every_round(learn):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.boosting.rules import RULES
+from engine.present.thinning import alpha_bars, thinned
 from engine.study import PRESETS
-from engine.teaching.history import alpha_bars, thinned
 from engine.teaching.lesson import lesson_of
 from engine.teaching.round_state import RoundState
 from engine.teaching.stump import stump_picture
@@ -89,7 +89,7 @@ def test_a_lesson_is_shared_and_goes_with_its_run():
 def test_a_thinned_curve_keeps_its_ends_and_extremes(rounds):
     values = np.random.default_rng(rounds).random(rounds)
     x, y = thinned(values)
-    assert len(x) <= 502 and (x[0], x[-1]) == (1, rounds)
+    assert len(x) <= 600 and (x[0], x[-1]) == (1, rounds)
     assert (y == values[x.astype(int) - 1]).all()
     assert (y.min(), y.max()) == (values.min(), values.max())
 

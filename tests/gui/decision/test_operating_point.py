@@ -84,7 +84,7 @@ def test_horse_colic_from_the_files_to_a_cutoff_by_cost(user, shared):
     user.page("training")
     rounds = user.panel(RoundsPanel).table
     last = {field.title: field.text(49) for field in rounds.cells.fields}
-    assert (last["Errors"], last["Held-out"]) == ("56", "14")
+    assert (last["Training error"], last["Test error"]) == ("18.7 % (56)", "20.9 % (14)")
     user.page("decision")
     assert user.panel(MatrixPanel).errors.text() == "Errors: 14 of 67"
 

@@ -25,7 +25,7 @@ def test_stepping_through_the_ten_points(user, train_sample, click_at):
     go_to(user, 1)
     table = user.panel(ReweightingPanel).table
     assert [table.text(6, column) for column in range(2, 6)] == [
-        "0.1",
+        "0.1000",
         "−0.4236",
         "wrong",
         "0.1667",

@@ -7,29 +7,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..model.model import Model
-from ..training.run import Run
 
 _MOST_STRETCHES = 250
+_LOG_POINTS = 100
 
 
 class Curve(NamedTuple):
     x: Floats
     y: Floats
-
-
-class ErrorCurves(NamedTuple):
-    training: Curve
-    held_out: Curve
-    bound: Curve
-
-
-def error_curves(model: Model, run: Run | None) -> ErrorCurves:
-    """A curve is empty where the run has no such metric."""
-    return ErrorCurves(
-        thinned([done.train_error for done in model.rounds]),
-        thinned(run.test_errors if run else []),
-        thinned([done.bound for done in model.rounds if done.bound is not None]),
-    )
 
 
 def alpha_bars(model: Model, booster: int) -> tuple[Curve, int]:
@@ -40,14 +25,15 @@ def alpha_bars(model: Model, booster: int) -> tuple[Curve, int]:
 
 
 def thinned(by_round: Sequence[float] | Floats) -> Curve:
-    """The first and last round, and the lowest and highest point of each stretch between."""
+    """The lowest and highest point of each stretch, and enough early rounds for a log axis."""
     values = np.asarray(by_round, dtype=float)
     if not len(values):
         return Curve(values, values)
     stretches = _stretches(values)
     starts = np.arange(len(stretches)) * stretches.shape[1]
     extremes = starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1)
-    kept = np.unique(np.concatenate([[0, len(values) - 1], *extremes]))
+    early = np.geomspace(1, len(values), _LOG_POINTS).round().astype(np.intp) - 1
+    kept = np.unique(np.concatenate([early, *extremes]))
     return Curve(kept + 1.0, values[kept])
 
 
