@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec import structs
 
-from ..checks import review, review_ranking
+from ..checks import review
+from ..checks.of_validation import review_ranking
 from ..comparing.comparison import Pair, Performance, paired_tests
 from ..comparing.entries import Entry, Score, score_entry
 from ..errors import InputError

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...errors import InputError
 from ...language import tr
 from ...progress import Progress
 from ...study import ColumnChoice, Role
 from ..cells import Cells, RawColumn
 from ..dataset import Outcome
-from ..outcomes import propose_outcome
+from ..outcomes import NO_LABEL, propose_outcome
 from ..table import Column, Table, listed
 from .identifiers import Identifier, find_identifier
 from .leaks import screen_columns
-from .patients import find_patient_column
+from .patients import find_patient_column, patient_numbers
 
 TINY = 30  # a table of fewer rows is an example, in which no statistic can tell a leak
 _FORM_STATUS = re.compile(r".*_complete|Complete\?(?: \(\d+\))?")
@@ -188,6 +188,8 @@ def guard_against_leaks(
     ]
     descriptions = {raw.name: raw.description for raw in cells.columns}
     source = table.column(outcome.name)
+    if group := with_role(roles, "group"):
+        labels = _one_row_each(patient_numbers(table, table.column(group[0])), labels)
     for name, found in screen_columns(columns, descriptions, source, labels, progress).items():
         role = replace(
             roles[name], suspicion=found.suspicion, auc=found.auc, follow_up=found.follow_up
@@ -196,3 +198,13 @@ def guard_against_leaks(
             role = replace(role, role="ignored", reason=found.suspicion)
         guarded[name] = role
     return guarded
+
+
+def _one_row_each(patients: Floats, labels: Ints) -> Ints:
+    """The labels of one row for each patient and outcome. Further rows are no further evidence."""
+    numbers = np.unique(patients, return_inverse=True, equal_nan=False)[1]
+    order = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))
+    firsts = np.unique(numbers[order] * (labels.max() + 1) + labels[order], return_index=True)[1]
+    chosen = np.full(len(labels), NO_LABEL)
+    chosen[order[firsts]] = labels[order[firsts]]
+    return chosen
