@@ -69,10 +69,15 @@ class Cases:
 
 
 def read_cases(
-    path: Path, reading: Reading, model: Model, progress: Progress = silent, written: bool = True
+    file: Path | Source,
+    reading: Reading,
+    model: Model,
+    progress: Progress = silent,
+    written: bool = True,
 ) -> Cases:
     """Without `written` the cases can be validated, but not written out."""
-    source, known = read_source(path), list(known_columns(model).values())
+    source = file if isinstance(file, Source) else read_source(file)
+    known = list(known_columns(model).values())
     request = Request(source, reading, progress, sought_names(known), written, spelt_names(known))
     inference = TypeInference(read_cells(request))
     table, patients = _prepared(inference, model, model.transform, progress, others=False)
