@@ -32,6 +32,7 @@ class Result:
     external: bool = False  # it is of another file
     training: Assessment | None = None  # of the training rows, where they stand in for it
     frozen_cutoff: float | None = None  # picked on other rows than these; it overrides the rule
+    validation: Predictions | None = None  # an updated model's own rows, whichever are on show
 
     def at(self, operating: Operating, card_size: int, frozen_cutoff: float | None) -> "Result":
         """The same evidence at another operating point of the same focus class. This is quick."""
@@ -180,8 +181,12 @@ def result_of(
     picked_round: int | None = None,
     external: Predictions | None = None,
     operating: Operating | None = None,
+    validation: Predictions | None = None,
 ) -> Result:
-    """At the source's own operating point, unless another is given. Slow: it scores rows."""
+    """At the source's own operating point, unless another is given. Slow: it scores rows.
+
+    `validation` holds an updated model's own validation rows, which it has in place of a run.
+    """
     study = source.study
     if study.method.rebalance == "cost":
         # The costs may move, but those that weighted the training are part of the method.
@@ -190,16 +195,18 @@ def result_of(
     study = structs.replace(study, operating=operating or study.operating)
     focus = study.operating.focus
     if isinstance(source, SavedModel):
+        frozen = None if validation else source.cutoff
         result = Result(
-            study, source.model, source.picked_round, saved=source, frozen_cutoff=source.cutoff
+            study, source.model, source.picked_round, saved=source, frozen_cutoff=frozen
         )
-        rows = external
+        rows = external or validation
     else:
         result = Result(study, source.model_at(picked_round), picked_round, source)
         # Validating every snapshot of a growing run would take the processor from training.
         rows = external or (source.validation_at(picked_round) if source.finished else None)
         if source.finished and rows is None:
             result = replace(result, training=Assessment(source.training_at(picked_round), focus))
+    assessment = Assessment(rows, focus) if rows else None
     return replace(
-        result, assessment=Assessment(rows, focus) if rows else None, external=external is not None
+        result, assessment=assessment, external=external is not None, validation=validation
     )
