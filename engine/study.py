@@ -17,7 +17,8 @@ Comparison = Literal["is", "is not", "at least", "at most", "is known"]
 VisitSummary = Literal["last", "mean", "lowest", "highest"]
 Preset = Literal["recommended", "textbook"]
 RuleName = Literal["discrete", "real", "gentle", "logit", "gradient"]
-Thresholds = Literal["grid", "exact", "quantile", "random"]
+Thresholds = Literal["grid", "exact", "quantile", "random", "auto"]
+Interactions = Literal["auto", "off"]
 Criterion = Literal["error", "gini"]
 Rebalance = Literal["none", "under", "over", "both", "smote", "boundary", "cost"]
 Scheme = Literal["auto", "cv", "holdout", "date", "site", "none"]
@@ -25,6 +26,7 @@ CutoffSource = Literal["costs", "hand", "sensitivity", "specificity", "youden"]
 
 MAX_ROUNDS = 100_000
 MAX_DEPTH = 4
+MAX_CHOSEN = 1_000  # predictors, under a limit
 MAX_RISK_GROUPS = 5
 
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -134,13 +136,20 @@ class Method(Struct, frozen=True):
     depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] = 1
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
     learning_rate: Annotated[float, Meta(gt=0, le=2)] | None = None
-    thresholds: Thresholds = "random"
+    thresholds: Thresholds = "auto"
     criterion: Criterion = "gini"
     target_error: Share | None = None  # None: the training error never stops the run
     resample: bool = False  # boost by drawing rows in place of reweighting them
     rebalance: Rebalance = "none"
     training_cost: Cost | None = None  # for "cost": the cost ratio; None takes the study's
     calibrate: bool = True
+    fit_slope: bool = True  # correct the calibration that early stopping leaves; version 1 did not
+    interactions: Interactions = "auto"
+    # Steering, by the names of predictors.
+    increasing: tuple[str, ...] = ()  # a higher value only ever raises the risk
+    decreasing: tuple[str, ...] = ()
+    max_predictors: Annotated[int, Meta(ge=1, le=MAX_CHOSEN)] | None = None
+    forced: tuple[str, ...] = ()  # they are among those, whatever they add
 
 
 PRESETS: dict[Preset, Method] = {
@@ -154,6 +163,7 @@ PRESETS: dict[Preset, Method] = {
         criterion="error",
         target_error=0.0,
         calibrate=False,
+        interactions="off",
     ),
 }
 

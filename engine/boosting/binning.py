@@ -30,6 +30,17 @@ class Bins:
     widths: Ints  # [column]: how many codes it has, the missing one included
     unordered: Bools  # [column]: its codes are categories, to be split as a subset
     has_missing: Bools  # [column]
+    directions: Ints | None = None  # [column]: +1 may only raise the score, -1 only lower it
+
+    def take(self, columns: Ints) -> "Bins":
+        return Bins(
+            self.codes[columns],
+            [self.edges[column] for column in columns],
+            self.widths[columns],
+            self.unordered[columns],
+            self.has_missing[columns],
+            None if self.directions is None else self.directions[columns],
+        )
 
 
 def bin_columns(

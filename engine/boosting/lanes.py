@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +18,7 @@ class Lanes:
     case_weights: Floats  # [lane, row]: 0 for a row that the lane does not learn from
     start: Floats  # [lane]: the score before the first round
     kept: int  # the first so many lanes make up the model; the others are inner folds
+    allowed: Bools | None = None  # [lane, column]: those that it may cut; None allows all
 
     @cached_property
     def log_case_weights(self) -> Floats:

@@ -1,6 +1,7 @@
 """From the scores so far to the weighted rows that the next weak learner is fitted to."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -35,22 +36,42 @@ class Recipe:
     missing_prior_rows: float = 1.0  # and on the missing branch
     resample: bool = False
     target_error: float | None = None
+    doubling: int = 0  # the learning rate doubles every so many rounds, up to 1; 0 is never
+    patience: int = 40  # rounds without a gain on the inner folds, at the least
+    pairs: bool = False  # each tree is on two columns
+
+    def rate_at(self, rounds_done: int) -> float:
+        if not self.doubling:
+            return self.learning_rate
+        return min(self.learning_rate * 2.0 ** (rounds_done // self.doubling), 1.0)
+
+
+class Learner(Protocol):
+    prior: Floats  # [lane, leaf]
+
+    def fit(self, scores: Floats) -> Trees: ...
+
+    def note(self, trees: Trees, votes: Floats) -> None: ...
+
+
+def leaf_priors(lanes: Lanes, recipe: Recipe) -> Floats:
+    """[lane, leaf]: the weight of the made-up undecided rows."""
+    rows = np.array([recipe.missing_prior_rows, recipe.prior_rows, recipe.prior_rows])
+    return np.tile(lanes.row_share * rows + TIE, 2**recipe.depth - 1)
 
 
 class WeakLearner:
     def __init__(self, bins: Bins, lanes: Lanes, recipe: Recipe, rng: np.random.Generator) -> None:
         self._lanes, self._recipe, self._rng = lanes, recipe, rng
-        rows = np.array([recipe.missing_prior_rows, recipe.prior_rows, recipe.prior_rows])
-        prior = lanes.row_share * rows + TIE
-        self.prior = np.tile(prior, 2**recipe.depth - 1)  # [lane, leaf]
-        scoring = Scoring(recipe.criterion, prior)
+        self.prior = leaf_priors(lanes, recipe)
+        scoring = Scoring(recipe.criterion, self.prior[:, :3], bins.directions, lanes.allowed)
 
         self._shortcut = None
         self._cuts: AllCuts | LazyCuts | RandomCuts
         if recipe.random_cuts:
             self._cuts = RandomCuts(bins, scoring, recipe.random_cuts, rng)
             return
-        scans = len(prior) * recipe.rounds / (REFRESH_ROUNDS if recipe.lazy else 1)
+        scans = len(self.prior) * recipe.rounds / (REFRESH_ROUNDS if recipe.lazy else 1)
         heavy = scans * bins.codes.size >= _HEAVY_CELLS
         cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None, heavy)
         self._cuts = LazyCuts(cuts) if recipe.lazy else cuts

@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Floats
 from .binning import Bins
 from .lanes import Lanes
-from .learner import Recipe, WeakLearner
+from .learner import Learner, Recipe
+from .monotone import held_to
 from .rules.rule import TIE, weighted_error
 from .threads import each_part
 from .tree import ON_HIGH, ON_LOW, Trees
@@ -35,22 +36,21 @@ def boost(
     bins: Bins,
     lanes: Lanes,
     recipe: Recipe,
+    learner: Learner,
+    scores: Floats,
     error_of: Callable[[Floats], float],
-    rng: np.random.Generator,
 ) -> Generator[Boosted, None, Ending]:
-    """`error_of` gives the training error from the kept lanes' scores."""
-    learner = WeakLearner(bins, lanes, recipe, rng)
-    scores = np.repeat(lanes.start[:, None], bins.codes.shape[1], axis=1)
+    """Add to `scores` [lane, row]. `error_of` gives the training error from the kept lanes'."""
     first_leaf = np.arange(len(scores))[:, None] * learner.prior.shape[1]
     attempts = _UNLUCKY_DRAWS if recipe.random_cuts or recipe.resample else 1
 
     def add_votes(trees: Trees, votes: Floats, rows: slice) -> None:
         scores[:, rows] += votes.take(trees.leaves[:, rows] + first_leaf)
 
-    for _ in range(recipe.rounds):
+    for done in range(recipe.rounds):
         for _ in range(attempts):
             trees = learner.fit(scores)
-            sides = _sides(trees.totals, recipe)
+            sides = held_to(bins.directions, trees, _sides(trees.totals, recipe))
             errors = weighted_error(trees.totals, sides)
             kept_errors = errors[: lanes.kept].tolist()
             if min(kept_errors) < 0.5 - TIE:
@@ -58,7 +58,8 @@ def boost(
         else:
             return "chance"
 
-        votes = recipe.learning_rate * recipe.rule.votes(trees.totals, sides, learner.prior)
+        votes = recipe.rate_at(done) * recipe.rule.votes(trees.totals, sides, learner.prior)
+        votes = held_to(bins.directions, trees, votes)
         each_part(partial(add_votes, trees, votes), *scores.shape)
         train_error = error_of(scores[: lanes.kept])
         yield Boosted(trees, votes, errors, train_error, scores)

@@ -63,7 +63,7 @@ class Drawn:
         columns, multiplier, last_low = next(source.draws)
         codes = source.bins.codes.take(columns, axis=0)
         codes *= multiplier
-        cuts = best_cuts(self._sums(codes, last_low), source.slots, source.scoring)
+        cuts = best_cuts(self._sums(codes, last_low), source.slots, source.scoring.of(columns))
         last_low = last_low.take(cuts.column, axis=0)
         branches = branches_of(codes.take(cuts.column, axis=0), last_low)
         return Stumps(columns[cuts.column], last_low[:, 0], cuts.totals, branches)

@@ -46,6 +46,16 @@ class Slots:
 class Scoring:
     criterion: Criterion
     prior: Floats  # [lane, branch]: the weight that shrinks the missing, low and high branch
+    directions: Ints | None = None  # [column], as in `Bins`
+    allowed: Bools | None = None  # [lane, column], as in `Lanes`
+
+    def of(self, columns: Ints | slice) -> "Scoring":
+        """For a search among only these columns."""
+        if self.directions is None and self.allowed is None:
+            return self
+        directions = None if self.directions is None else self.directions[columns]
+        allowed = None if self.allowed is None else self.allowed[:, columns]
+        return Scoring(self.criterion, self.prior, directions, allowed)
 
 
 class Cuts(NamedTuple):
@@ -82,7 +92,14 @@ def best_cuts(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
         gain += _explained(after.repeat(slots.widths, axis=2) - running, scoring.prior[:, 2:])
         if slots.any_missing:
             gain += _explained(missing.copy(), scoring.prior[:, :1]).repeat(slots.widths, axis=1)
+    # What is barred still ranks above what is no cut at all, since some cut must be returned.
+    if scoring.directions is not None:
+        low = running - before.repeat(slots.widths, axis=2)
+        high = after.repeat(slots.widths, axis=2) - running
+        gain[_rise(low, high, scoring) * scoring.directions[slots.column] < 0] = -0.5
     gain[:, slots.not_cuts] = -1
+    if scoring.allowed is not None:
+        gain[~scoring.allowed[:, slots.column]] = -2
 
     best = gain.max(axis=1)
     slot = (gain >= (best - TIE)[:, None]).argmax(axis=1)
@@ -94,6 +111,14 @@ def best_cuts(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
     totals[..., 2] = after[:, lane, column] - at_cut
     places = {} if order is None else _places(order, column, slots)
     return Cuts(column, slot - slots.first[column], best, totals, places)
+
+
+def _rise(low: Floats, high: Floats, scoring: Scoring) -> Floats:
+    """[lane, slot]: positive where the high side would vote higher, and 0 where it is empty."""
+    if scoring.criterion == "error":
+        return np.asarray(high[0] - low[0])
+    prior = scoring.prior[:, 1:2]
+    return np.asarray((high[0] / (high[1] + prior) - low[0] / (low[1] + prior)) * (high[1] > TIE))
 
 
 def _explained(sums: Floats, prior: Floats) -> Floats:
@@ -131,8 +156,8 @@ def _places(order: Ints, columns: Ints, slots: Slots) -> dict[int, Ints]:
 def _best_of_blocks(sums: Floats, slots: Slots, scoring: Scoring) -> Cuts:
     def search(block: tuple[int, Slots]) -> Cuts:
         column, own = block
-        start = slots.first[column]
-        cuts = best_cuts(sums[:, :, start : start + own.count], own, scoring)
+        start, columns = slots.first[column], slice(column, column + len(own.widths))
+        cuts = best_cuts(sums[:, :, start : start + own.count], own, scoring.of(columns))
         return cuts._replace(column=cuts.column + column)
 
     found = each(search, slots.blocks, _BLOCK_SLOTS)

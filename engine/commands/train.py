@@ -44,6 +44,7 @@ from .missing import add_missing_options, with_missing_codes
 from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
 from .preparing import add_naming_options, add_preparing_options, names_of, with_preparation
 from .risk_groups import risk_group_lines, risk_groups_json
+from .steering import add_steering_options, pair_lines, pairs_json, steered
 
 _GO_WITH_A_STUDY = ("study", "save", "json")
 
@@ -83,6 +84,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--calibrate", action="store_true", default=None, help="Textbook's risks too"
     )
     group.add_argument("--seed", type=int, metavar="N")
+
+    add_steering_options(parser)
 
     group = parser.add_argument_group("validation")
     group.add_argument("--test", metavar="FILE", help="a second table to validate on")
@@ -179,7 +182,7 @@ def _study(given: Namespace) -> Study:
                 mapped=tuple(Mapped(*one) for one in given.test_map or ()),
             ),
         ),
-        method=method,
+        method=steered(method, given),
         validation=overridden(
             Validation(),
             scheme=_scheme(given),
@@ -249,6 +252,7 @@ def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
         "classes": model.outcome.classes,
         "follow_up": follow_up_json(dataset.follow_up if dataset else None, model.outcome),
         "predictors": [feature.name for feature in model.features],
+        "pairs": pairs_json(model),
         "validation": done.plan.description,
         "calibrated": model.calibrated,
         "stop_reason": stop_text(done),
@@ -293,6 +297,7 @@ def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
         f"{data['target']} ({outcome}): {size}",
         *follow_up_lines(data),
         f"{RULES[done.model.rule].title}, at round {len(data['rounds']):,}. {data['stop_reason']}",
+        *pair_lines(data),
         f"On the training rows: {_metrics_text(data['train'])}",
     ]
     if data["test"]:

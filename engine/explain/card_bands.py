@@ -115,12 +115,15 @@ class _Levels(Scale):
         sizes = np.bincount(levels, minlength=other + 1)
         commonest = np.argsort(-sizes[:other], kind="stable")[:_NAMED_LEVELS]
         self._named = np.sort(commonest[sizes[commonest] > 0])
+        if feature.direction:  # every level then has its own place already
+            self._named = np.arange(other)
         groups = np.full(other + 1, len(self._named))
         groups[self._named] = np.arange(len(self._named))
         rows = np.bincount(groups[levels], minlength=len(self._named) + 1)
         effects = np.bincount(groups[levels], part[recorded], len(rows)) / np.maximum(rows, 1)
         self._has_others = bool(rows[-1])
-        self._level_places = effects.argsort(kind="stable").argsort()[groups]
+        places = effects.argsort(kind="stable").argsort()
+        self._level_places = groups if feature.direction else places[groups]
 
         self.feature = feature
         self.places = np.full(len(values), np.nan)

@@ -60,11 +60,11 @@ def _least_rows(rows: int) -> float:
 
 def _terms(rows: Contributions, size: int) -> list[_Term]:
     importances = rows.importances()
-    ranked = sorted(importances, key=importances.__getitem__, reverse=True)
+    features = rows.booster.whole.features
+    ranked = sorted(importances, key=lambda at: (not features[at].forced, -importances[at]))
     least, terms = max(_least_rows(len(rows.shares)), 1), []
     for feature in ranked[: size + _SPARE_PREDICTORS]:
-        known = rows.booster.whole.features[feature]
-        scale = scale_of(known, rows.values(feature), rows.parts[feature])
+        scale = scale_of(features[feature], rows.values(feature), rows.parts[feature])
         recorded = np.sort(scale.places[~np.isnan(scale.places)])
         for cut, below in zip(scale.cuts, recorded.searchsorted(scale.cuts), strict=True):
             if least <= below <= len(recorded) - least:
@@ -84,21 +84,36 @@ def _column(term: _Term, shares: Floats) -> Floats:
 
 
 def _select(products: Floats, terms: list[_Term], size: int, rows: int) -> dict[_Term, float]:
-    """Forward least squares. `products` are the terms' covariances, with the target's last."""
+    """Forward least squares. `products` are the terms' covariances, with the target's last.
+
+    Forced predictors come first, and no cut is taken that would turn any against its direction.
+    """
     left, chosen = products.copy(), list[int]()
     open_: Bools = np.ones(len(terms), dtype=bool)
+    directions = np.array([term.scale.feature.direction * (term.cut is not None) for term in terms])
+    unplaced = np.array([term.scale.feature.forced for term in terms], dtype=bool)
     while open_.any():
         spreads = left.diagonal()[:-1]
         gains = open_ * (spreads > 1e-9) * left[-1, :-1] ** 2 / np.maximum(spreads, 1e-9)
-        best = int(gains.argmax())
-        if gains[best] <= max(_LEAST_GAIN * products[-1, -1], 1e-18):
+        owed = unplaced & (gains > 1e-18)
+        best = int((gains * owed if owed.any() else gains).argmax())
+        if not owed.any() and gains[best] <= max(_LEAST_GAIN * products[-1, -1], 1e-18):
             break
+        tried = [*chosen, best]
+        if directions[tried].any() and (_slopes(products, tried) * directions[tried]).min() < 0:
+            open_[best] = False
+            continue
+        unplaced &= [term.scale is not terms[best].scale for term in terms]
         chosen.append(best)
         left -= np.outer(left[best], left[best] / left[best, best])
         taken = [terms[position] for position in chosen]
         open_ &= [_has_room(term, taken, size, _least_rows(rows)) for term in terms]
-    slopes = np.linalg.solve(products[np.ix_(chosen, chosen)], products[-1, chosen])
+    slopes = _slopes(products, chosen)
     return dict(zip((terms[position] for position in chosen), slopes.tolist(), strict=True))
+
+
+def _slopes(products: Floats, chosen: list[int]) -> Floats:
+    return np.asarray(np.linalg.solve(products[np.ix_(chosen, chosen)], products[-1, chosen]))
 
 
 def _has_room(term: _Term, taken: list[_Term], size: int, least_rows: float) -> bool:

@@ -95,8 +95,11 @@ def explain_case(
     scorer = Scorer(model, columns)
     waiting = [at for at, column in enumerate(columns) if column.name in case.not_entered]
     mean, parts = scorer.contributions()
-    scores = scorer.scores() - parts[:, :, waiting].sum(axis=2)
-    parts[:, :, waiting] = 0
+    terms = [*((at,) for at in range(len(columns))), *scorer.pairs]
+    absent = set(waiting)
+    unsettled = np.array([not absent.isdisjoint(term) for term in terms])
+    scores = scorer.scores() - parts[:, :, unsettled].sum(axis=2)
+    parts[:, :, unsettled] = 0
     trained = model.risks_from(scores)
     risks = shift_risks(trained, np.array(model.base_rates), operating)
     called = int(predict_classes(risks, cutoff)[0])
@@ -106,7 +109,7 @@ def explain_case(
     factor, offset = (line[booster] for line in model.line())
     bars = [
         Bar("start", tr("Average case"), float(factor * mean[booster] + offset)),
-        *_predictor_bars(model.features, columns, factor * parts[booster, 0], most_bars),
+        *_predictor_bars(model.features, columns, terms, factor * parts[booster, 0], most_bars),
     ]
     if risks.size > 2:
         shared = _log_odds(trained[0], explained) - sum(bar.amount for bar in bars)
@@ -158,8 +161,13 @@ def _spans(
 
 
 def _predictor_bars(
-    features: Sequence[Feature], columns: Sequence[Column], amounts: Floats, most: int
+    features: Sequence[Feature],
+    columns: Sequence[Column],
+    terms: Sequence[tuple[int, ...]],
+    amounts: Floats,
+    most: int,
 ) -> list[Bar]:
+    """`terms` has the features of each amount: one, or a pair."""
     # A value that training never met gets the mean contribution: nothing, but for rounding.
     felt = np.count_nonzero(np.abs(amounts) > 1e-9)
     order = np.argsort(-np.abs(amounts), kind="stable")
@@ -167,14 +175,17 @@ def _predictor_bars(
     bars = [
         Bar(
             "predictor",
-            features[at].label,
+            " × ".join(features[one].label for one in terms[at]),
             float(amounts[at]),
-            _value_text(features[at], columns[at]),
+            ", ".join(_value_text(features[one], columns[one]) for one in terms[at]),
         )
         for at in named
     ]
     if felt > most:
-        name = tr("{count:,} other predictors").format(count=felt - len(named))
+        name = tr("{count:,} other predictors")
+        if len(terms) > len(features):
+            name = tr("{count:,} other predictors and pairs")
+        name = name.format(count=felt - len(named))
         bars.append(Bar("predictor", name, float(amounts[rest].sum())))
     return bars
 

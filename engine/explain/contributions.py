@@ -11,6 +11,7 @@ from ..evaluation.assessment import focus_class
 from ..model.features import encode, matching
 from ..model.model import Model, boosted_classes
 from ..model.scoring import Scorer
+from ..model.terms import Pair
 from ..tables.dataset import Dataset
 
 MOST_ROWS = 10_000
@@ -71,9 +72,14 @@ class Contributions:
         self.sampled = len(drawn) < len(rows)
         self.columns = matching(features, sample.predictors)
         self.shares: Floats = weights / weights.sum()  # [row]: of all the rows that it stands for
-        parts = Scorer(booster.alone, self.columns).contributions()[1][0]
+        scorer = Scorer(booster.alone, self.columns)
+        parts = scorer.contributions()[1][0]
         # By feature, for those that are used: [row] log-odds, whose mean in training is 0.
         self.parts = {used: parts[:, used] * booster.factor for used in booster.used}
+        self.pair_parts = {
+            pair: parts[:, place] * booster.factor
+            for place, pair in enumerate(scorer.pairs, start=len(features))
+        }
 
     def values(self, feature: int) -> Floats:
         return encode(self.booster.whole.features[feature], self.columns[feature])
@@ -81,6 +87,9 @@ class Contributions:
     def importances(self) -> dict[int, float]:
         """By feature: how far it moves a row's log-odds on average, up or down."""
         return {used: float(self.shares @ np.abs(part)) for used, part in self.parts.items()}
+
+    def pair_importances(self) -> dict[Pair, float]:
+        return {pair: float(self.shares @ np.abs(part)) for pair, part in self.pair_parts.items()}
 
 
 def _draw(events: Bools, most: int) -> tuple[Ints, Floats]:

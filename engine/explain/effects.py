@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..boosting.binning import MISSING, digitize, level_edges
 from ..model.model import Feature, Model, Split
-from ..model.terms import Term, Terms
+from ..model.terms import Pair, Term, Terms, deeper_trees
 from ..tables.dataset import Dataset
 from .contributions import Booster, Contributions
 
@@ -51,17 +51,45 @@ class Effect:
         return [*recorded, MISSING]
 
 
+@dataclass(frozen=True, eq=False)
+class PairEffect:
+    """What two predictors do together, beyond their own effects. Arrays are [code, code]."""
+
+    features: tuple[Feature, Feature]
+    edges: tuple[Floats, Floats]
+    log_odds: Floats
+    shares: Floats | None  # of the training rows, where the data is at hand
+
+    def codes(self, side: int) -> list[int]:
+        """Those of one predictor that training met, in order, and a missing value last."""
+        feature, recorded = self.features[side], list(range(1, self.log_odds.shape[side]))
+        if feature.kind == "category":
+            recorded = [level + 1 for level in feature.level_order]
+            recorded += [len(feature.levels) + 1] * feature.has_rare
+        return recorded + [MISSING] * feature.has_missing
+
+
 class Effects:
     """Of one class's booster. `training` is None for a model that was opened without its data."""
 
     def __init__(self, model: Model, focus: int, training: Dataset | None) -> None:
         self.booster = booster = Booster.of(model, focus)
         self.rows = None if training is None else Contributions(booster, training)
-        self.exact = booster.alone.only_stumps
-        self._terms = Terms(booster.alone).at()
+        self.exact = not any(deeper_trees(booster.alone.rounds))
+        terms = Terms(booster.alone)
+        self._terms, self._pairs = terms.at(), terms.pairs_at()
         # By feature, the most important first. Those that no rule uses are left out.
         found = self.rows.importances() if self.rows else self._swings()
         self.importances = dict(sorted(found.items(), key=lambda entry: -entry[1]))
+        swings = {pair: np.ptp(term.values) * booster.factor for pair, term in self._pairs.items()}
+        pairs = self.rows.pair_importances() if self.rows else swings
+        self.pair_importances = dict(sorted(pairs.items(), key=lambda entry: -entry[1]))
+
+    @property
+    def ranking(self) -> dict[int | Pair, float]:
+        """Main effects and pairs together, the most important first."""
+        both: list[tuple[int | Pair, float]] = [*self.importances.items()]
+        return dict(sorted([*both, *self.pair_importances.items()], key=lambda entry: -entry[1]))
 
     @property
     def drawable(self) -> bool:
@@ -76,6 +104,16 @@ class Effects:
         term = self._terms[feature]
         return Effect(known, term.edges, self._log_odds(term), None, *spread)
 
+    def of_pair(self, pair: Pair) -> PairEffect:
+        term, rows, shares = self._pairs[pair], self.rows, None
+        log_odds = term.values[0] * self.booster.factor
+        if rows:
+            cells = term.cells(*map(rows.values, pair))
+            shares = np.bincount(cells, rows.shares, log_odds.size).astype(np.float64)
+            shares = shares.reshape(log_odds.shape)
+        first, second = (self.booster.whole.features[feature] for feature in pair)
+        return PairEffect((first, second), term.edges, log_odds, shares)
+
     def _log_odds(self, term: Term) -> Floats:
         return np.asarray(term.centred[0] * self.booster.factor)
 
@@ -84,8 +122,8 @@ class Effects:
         swings = dict.fromkeys(self.booster.used, 0.0)
         for feature, term in self._terms.items():
             swings[feature] += float(np.ptp(self._log_odds(term)))
-        trees = (done.steps[0].tree for done in self.booster.alone.rounds)
-        for split in (split for tree in trees if not tree.is_stump for split in tree.nodes()):
+        trees = deeper_trees(self.booster.alone.rounds)
+        for split in (split for _, tree in trees for split in tree.nodes()):
             sides = (s.mean if isinstance(s, Split) else s for s in (split.low, split.high))
             swings[split.feature] += float(np.ptp([split.missing, *sides])) * self.booster.factor
         return swings

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ..arrays import Floats
+from ..boosting.binning import digitize
 from ..model.model import Split
 from ..model.scoring import Scorer
 from ..model.terms import Terms, deeper_trees
@@ -14,13 +15,23 @@ def score_reach(scorer: Scorer, not_entered: Collection[int]) -> Floats:
     """[2, booster, feature]: the most that each could take from the score, and add to it.
 
     `scorer` holds one row. The sums over the features bound the score: exactly for stumps, and
-    with room to spare for deeper trees, whose extremes need not all be met by one case.
+    with room to spare for any tree, whose extremes need not all be met by one case.
     """
     model = scorer.model
     reach = np.zeros((2, len(model.start), len(model.features)))
-    for feature, term in Terms(model).at().items():
+    terms = Terms(model)
+    for pair, table in terms.pairs_at().items():
+        if waiting := [feature for feature in pair if feature in not_entered]:
+            codes = (
+                slice(None) if feature in waiting else digitize(scorer.encoded(feature), edges)
+                for feature, edges in zip(pair, table.edges, strict=True)
+            )
+            possible = table.values[:, *codes].reshape(len(model.start), -1)
+            ends = np.array([possible.min(axis=1), possible.max(axis=1)]) / len(waiting)
+            reach[:, :, waiting] += ends[..., None]
+    for feature, term in terms.at().items():
         if feature in not_entered:
-            reach[:, :, feature] = term.centred.min(axis=1), term.centred.max(axis=1)
+            reach[:, :, feature] += term.centred.min(axis=1), term.centred.max(axis=1)
     for booster, tree in deeper_trees(model.rounds):
         node: float | Split = tree
         while isinstance(node, Split) and node.feature not in not_entered:

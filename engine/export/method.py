@@ -4,13 +4,16 @@ from importlib.metadata import PackageNotFoundError, version
 
 from ..boosting.rules import RULES
 from ..language import tr
+from ..model.terms import Terms
 from ..present.follow_up import follow_up_method
 from ..present.formats import percent_text, ratio_text
 from ..present.preparation import preparation_sentences
 from ..present.runs import stop_text
+from ..present.steering import steering_sentences
 from ..result import Result
 from ..study import Method
 from ..training.rebalance import training_cost
+from ..training.recipe import chooses_for_itself
 from ..training.run import Run
 
 
@@ -27,6 +30,9 @@ def method_text(result: Result) -> str:
     learners = tr("decision stumps (rules on one predictor each)")
     if method.depth > 1:
         learners = tr("decision trees of depth up to {depth}").format(depth=method.depth)
+    pairs = len(Terms(model).pairs_at())
+    if pairs:
+        learners = tr("decision stumps and then on trees of two predictors each")
     opening = tr(
         "The model was fitted in {program} (random seed {seed}) by {rule} on {learners}, at a "
         "learning rate of {rate:.3g}."
@@ -49,6 +55,9 @@ def method_text(result: Result) -> str:
         else tr("Predictors were not transformed, and categories were split as subsets."),
         _search(method, run),
         _criterion(method),
+        run is not None and _doubling(run, result.round),
+        _pairs(method, run, pairs),
+        *steering_sentences(model, method),
         run is not None and _shrinkage(run),
         method.resample and tr("Each round drew rows by their weights instead of reweighting."),
         weighted and tr("Rows counted by their sampling weights, in training and in every metric."),
@@ -71,14 +80,16 @@ def _search(method: Method, run: Run | None) -> str:
         "exact": tr("Each split was the best of all cuts between neighbouring values."),
         "quantile": tr("Each split was the best of all cuts at up to 255 quantiles."),
     }
-    if method.thresholds != "random":
+    if method.thresholds in full:
         return full[method.thresholds]
     if run is None:  # the model file does not say how large the classes were
         return tr(
             "Cuts were sought at up to 255 quantiles: among a random few on a small table, and "
-            "among all on a large one."
+            "among all on a large one or where that did better."
         )
     recipe = run.recipe
+    if recipe.random_cuts and method.max_predictors:
+        return tr("Each split was the best of a random draw of one cut in each predictor.")
     if recipe.random_cuts:
         return tr(
             "Each split was the best of a random draw: one cut, at one of up to 255 quantiles, in "
@@ -90,6 +101,33 @@ def _search(method: Method, run: Run | None) -> str:
             "gains were worked out afresh in every round, and the others' only at intervals."
         )
     return full["quantile"]
+
+
+def _doubling(run: Run, rounds: int) -> str:
+    every = run.recipe.doubling
+    if not every or rounds <= every:
+        return ""
+    return tr("The learning rate doubled every {rounds} rounds, up to 1.").format(rounds=every)
+
+
+def _pairs(method: Method, run: Run | None, count: int) -> str:
+    if not count:
+        wanted = method.interactions == "auto" and chooses_for_itself(method)
+        return tr("Interactions were allowed, but none was included.") if wanted else ""
+    text = tr(
+        "Interactions between pairs of predictors ({count} in all) were added because they clearly "
+        "lowered the log-loss on held-back training rows; none involves more than two."
+    ).format(count=count)
+    if run is None or run.pairs is None:
+        return text
+    first, recipe = run.pairs
+    details = tr(
+        "Their trees begin after round {first:,}, with random cuts, a learning rate of {rate:.3g} "
+        "and a penalty worth {rows:,.0f} rows."
+    )
+    return (
+        f"{text} {details.format(first=first, rate=recipe.learning_rate, rows=recipe.prior_rows)}"
+    )
 
 
 def _criterion(method: Method) -> str:

@@ -15,8 +15,11 @@ from ..tables.table import Column, level_key
 from .model import Feature
 
 
-def describe(column: Column, groups: Ints | None) -> Feature:
-    """Levels that few patients share are pooled: they cannot be learnt, and could name someone."""
+def describe(column: Column, groups: Ints | None, order: Sequence[str] = ()) -> Feature:
+    """Levels that few patients share are pooled: they cannot be learnt, and could name someone.
+
+    A category that is held to a direction has the levels of `order`, since a pool has no place.
+    """
     values = column.values
     missing = np.isnan(values)
     if not column.has_levels:
@@ -43,6 +46,7 @@ def describe(column: Column, groups: Ints | None) -> Feature:
     commonest = np.argsort(-patients, kind="stable")[: MAX_BINS - 1]
     common = np.sort(commonest[patients[commonest] >= enough])
     names = tuple(column.levels[level] for level in common)
+    names = tuple(order) or names
     kept = set(map(level_key, names))
     labels = tuple(pair for pair in column.rules.labels if level_key(pair[1]) in kept)
     return Feature(
@@ -50,7 +54,7 @@ def describe(column: Column, groups: Ints | None) -> Feature:
         "category",
         replace(column.rules, labels=labels),
         levels=names,
-        has_rare=len(common) < int(np.count_nonzero(patients)),
+        has_rare=not order and len(common) < int(np.count_nonzero(patients)),
         has_missing=bool(missing.any()),
     ).with_naming(column.naming)
 

@@ -127,7 +127,9 @@ def _from_version_1(saved: SavedModel) -> SavedModel:
         choice = columns.pop(name or "", ColumnChoice())
         columns[feature.name] = structs.replace(choice, role="predictor")
     data = structs.replace(data, columns=columns, guarded=False, guess_missing_codes=False)
-    return structs.replace(_with_data(saved, data), version=VERSION, withheld=forced)
+    method = structs.replace(saved.study.method, interactions="off", fit_slope=False)
+    study = structs.replace(saved.study, data=data, method=method)
+    return structs.replace(saved, study=study, version=VERSION, withheld=forced)
 
 
 def _check(saved: SavedModel) -> None:
@@ -165,6 +167,8 @@ def _fits(branch: Split | float, model: Model, depth: int) -> bool:
     if depth > MAX_DEPTH or not 0 <= branch.feature < len(model.features):
         return False
     feature = model.features[branch.feature]
+    if branch.is_pair and not (depth == 1 and _is_one_pair(branch)):
+        return False
     if (branch.threshold if feature.kind == "category" else branch.levels) is not None:
         return False
     return (
@@ -172,6 +176,14 @@ def _fits(branch: Split | float, model: Model, depth: int) -> bool:
         and _are_moderate(branch.missing, branch.mean)
         and _fits(branch.low, model, depth + 1)
         and _fits(branch.high, model, depth + 1)
+    )
+
+
+def _is_one_pair(tree: Split) -> bool:
+    _, *below = tree.nodes()
+    return all(
+        split.is_stump and split.shares and split.feature == below[0].feature != tree.feature
+        for split in below
     )
 
 

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..evaluation.logistic import expit
 from ..language import tr
 from ..names import Named, Naming
-from ..study import Kind, RuleName
+from ..study import Kind, RuleName, Share
 from ..tables.dataset import Outcome
 from ..tables.table import CellRules, value_text
 from ..tables.transform import Transform
@@ -29,6 +29,8 @@ class Feature(Struct, Named, frozen=True):
     high: float | None = None
     pair: tuple[float, float] | None = None  # of a number that had only these two values
     naming: Naming = Naming()
+    direction: int = 0  # +1: it only raises the risk, as its value or its place in `levels` rises
+    forced: bool = False  # the user had it chosen, under a limit on the number of predictors
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -75,10 +77,18 @@ class Split(Struct, frozen=True, gc=False, omit_defaults=True):
     mean: float  # over the training rows that came here; a level that training never met gets it
     threshold: float | None = None
     levels: tuple[int, ...] | None = None
+    # In a pair's tree: the shares of all training rows, whether they come here or not, that would
+    # take the missing, low and high branch. They part the main effects from the pair's own.
+    shares: tuple[Share, Share, Share] | None = None
 
     @property
     def is_stump(self) -> bool:
         return not isinstance(self.low, Split) and not isinstance(self.high, Split)
+
+    @property
+    def is_pair(self) -> bool:
+        """A cut in one predictor, and under it cuts in one other."""
+        return self.shares is not None and not self.is_stump
 
     def nodes(self) -> Iterator["Split"]:
         yield self
@@ -142,10 +152,6 @@ class Model(Struct, frozen=True):
     def at(self, round_number: int) -> "Model":
         """The model as it stood after so many rounds, or after its last."""
         return structs.replace(self, rounds=self.rounds[:round_number])
-
-    @property
-    def only_stumps(self) -> bool:
-        return all(step.tree.is_stump for done in self.rounds for step in done.steps)
 
     def line(self) -> tuple[Floats, Floats]:
         """[booster] twice: the factor and the offset that turn a score into log-odds."""

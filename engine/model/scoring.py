@@ -11,7 +11,7 @@ from ..boosting.threads import each
 from ..tables.table import Column
 from .features import encode, matching
 from .model import Model, Split
-from .terms import Terms, deeper_trees, level_branches
+from .terms import Pair, Terms, branch_means, deeper_trees, level_branches
 
 _CHECKPOINTS = 8
 
@@ -47,15 +47,26 @@ class Scorer:
         for feature, term in self._terms.at(count).items():
             for total, values in zip(scores, term.values, strict=True):
                 total += values.take(self._codes[feature])
+        for pair, table in self._terms.pairs_at(count).items():
+            for total, values in zip(scores, table.values, strict=True):
+                total += values.take(self._cells[pair])
         return scores
 
-    def contributions(self) -> tuple[Floats, Floats]:
-        """The mean score [booster], and what each feature adds to it [booster, row, feature].
+    @property
+    def pairs(self) -> list[Pair]:
+        return list(self._cells)
 
+    def contributions(self) -> tuple[Floats, Floats]:
+        """The mean score [booster], and what each term adds to it [booster, row, term].
+
+        The terms are the features, and then `pairs`.
         In a deeper tree, each split is credited with the change in the mean that it makes.
         """
         mean = np.array(self.model.start)
-        parts = np.zeros((len(mean), self._rows, len(self.model.features)))
+        features = len(self.model.features)
+        parts = np.zeros((len(mean), self._rows, features + len(self.pairs)))
+        for place, (pair, table) in enumerate(self._terms.pairs_at().items(), start=features):
+            parts[:, :, place] = table.values.reshape(len(mean), -1).take(self._cells[pair], axis=1)
         for feature, term in self._terms.at().items():
             mean += term.mean
             parts[:, :, feature] = term.centred.take(self._codes[feature], axis=1)
@@ -67,10 +78,14 @@ class Scorer:
     def votes(self, tree: Split) -> Floats:
         """[row]: what one stump or tree adds to the score."""
         branches = self.branches(tree)
-        votes = _branch_means(tree).take(branches)
+        votes = np.take(branch_means(tree), branches)
         for branch, below in enumerate((tree.low, tree.high), start=1):
             if isinstance(below, Split):
-                np.copyto(votes, self.votes(below), where=branches == branch)
+                under = self.votes(below)
+                np.copyto(votes, under, where=branches == branch)
+                if tree.shares:  # in a pair, a value never met takes every branch by its share
+                    unmet = (branches == 3) | ((branches == 0) & (tree.shares[0] == 0))
+                    votes += unmet * tree.shares[branch] * (under - below.mean)
         return votes
 
     def branches(self, split: Split) -> Ints:
@@ -97,6 +112,12 @@ class Scorer:
         codes = each(lambda feature: terms[feature].codes(self.encoded(feature)), terms, self._rows)
         return dict(zip(terms, codes, strict=True))
 
+    @cached_property
+    def _cells(self) -> dict[Pair, Ints]:
+        pairs = self._terms.pairs_at()
+        cells = each(lambda pair: pairs[pair].cells(*map(self.encoded, pair)), pairs, self._rows)
+        return dict(zip(pairs, cells, strict=True))
+
     def _tree_scores(self, count: int) -> Floats:
         """Deeper trees do not collapse, so their sums are kept at a few rounds."""
         stride = len(self.model.rounds) // _CHECKPOINTS + 1
@@ -112,12 +133,7 @@ class Scorer:
 
     def _credit(self, split: Split, reached: Floats, parts: Floats) -> None:
         branches = self.branches(split)
-        parts[:, split.feature] += reached * (_branch_means(split).take(branches) - split.mean)
+        parts[:, split.feature] += reached * (np.take(branch_means(split), branches) - split.mean)
         for branch, below in enumerate((split.low, split.high), start=1):
             if isinstance(below, Split):
                 self._credit(below, reached * (branches == branch), parts)
-
-
-def _branch_means(split: Split) -> Floats:
-    low, high = (side.mean if isinstance(side, Split) else side for side in (split.low, split.high))
-    return np.array([split.missing, low, high, split.mean])

@@ -1,17 +1,24 @@
 """A model as a sum of terms, which is how it is scored and explained. Its rounds are its history.
 
-All stumps on one predictor add up to one step function, whatever their number.
+All stumps on one predictor add up to one step function, whatever their number, and all trees on
+one pair of predictors to one table. What such a tree owes to one predictor alone, on average over
+the other, goes into that predictor's step function. So a pair's table averages 0 along either side.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 
 from ..arrays import Floats, Ints
 from ..boosting.binning import MISSING, Codes, digitize, level_edges
 from .model import Feature, Model, Round, Split
+
+Pair = tuple[int, int]  # two features, the lower position first
+_Placed = tuple[int, int, Split]  # a stump, after its round (from 0) and its booster
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +42,47 @@ class Term:
         return self.values - self.mean[:, None]
 
 
+@dataclass(frozen=True, eq=False)
+class PairTerm:
+    """What two predictors add together, beyond their own terms. Each has codes as in a `Term`.
+
+    A value that training never met gets 0, which is the average.
+    """
+
+    edges: tuple[Floats, Floats]
+    values: Floats  # [booster, code of the first, code of the second]
+
+    def cells(self, first: Floats, second: Floats) -> Ints:
+        """[row]: the place of two encoded values in a booster's flattened table."""
+        rows = digitize(first, self.edges[0]).astype(np.min_scalar_type(self.values[0].size))
+        return np.asarray(rows * self.values.shape[2] + digitize(second, self.edges[1]))
+
+
 class Terms:
     """A model's terms after any number of its rounds. A term's edges are the same at every round.
 
-    A tree deeper than a stump does not collapse, so it is a term by itself: see `deeper_trees`.
+    Any other tree does not collapse, so it is a term by itself: see `deeper_trees`.
     """
 
     def __init__(self, model: Model) -> None:
-        stumps: dict[int, list[tuple[int, int, Split]]] = defaultdict(list)
+        stumps: dict[int, list[_Placed]] = defaultdict(list)
+        factors: dict[Pair, tuple[list[_Placed], list[_Placed]]] = defaultdict(lambda: ([], []))
         for number, done in enumerate(model.rounds):
             for booster, step in enumerate(done.steps):
-                if step.tree.is_stump:
-                    stumps[step.tree.feature].append((number, booster, step.tree))
+                alone, products = _parts(step.tree)
+                for stump in alone:
+                    stumps[stump.feature].append((number, booster, stump))
+                for first, second in products:
+                    firsts, seconds = factors[first.feature, second.feature]
+                    firsts.append((number, booster, first))
+                    seconds.append((number, booster, second))
+        self._factors = {
+            pair: [
+                _collapse(model.features[feature], own, len(model.start))
+                for feature, own in zip(pair, factors[pair], strict=True)
+            ]
+            for pair in sorted(factors)
+        }
         self._rounds = len(model.rounds)
         self._stumps = {
             feature: _collapse(model.features[feature], stumps[feature], len(model.start))
@@ -54,19 +90,55 @@ class Terms:
         }
 
     def at(self, round_number: int | None = None) -> dict[int, Term]:
-        """By feature, for those that have stumps."""
+        """By feature, for those that have stumps or are in a pair."""
         count = self._rounds if round_number is None else round_number
         return {
             feature: Term(each.edges, each.values(count), each.mean(count))
             for feature, each in self._stumps.items()
         }
 
+    def pairs_at(self, round_number: int | None = None) -> dict[Pair, PairTerm]:
+        count = self._rounds if round_number is None else round_number
+        return {
+            pair: PairTerm((first.edges, second.edges), first.times(second, count))
+            for pair, (first, second) in self._factors.items()
+        }
+
+
+def _parts(tree: Split) -> tuple[list[Split], list[list[Split]]]:
+    """A stump or a pair's tree as a sum: of stumps, and of products of two that each average 0."""
+    if not tree.is_pair:
+        return [tree] if tree.is_stump else [], []
+    assert tree.shares is not None
+    missing, low, high, _ = branch_means(tree)
+    alone, products = [structs.replace(tree, missing=missing, low=low, high=high)], []
+    for branch, below in enumerate((tree.low, tree.high), start=1):
+        if isinstance(below, Split):
+            share, votes = tree.shares[branch], [v - below.mean for v in branch_means(below)]
+            # Whether a case comes this way, against how often one does.
+            comes = [(branch == each) - share for each in range(3)]
+            comes[MISSING] *= tree.shares[MISSING] > 0
+            alone.append(_voting(below, [share * vote for vote in votes]))
+            product = _voting(tree, comes), _voting(below, votes)
+            products.append(sorted(product, key=lambda stump: stump.feature))
+    return alone, products
+
+
+def _voting(cut: Split, votes: list[float]) -> Split:
+    return structs.replace(cut, missing=votes[0], low=votes[1], high=votes[2], mean=0.0)
+
+
+def branch_means(split: Split) -> list[float]:
+    """The mean vote on the missing, low and high branch, and for a category never met."""
+    low, high = (side.mean if isinstance(side, Split) else side for side in (split.low, split.high))
+    return [split.missing, low, high, split.mean]
+
 
 def deeper_trees(rounds: Sequence[Round]) -> Iterator[tuple[int, Split]]:
     """Each with its booster."""
     for done in rounds:
         for booster, step in enumerate(done.steps):
-            if not step.tree.is_stump:
+            if not (step.tree.is_stump or step.tree.is_pair):
                 yield booster, step.tree
 
 
@@ -97,6 +169,23 @@ class _Stumps:
             table[:, MISSING] = np.bincount(booster, missing, self.boosters)
         return table[:, :-1]
 
+    def times(self, other: "_Stumps", round_number: int) -> Floats:
+        """[booster, own code, other's code]: the sum of each stump times its twin in `other`."""
+        count = int(self._rounds.searchsorted(round_number))
+        own, others = self._each[:count], other._each[:count]
+        boosters = self._booster[:count] == np.arange(self.boosters)[:, None]
+        return np.asarray((own.T * boosters[:, None]) @ others)
+
+    @cached_property
+    def _each(self) -> Floats:
+        """[stump, code]: its vote."""
+        branches = self._branches
+        if branches is None:
+            assert self._first_high is not None
+            codes = np.arange(len(self.edges) + 2)
+            branches = (codes != MISSING) * (1 + (codes >= self._first_high[:, None]))
+        return np.take_along_axis(self._votes, branches, 1)
+
     def mean(self, round_number: int) -> Floats:
         """[booster]: the mean contribution over the training rows."""
         count = int(self._rounds.searchsorted(round_number))
@@ -104,7 +193,7 @@ class _Stumps:
         return sums.astype(np.float64)
 
 
-def _collapse(feature: Feature, stumps: list[tuple[int, int, Split]], boosters: int) -> _Stumps:
+def _collapse(feature: Feature, stumps: list[_Placed], boosters: int) -> _Stumps:
     rounds, booster, splits = zip(*stumps, strict=True)
     votes = np.array([(split.missing, split.low, split.high, split.mean) for split in splits])
     first_high = branches = None

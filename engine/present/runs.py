@@ -5,8 +5,8 @@ from itertools import count
 
 from ..language import tr
 from ..result import Result
-from ..training.fit import StopReason
 from ..training.run import Run
+from ..training.stage import StopReason
 
 
 def result_notes(result: Result) -> tuple[str, ...]:

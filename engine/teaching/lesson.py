@@ -23,6 +23,7 @@ class Lesson:
         self.model, self.training, self.study = run.model, run.training, run.study
         self.scorer = run.training_scorer
         self.recipe, self._set_aside = run.recipe, bool(run.inner_folds[0].any())
+        self.pairs = run.pairs
         self._kept: dict[object, tuple[tuple[Hashable, ...], object]] = {}
         self._locks: dict[object, Lock] = {}
 

@@ -9,6 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..boosting.lanes import Lanes
 from ..model.model import boosted_classes
 from ..present.rules import Leaf, leaves
+from ..training.run import recipe_at
 from .lesson import Lesson
 
 
@@ -29,6 +30,7 @@ class RoundState:
     def __init__(self, lesson: Lesson, number: int, booster: int) -> None:
         self.lesson, self.number, self.booster = lesson, number, booster
         self.model = lesson.model.at(number)
+        self.recipe = recipe_at(number, lesson.recipe, lesson.pairs)
         self.step = self.model.rounds[-1].steps[booster]
         self.own_class = boosted_classes(len(self.model.outcome.classes))[booster]
         self.is_own: Bools = lesson.training.labels == self.own_class

@@ -37,7 +37,9 @@ def _rule(state: RoundState) -> Stage:
         "Each row has a weight w, and the weights sum to 1. Its class y is +1 for “{own}” and −1 "
         "for “{rest}”. This round's rule is: {rule}."
     ).format(own=own, rest=rest, rule=rule_text(state.model, state.step.tree, state.booster))
-    recipe = state.lesson.recipe
+    recipe = state.recipe
+    if recipe.pairs:
+        text += " " + tr("Single predictors had no more to give, so it asks about a pair of them.")
     if recipe.random_cuts:
         text += " " + tr("Only a few random cuts were tried, which guards against fitting noise.")
     if recipe.resample:

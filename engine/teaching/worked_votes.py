@@ -71,13 +71,13 @@ def _vote(state: RoundState, each: WeighedLeaf) -> Line:
 
 def _smoothing(state: RoundState, each: WeighedLeaf) -> float:
     """The weight of the made-up undecided rows in a leaf."""
-    training, recipe = state.lesson.training, state.lesson.recipe
+    training, recipe = state.lesson.training, state.recipe
     rows = recipe.missing_prior_rows if each.leaf.is_missing else recipe.prior_rows
     return rows / len(training)
 
 
 def _at_rate(state: RoundState, formula: str, numbers: str) -> tuple[str, str]:
-    rate = state.model.learning_rate
+    rate = state.recipe.learning_rate
     if rate == 1:
         return formula, numbers
     return tr("rate") + f" × {formula}", f"{number_text(rate)} × {numbers}"

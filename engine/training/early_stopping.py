@@ -1,9 +1,9 @@
-"""Inner folds: training rows held back to choose the number of rounds and to calibrate."""
+"""Inner folds: training rows held back to choose among models and to calibrate."""
 
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..evaluation.logistic import fit_line
+from ..evaluation.logistic import expit, fit_line
 from ..evaluation.splits import deal_folds, hold_out, most_folds
 from ..model.model import PlattScaling, boosted_classes, class_risks
 from ..tables.dataset import Dataset
@@ -13,9 +13,8 @@ _ONE_SPLIT_FROM = 1_000  # rows outside the largest class: a fifth of them is th
 _WORTH_SAVING = 20_000  # rows x boosters
 _NO_REFIT_FROM = 200_000  # rows: setting a few aside then costs no accuracy, and halves the work
 _SET_ASIDE = 0.05
-_LEAST_GAIN = 0.002  # of the log-loss
-_NEGLIGIBLE_LOSS = 1e-4
 _LEAST_SLOPE = 0.01  # a model of noise is flattened, never turned round
+_USUAL_SLOPE, _SLOPE_SPREAD = 1.08, 0.1  # of an early-stopped model, from table to table
 
 
 def inner_folds(dataset: Dataset, rng: np.random.Generator) -> Bools:
@@ -34,8 +33,8 @@ def inner_folds(dataset: Dataset, rng: np.random.Generator) -> Bools:
     return np.concatenate([nothing, fold == np.arange(used)[:, None]])
 
 
-class EarlyStopping:
-    """Watches the scores of the held-back rows as the rounds go by."""
+class HeldBack:
+    """The rows that the inner folds hold back. `scores` are always [lane, row], of every row."""
 
     def __init__(self, dataset: Dataset, held: Bools, shift: Floats, width: int) -> None:
         """`shift` [lane] undoes rebalancing, and `width` is the length of a lane."""
@@ -46,22 +45,43 @@ class EarlyStopping:
         self._shift = shift[lanes]
         self._labels = dataset.labels[rows]
         self._weights = None if dataset.weights is None else dataset.weights[rows]
-        self.losses: dict[int, float] = {}  # the log-loss, by round
+        self._patients = None if dataset.groups is None else dataset.groups[rows]
 
-    def note_loss(self, round_number: int, scores: Floats) -> None:
+    def loss(self, scores: Floats) -> float:
+        return float(np.average(self._losses(scores), weights=self._weights))
+
+    def lead(self, scores: Floats, other: Floats) -> float:
+        """By how many standard errors `scores` have the lower log-loss, patient by patient."""
+        gains = self._losses(other) - self._losses(scores)
+        weights = np.ones(len(gains)) if self._weights is None else self._weights
+        total = float(np.sum(gains * weights))
+        deviations = (gains - total / weights.sum()) * weights
+        if self._patients is not None:
+            deviations = np.bincount(self._patients, deviations).astype(np.float64)
+        return total / max(float(np.sqrt(np.sum(deviations**2))), 1e-300)
+
+    def slope_correction(self, round_number: int, scores: Floats) -> PlattScaling:
+        """For a model that was stopped early, and so is a little too cautious.
+
+        A few rows give a noisy slope, so it is drawn towards the usual one by its precision.
+        """
+        slopes, intercepts = [], []
+        for label, held in zip(self._boosted, 2 * scores.take(self._cells), strict=True):
+            weights = np.ones(len(held)) if self._weights is None else self._weights
+            weights, risks = weights / weights.mean(), expit(held)
+            curvature = weights * risks * (1 - risks) + 1e-300
+            centre = float(np.average(held, weights=curvature))
+            # One Newton step from a slope of 1, about the point that leaves the mean risk alone.
+            gradient = np.sum(weights * ((self._labels == label) - risks) * (held - centre))
+            precision, prior = np.sum(curvature * (held - centre) ** 2), _SLOPE_SPREAD**-2
+            step = float((gradient + prior * (_USUAL_SLOPE - 1)) / (precision + prior))
+            slopes.append(max(1 + step, _LEAST_SLOPE))
+            intercepts.append((1 - slopes[-1]) * centre)
+        return PlattScaling(round_number, tuple(slopes), tuple(intercepts))
+
+    def _losses(self, scores: Floats) -> Floats:
         risks = class_risks(2 * (scores.take(self._cells) + self._shift))
-        own = np.maximum(risks[np.arange(len(risks)), self._labels], 1e-15)
-        self.losses[round_number] = -float(np.average(np.log(own), weights=self._weights))
-
-    @property
-    def best_round(self) -> int:
-        return min(self.losses, key=self.losses.__getitem__)
-
-    def has_levelled_off(self, since: float) -> bool:
-        """Whether the rounds after this one brought no gain worth having."""
-        earlier = [loss for number, loss in self.losses.items() if number <= since]
-        best = min(self.losses.values())
-        return bool(earlier) and min(earlier) - best < _LEAST_GAIN * best + _NEGLIGIBLE_LOSS
+        return -np.log(np.maximum(risks[np.arange(len(risks)), self._labels], 1e-15))
 
     def calibration(self, round_number: int, scores: Floats) -> PlattScaling:
         lines = [

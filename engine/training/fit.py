@@ -1,190 +1,126 @@
 """Fitting one model to one set of rows. Nothing outside those rows has any say in it."""
 
-from collections.abc import Generator
-from typing import Literal
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..boosting.binning import bin_columns
-from ..boosting.lanes import Lanes
-from ..boosting.loop import Ending, boost
-from ..boosting.rules import RULES
-from ..boosting.threads import each
-from ..model.features import describe, encode
-from ..model.model import Model, PlattScaling, Round, boosted_classes, voted_classes
+from ..boosting.learner import Recipe
+from ..language import tr
+from ..model.model import Model, PlattScaling, Round
 from ..model.sources import describe_sources
 from ..progress import Progress, silent
 from ..study import Study
 from ..tables.dataset import Dataset
-from .early_stopping import EarlyStopping, inner_folds
-from .rebalance import Rows, rebalance
-from .recipe import make_recipe
-from .records import Recorder
+from .problem import needs_platt_scaling, prepare
+from .recipe import pair_recipe, stump_recipes
+from .selection import choose_predictors
+from .stage import Stage, StopReason
+from .steering import steering_of
 
-StopReason = Ending | Literal["no gain", "stopped"]
-
-# The held-back rows are looked at each time the rounds have grown by so much.
-_LOSS_GROWTH = 1.06
-_CALIBRATION_GROWTH = 1.5
-_PATIENCE_GROWTH = 1.4
-_PATIENCE_ROUNDS = 40
-_TYPICAL_ROUNDS = 300
+_TYPICAL_ROUNDS = 400
+# To be kept, each must lower the inner folds' log-loss by so many standard errors.
+_CUTTING_LEAD, _PAIR_LEAD = 1.5, 1.75
+_LEAST_PAIR_GAIN = 0.003  # of the log-loss: on a large table, even a trifle is beyond doubt
 
 
 class Fit:
+    """Stumps first, by the better way of cutting, and then pairs if they clearly help."""
+
     def __init__(self, dataset: Dataset, study: Study, progress: Progress = silent) -> None:
-        method = study.method
-        self._dataset, self._method = dataset, method
-        self._labels = dataset.labels.astype(np.min_scalar_type(len(dataset.outcome.classes)))
-        self._total = total_weight(dataset)
-        self._rng = np.random.default_rng([study.seed, 2])
-        self._features = tuple(
-            each(lambda column: describe(column, dataset.groups), dataset.predictors, len(dataset))
-        )
-        self._sources = describe_sources(dataset)
-        # Early stopping on the log-loss calibrates every rule but the discrete one by itself.
-        by_construction = method.rounds is None and RULES[method.rule].confident
-        self._calibrates = method.rebalance != "none" or (method.calibrate and not by_construction)
-        held = np.zeros((1, len(dataset)), dtype=bool)
-        if self._calibrates or method.rounds is None:
-            held = inner_folds(dataset, self._rng)
-
-        real = Rows(
-            columns=list(map(encode, self._features, dataset.predictors)),
-            level_counts=[len(feature.levels) + feature.has_rare for feature in self._features],
-            labels=dataset.labels,
-            weights=~held * (1.0 if dataset.weights is None else dataset.weights),
-        )
-        rows = rebalance(real, study, self._rng)
-        self._bins = bin_columns(rows.columns, rows.level_counts, method.thresholds, progress)
-        self.recipe = make_recipe(method, dataset, early_stopping=bool(held.any()))
-        self.inner_folds = held
-        self._boosted = np.array(boosted_classes(len(dataset.outcome.classes)))
-        self._lanes = self._make_lanes(rows)
-        self._stopping = None
-        if held.any():
-            shift = self._base_scores(real) - self._base_scores(rows)
-            self._stopping = EarlyStopping(dataset, held, shift, len(rows.labels))
-
-        self._rounds: list[Round] = []
-        self._calibration: list[PlattScaling] = []
+        steering, most = steering_of(study.method, dataset), study.method.max_predictors
+        problem = prepare(dataset, study, steering, progress)
+        if most is not None and most < len(problem.features):
+            problem = problem.among(choose_predictors(problem, most, steering.forced, progress))
+        self._problem, self._sources = problem, describe_sources(problem.dataset)
+        first, *self._other_recipes = stump_recipes(problem)
+        self._kept = Stage(problem, first)  # the best so far
+        self.inner_folds = problem.inner_folds
+        self.doing = tr("Training")
         self.stop_reason: StopReason | None = None
 
     def rounds(self) -> Generator[Round, None, None]:
-        """Train. `stop_reason` is set by the time this ends."""
-        lanes = self._lanes
-        recorder = Recorder(
-            self._features, self._bins, len(self._dataset), self.recipe, self._start_loss()
-        )
-        loop = boost(self._bins, lanes, self.recipe, self._train_error, self._rng)
-        scores = None
+        """Train, yielding every round that is tried. `stop_reason` is set by the time this ends.
+
+        A trial that wins takes the place of rounds that `model` held before.
+        """
+        problem = self._problem
         try:
-            while self.stop_reason is None:
-                boosted = next(loop)
-                scores = boosted.scores
-                self._rounds.append(recorder.record(boosted))
-                self._check_inner_folds(scores, last=False)
-                yield self._rounds[-1]
-        except StopIteration as ended:
-            self.stop_reason = ended.value
+            yield from _rounds_of(self._kept)
+            for recipe in self._other_recipes:
+                self.doing = tr("Trying another way of cutting")
+                trial = Stage(problem, recipe)
+                yield from _rounds_of(trial, self._kept.best_loss)
+                if self._leads(trial, self._kept, _CUTTING_LEAD):
+                    self._kept = trial
+            if (pairs := pair_recipe(problem)) and self._kept.rounds:
+                self.doing = tr("Trying pairs of predictors")
+                trial = Stage(problem, pairs, before=self._kept)
+                yield from _rounds_of(trial)
+                worthwhile = trial.best_loss < (1 - _LEAST_PAIR_GAIN) * self._kept.best_loss
+                if worthwhile and self._leads(trial, self._kept, _PAIR_LEAD):
+                    self._kept = trial
+            self.stop_reason = self._kept.stop_reason
         finally:
             self.stop_reason = self.stop_reason or "stopped"
-            if scores is not None:
-                self._check_inner_folds(scores, last=True)
 
-    def share_done(self, round_number: int) -> float:
+    def share_done(self, rounds_tried: int) -> float:
         """Only a guess, where the number of rounds is not known beforehand."""
-        if self._method.rounds is None:
-            return round_number / (round_number + _TYPICAL_ROUNDS)
-        return round_number / self._method.rounds
+        limit = self._problem.method.rounds
+        return rounds_tried / (limit or rounds_tried + _TYPICAL_ROUNDS)
+
+    @property
+    def recipe(self) -> Recipe:
+        """Of the stumps, or of trees of a set depth."""
+        return (self._kept.before or self._kept).recipe
+
+    @property
+    def pairs(self) -> tuple[int, Recipe] | None:
+        """After how many rounds the pairs begin, and their recipe."""
+        return (self._kept.first, self._kept.recipe) if self._kept.before else None
 
     @property
     def auto_round(self) -> int:
-        """The round that the held-back rows chose, or else the last."""
-        chosen = self._method.rounds is None and self.stop_reason not in ("target", "perfect")
-        if chosen and self._stopping and self._stopping.losses:
-            return self._stopping.best_round
-        return len(self._rounds)
+        return self._kept.best_round
 
     @property
     def inner_losses(self) -> dict[int, float]:
-        return dict(self._stopping.losses) if self._stopping else {}
+        return dict(self._kept.losses)
 
     def model(self) -> Model:
         """With every round so far, those past the automatic one too."""
-        dataset = self._dataset
+        problem = self._problem
+        dataset, method = problem.dataset, problem.method
         counts = np.bincount(dataset.labels, dataset.weights, len(dataset.outcome.classes))
+        wanted = method.calibrate or needs_platt_scaling(method)
         return Model(
-            features=self._features,
+            features=problem.features,
             outcome=dataset.outcome,
-            rule=self._method.rule,
+            rule=method.rule,
             learning_rate=self.recipe.learning_rate,
             base_rates=tuple((counts / counts.sum()).tolist()),
-            start=tuple(self._lanes.start[: self._lanes.kept].tolist()),
-            rounds=tuple(self._rounds),
-            calibrated=self._stopping is not None and (self._calibrates or self._method.calibrate),
-            calibration=tuple(self._calibration),
+            start=tuple(problem.lanes.start[: problem.lanes.kept].tolist()),
+            rounds=tuple(self._kept.rounds),
+            calibrated=wanted and problem.held_back is not None,
+            calibration=self._calibration(),
             transform=dataset.table.transform,
             sources=self._sources,
         )
 
-    def _check_inner_folds(self, scores: Floats, last: bool) -> None:
-        stopping, number = self._stopping, len(self._rounds)
-        if stopping is None:
-            return
-        if self._method.rounds is None:
-            noted = next(reversed(stopping.losses), 0)
-            if last or number >= noted * _LOSS_GROWTH:
-                stopping.note_loss(number, scores)
-                if not last and stopping.has_levelled_off(
-                    (number - _PATIENCE_ROUNDS) / _PATIENCE_GROWTH
-                ):
-                    self.stop_reason = "no gain"
-        noted = self._calibration[-1].round if self._calibration else 0
-        if self._calibrates and number > noted and (last or number >= noted * _CALIBRATION_GROWTH):
-            self._calibration.append(stopping.calibration(number, scores))
+    def _calibration(self) -> tuple[PlattScaling, ...]:
+        kept, method, held_back = self._kept, self._problem.method, self._problem.held_back
+        corrects = method.calibrate and method.fit_slope and not needs_platt_scaling(method)
+        if corrects and held_back and self.stop_reason in ("no gain", "rounds", "chance"):
+            return (held_back.slope_correction(kept.best_round, kept.best_scores),)
+        return tuple(kept.calibration)
 
-    def _make_lanes(self, rows: Rows) -> Lanes:
-        """Fold by fold, one lane a booster."""
-        signs = np.where(rows.labels == self._boosted[:, None], 1.0, -1.0)
-        start = self._base_scores(rows)
-        # The textbook's vote starts from nothing, and so does any discrete one.
-        if self._method.preset == "textbook" or not self.recipe.rule.confident:
-            start[:] = 0
-        return Lanes(
-            signs=np.tile(signs, (len(rows.weights), 1)),
-            case_weights=rows.weights.repeat(len(signs), axis=0),
-            start=start,
-            kept=len(signs),
-        )
-
-    def _base_scores(self, rows: Rows) -> Floats:
-        """[lane]: half the log-odds of its class. Half a row a side keeps that finite."""
-        classes = len(self._dataset.outcome.classes)
-        counts = np.array([np.bincount(rows.labels, fold, classes) for fold in rows.weights])
-        totals = counts.sum(axis=1, keepdims=True)
-        half_row = 0.5 * totals / np.count_nonzero(rows.weights, axis=1, keepdims=True)
-        own = counts[:, self._boosted]
-        return np.asarray(0.5 * np.log((own + half_row) / (totals - own + half_row))).ravel()
-
-    def _start_loss(self) -> Floats:
-        lanes, kept = self._lanes, slice(self._lanes.kept)
-        mean_sign = np.average(lanes.signs[kept], axis=1, weights=lanes.case_weights[kept])
-        return np.asarray(np.cosh(lanes.start[kept]) - mean_sign * np.sinh(lanes.start[kept]))
-
-    def _train_error(self, scores: Floats) -> float:
-        return (
-            vote_errors(scores[:, : len(self._dataset)], self._labels, self._dataset.weights)
-            / self._total
-        )
+    def _leads(self, stage: Stage, other: Stage, errors: float) -> bool:
+        held_back = self._problem.held_back
+        assert held_back is not None
+        return not other.rounds or held_back.lead(stage.best_scores, other.best_scores) > errors
 
 
-def vote_errors(scores: Floats, labels: Ints, weights: Floats | None) -> float:
-    """The weight of the rows that the plain vote gets wrong. `scores` is [booster, row]."""
-    wrong = voted_classes(scores) != labels
-    return float(np.count_nonzero(wrong) if weights is None else weights[wrong].sum())
-
-
-def total_weight(dataset: Dataset) -> float:
-    return len(dataset) if dataset.weights is None else float(dataset.weights.sum())
+def _rounds_of(stage: Stage, to_beat: float = np.inf) -> Iterator[Round]:
+    with closing(stage.run(to_beat)) as boosting:
+        for _ in boosting:
+            yield stage.rounds[-1]

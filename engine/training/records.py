@@ -57,7 +57,11 @@ class Recorder:
         stumps = boosted.trees.nodes[node]
         branches = stumps.branches[lane, : self._rows]
         taking = [branches == branch for branch in (ON_MISSING, ON_LOW, ON_HIGH)]
-        if reached is not None:
+        shares = None
+        if self._recipe.pairs:  # whose means are over all rows, as its main effects are
+            absent, under, over = (int(np.count_nonzero(rows)) / self._rows for rows in taking)
+            shares = absent, under, over
+        elif reached is not None:
             taking = [rows & reached for rows in taking]
         counts = [int(np.count_nonzero(rows)) for rows in taking]
         means = votes[3 * node : 3 * node + 3]
@@ -69,21 +73,28 @@ class Recorder:
                 sides[branch - 1] = _pruned(below)
         mean = sum(count * vote for count, vote in zip(counts, means, strict=True))
         mean /= max(sum(counts), 1)
+        column, code = int(stumps.column[lane]), int(stumps.code[lane])
+        directions = self._bins.directions
+        held = directions is not None and bool(directions[column])
+        if directions is not None and not sum(counts):
+            mean = means[ON_LOW]  # which, unlike 0, keeps to the directions of the cuts above
         # A branch that no row took has learnt nothing, unless it votes against the other side.
         missing = means[ON_MISSING] if counts[ON_MISSING] else mean
         low, high = (
-            side if count or side else mean for side, count in zip(sides, counts[1:], strict=True)
+            side if count or side or held else mean
+            for side, count in zip(sides, counts[1:], strict=True)
         )
 
-        column, code = int(stumps.column[lane]), int(stumps.code[lane])
         threshold = levels = None
-        if self._features[column].kind == "category":
+        if self._features[column].kind == "category" and held:
+            levels = tuple(range(code)) if code < len(self._features[column].levels) else None
+        elif self._features[column].kind == "category":
             going_low = branches[self._example_rows(column)] == ON_LOW
             if not going_low.all():
                 levels = tuple(np.flatnonzero(going_low).tolist())
         elif 0 < code <= len(self._bins.edges[column]):
             threshold = float(self._bins.edges[column][code - 1])
-        return Split(column, low, high, missing, mean, threshold, levels)
+        return Split(column, low, high, missing, mean, threshold, levels, shares)
 
     def _example_rows(self, column: int) -> Ints:
         """[level]: a row that has it, and so shows which way a split sends that level."""

@@ -1,6 +1,6 @@
 """A run: the kept model, its folds, and all that was decided on the way to them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +14,8 @@ from ..model.scoring import Scorer
 from ..study import Study
 from ..tables.cohort import Cohort
 from ..tables.dataset import Dataset
-from .fit import StopReason
 from .plan import FoldRows, Plan
+from .stage import StopReason
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,7 @@ class Run:
     test_errors: Floats = field(default_factory=lambda: np.empty(0))  # by round, of the vote
     folds: tuple[Fold, ...] = ()  # all of them, or none: part of a validation gives no headline
     finished: bool = False
+    pairs: tuple[int, Recipe] | None = None  # after how many rounds they begin, and their recipe
 
     def model_at(self, round_number: int | None) -> Model:
         return self.model.at(self.auto_round if round_number is None else round_number)
@@ -118,6 +119,12 @@ class Run:
     def is_exploratory(self, round_number: int | None) -> bool:
         """Whether the round was picked while the validation rows were on show."""
         return round_number is not None or self.stop_reason == "stopped"
+
+
+def recipe_at(round_number: int, recipe: Recipe, pairs: tuple[int, Recipe] | None) -> Recipe:
+    """That of one round of a run, with the learning rate that the round had."""
+    first, recipe = pairs if pairs and round_number > pairs[0] else (0, recipe)
+    return replace(recipe, learning_rate=recipe.rate_at(max(round_number - first - 1, 0)))
 
 
 def rows_of(dataset: Dataset, rows: Ints) -> Dataset:

@@ -17,8 +17,9 @@ from ..study import Study
 from ..tables.cohort import Cohort
 from ..tables.dataset import Dataset
 from ..tables.follow_up.outcome import weighted_for_loss
-from .fit import Fit, total_weight, vote_errors
+from .fit import Fit
 from .plan import Plan, make_plan
+from .problem import vote_errors
 from .relabel import relabelled
 from .run import Fold, Run, rows_of
 
@@ -40,7 +41,8 @@ def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator
     fit = Fit(training, study, lambda _doing, share: progress(tr("Preparing the columns"), 0))
     watched = None
     if plan.validation_set is not None and not plan.folds:
-        watched = _Watched(fit.model(), plan.validation_set, plan.validation)
+        weights = plan.validation_set.weights_of(plan.validation)
+        watched = _Watched(fit.model(), plan.validation_set, plan.validation, weights)
 
     def snapshot() -> Run:
         run = Run(
@@ -54,20 +56,21 @@ def train(cohort: Cohort, study: Study, progress: Progress = silent) -> Iterator
             fit.auto_round,
             fit.stop_reason,
             fit.inner_losses,
+            pairs=fit.pairs,
         )
+        if watched:
+            watched.follow(run.model.rounds)
         return (
             replace(run, test_errors=np.array(watched.errors) / watched.total) if watched else run
         )
 
     shown = -np.inf
     with suppress(Stopped), closing(fit.rounds()) as rounds:
-        for number, done in enumerate(rounds, start=1):
-            if watched:
-                watched.add(done)
+        for number, _ in enumerate(rounds, start=1):
             if time.monotonic() - shown > _SECONDS_BETWEEN_SNAPSHOTS:
                 yield snapshot()
                 shown = time.monotonic()
-            progress(tr("Training"), fit.share_done(number) / fits)
+            progress(fit.doing, fit.share_done(number) / fits)
     run = snapshot()
     if not run.model.rounds:
         raise InputError(
@@ -98,13 +101,15 @@ def _cross_validate(
             progress(doing, (done + share) / (1 + len(plan.folds)))
 
         fit = Fit(rows_to_learn_from(dataset, part.training), study, lambda *_: report("", 0))
-        watched = _Watched(fit.model(), dataset, part.validation)
-        for number, done in enumerate(fit.rounds(), start=1):
-            watched.add(done)
+        for number, _ in enumerate(fit.rounds(), start=1):
             report("", fit.share_done(number))
-        counts = watched.errors[:rounds] or [watched.errors_now()]
+        model = fit.model()
+        weights = None if dataset.weights is None else dataset.weights[part.validation]
+        watched = _Watched(model, dataset, part.validation, weights)
+        watched.follow(model.rounds[:rounds], lambda *_: report("", 1))
+        counts = watched.errors or [watched.errors_now()]
         errors += np.pad(counts, (0, rounds - len(counts)), mode="edge")
-        folds.append(Fold(part, fit.model(), fit.auto_round))
+        folds.append(Fold(part, model, fit.auto_round))
         total += watched.total
     return tuple(folds), errors / total
 
@@ -131,18 +136,25 @@ def rows_to_learn_from(dataset: Dataset, marked: Bools) -> Dataset:
 class _Watched:
     """Held-out rows, whose errors are counted as the rounds come. Training never sees them."""
 
-    def __init__(self, model: Model, dataset: Dataset, rows: Ints) -> None:
+    def __init__(self, model: Model, dataset: Dataset, rows: Ints, weights: Floats | None) -> None:
         held = rows_of(dataset, rows)
-        self._labels, self._weights = held.labels, held.weights
-        self.total = total_weight(held) or 1
+        self._labels, self._weights = held.labels, weights
+        self.total = (len(held) if weights is None else float(weights.sum())) or 1
         self._scorer = Scorer(model, held.predictors)
         self._scores = self._scorer.start()
+        self._followed: tuple[Round, ...] = ()
         self.errors: list[float] = []
 
-    def add(self, done: Round) -> None:
-        for scores, step in zip(self._scores, done.steps, strict=True):
-            scores += self._scorer.votes(step.tree)
-        self.errors.append(self.errors_now())
+    def follow(self, rounds: tuple[Round, ...], progress: Progress = silent) -> None:
+        """Count on from the rounds already seen, or afresh if a trial has replaced some."""
+        if rounds[: len(self._followed)] != self._followed:
+            self._scores, self.errors = self._scorer.start(), []
+        for done in rounds[len(self.errors) :]:
+            progress("", 0)
+            for scores, step in zip(self._scores, done.steps, strict=True):
+                scores += self._scorer.votes(step.tree)
+            self.errors.append(self.errors_now())
+        self._followed = rounds
 
     def errors_now(self) -> float:
         return vote_errors(self._scores, self._labels, self._weights)

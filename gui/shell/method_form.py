@@ -26,6 +26,10 @@ PRESET_ADVICE: dict[Preset, str] = {
     "textbook": tr("For learning: AdaBoost exactly as in the books. Its risks are uncalibrated."),
 }
 _THRESHOLDS: dict[Thresholds, tuple[str, str]] = {
+    "auto": (
+        tr("Chosen for you"),
+        tr("Random cuts or all cuts, whichever does better on rows held back from training."),
+    ),
     "random": (
         tr("Random, unless large"),
         tr("A few random cuts a round, against noise. A large table gets a full search."),

@@ -6,8 +6,7 @@ import pytest
 from engine.export.method import method_text, validation_text
 from engine.result import result_of
 from engine.study import PRESETS, ColumnChoice, Method, Validation
-from engine.training.early_stopping import inner_folds
-from engine.training.recipe import make_recipe
+from engine.training.fit import Fit
 from tests.explained import run_of, write_patients
 
 
@@ -20,7 +19,7 @@ def table(tmp_path_factory):
     ("rows", "expected", "untrue"),
     [
         (150, ("in each of 1 of the 3 predictors", "inner 5-fold", "Newton step"), "Gini"),
-        (10_000, ("random draw", "inner 5-fold"), "intervals"),
+        (6_000, ("all cuts", "inner 5-fold"), "intervals"),
         (21_000, ("among all cuts", "at intervals", "random 20 %", "both parts"), "random draw"),
         (210_000, ("among all cuts", "random 5 %", "not refitted"), "5-fold"),
     ],
@@ -28,9 +27,8 @@ def table(tmp_path_factory):
 def test_the_default_is_described_as_it_runs_on_a_table_of_this_size(table, rows, expected, untrue):
     result = result_of(run_of(table, Method(), validation=Validation("none")))
     training = result.run.training.take(np.arange(rows) % 150)
-    held = inner_folds(training, np.random.default_rng(0))
-    recipe = make_recipe(Method(), training, early_stopping=True)
-    grown = replace(result.run, training=training, recipe=recipe, inner_folds=held)
+    fit = Fit(training, result.study)
+    grown = replace(result.run, training=training, recipe=fit.recipe, inner_folds=fit.inner_folds)
     text = method_text(replace(result, run=grown))
     assert all(words in text for words in expected) and untrue not in text
 

@@ -1,0 +1,55 @@
+"""The options of `stumpwise train` that steer the model."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any, get_args
+
+from ..errors import InputError
+from ..model.model import Model
+from ..model.terms import Terms
+from ..study import Interactions, Method
+from ..tables.table import listed
+from ..training.recipe import chooses_for_itself
+from .options import add_list, overridden
+
+
+def add_steering_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("steering")
+    group.add_argument(
+        "--interactions",
+        choices=get_args(Interactions),
+        help="auto adds pairs of predictors where they clearly help",
+    )
+    add_list(group, "--increasing", "COL", "a higher value only raises the risk")
+    add_list(group, "--decreasing", "COL", "a higher value only lowers the risk")
+    group.add_argument("--max-predictors", type=int, metavar="N", help="chosen inside each fold")
+    add_list(group, "--force", "COL", "predictors that must be among those N")
+
+
+def steered(method: Method, given: Namespace) -> Method:
+    if given.force and given.max_predictors is None:
+        raise InputError("--force only has a use with --max-predictors.")
+    if given.interactions == "auto" and not chooses_for_itself(method):
+        raise InputError(
+            "--interactions auto leaves the rounds and the depth to the program. It cannot go with "
+            "Textbook, the discrete rule, --rounds, --depth, --target-error, --resample or "
+            "--criterion error."
+        )
+    if given.interactions == "off" and method.depth > 1:
+        raise InputError("--interactions off gives stumps only, so it cannot go with --depth.")
+    return overridden(
+        method,
+        interactions=given.interactions,
+        increasing=given.increasing,
+        decreasing=given.decreasing,
+        max_predictors=given.max_predictors,
+        forced=given.force,
+    )
+
+
+def pairs_json(model: Model) -> list[list[str]]:
+    return [[model.features[at].name for at in pair] for pair in Terms(model).pairs_at()]
+
+
+def pair_lines(data: dict[str, Any]) -> list[str]:
+    names = [" × ".join(pair) for pair in data["pairs"]]
+    return [f"Pairs: {listed(names)}"] if names else []
