@@ -104,6 +104,9 @@ class RawRows:
     cells: tuple[Sequence[str], ...]
 
 
+RAW_ROWS, RAW_COLUMNS = 2000, 100  # that are shown from the top and from the left
+
+
 @dataclass(frozen=True)
 class Request:
     """What a reader is asked to read."""

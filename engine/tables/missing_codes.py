@@ -1,11 +1,12 @@
 """Numbers such as 9999 and -99 that may stand for a missing value."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from .numbers import number_text
+from .numbers import is_plain, number_text
 from .table import Column
 from .values import distinct
 
@@ -27,6 +28,7 @@ class Code(NamedTuple):
     text: str
     low: float  # the range of the column's other values
     high: float
+    missing: bool = False  # it is read as missing now
 
 
 def impossible_codes(column: Column) -> tuple[str, ...]:
@@ -74,6 +76,15 @@ def likely_codes(column: Column) -> list[Code]:
         # Under 99, only beside a few small codes, such as 9 beside 1 and 2.
         codes += [code] * bool(piled or (apart and (code >= 77 or found[-1] < 7)))
     return [Code(number_text(code), found[0], found[-1]) for code in sorted(codes)]
+
+
+def codes_to_confirm(column: Column, stated: Sequence[str]) -> list[Code]:
+    """Those that were guessed or `stated`, and the likely ones that are still values; in order."""
+    if column.kind != "number" or column.low is None or column.high is None:
+        return []
+    applied = [code for code in dict.fromkeys((*column.guessed_codes, *stated)) if is_plain(code)]
+    codes = [Code(code, column.low, column.high, missing=True) for code in applied]
+    return sorted([*codes, *likely_codes(column)], key=lambda code: float(code.text))
 
 
 def _has_end_among(column: Column, codes: frozenset[float]) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -62,6 +63,8 @@ def look_alikes(values: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     found = {}
     for value in new:
         key = level_key(value)
+        with suppress(UnicodeError):  # sÃ©vÃ¨re is UTF-8 that was saved again as Western text
+            key = level_key(value.encode("cp1252").decode())
         near = (other for trace in _traces(key) for other in by_trace.get(trace, ()))
         if like := next((other for other in near if _alike(key, other)), None):
             found[value] = keys[like]
@@ -99,7 +102,7 @@ def _unaccented(key: str) -> str:
 
 
 def _misdecoded(one: str, other: str) -> bool:
-    """Whether they differ only where both have an accent, as sévčre, sÃ©vÃ¨re and sévère do."""
+    """Whether they differ only where both have an accent, as sévčre, s?v?re and sévère do."""
     plain = _unaccented(one)
     letters = sum(letter.isalpha() for letter in plain)
     meant = _NO_ACCENT.search(one) and _NO_ACCENT.search(other)  # I级 is not I期, nor ≥ ≤

@@ -81,7 +81,9 @@ def serial_numbers(column: Column) -> bool:
     if all(level.isdecimal() for level in column.levels[:_HEAD]):
         # Diagnoses such as 01882 lie far apart, and some are common.
         steps = np.diff(sorted(float(level) for level in column.levels[:_HEAD]))
-        return bool(len(steps) and np.median(steps) <= 2) or _share_in_rare_values(column.values) > 0.9
+        return (
+            bool(len(steps) and np.median(steps) <= 2) or _share_in_rare_values(column.values) > 0.9
+        )
     return all(codes) and len({code[1] for code in codes if code}) == 1
 
 

@@ -13,7 +13,8 @@ from ...progress import Progress
 from ...study import ColumnChoice, Role
 from ..cells import Cells, RawColumn
 from ..dataset import Outcome
-from ..outcomes import NO_LABEL, propose_outcome
+from ..outcomes import NO_LABEL
+from ..proposal import propose_outcome
 from ..table import Column, Table, listed
 from .identifiers import Identifier, find_identifier
 from .leaks import screen_columns

@@ -38,7 +38,8 @@ _BY_SUFFIX = {
     **dict.fromkeys((".rds", ".rda", ".rdata"), "r_data"),
 }
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (*_TABLE_SUFFIXES, *_BY_SUFFIX, ".gz", ".zip")  # for file dialogs
+_MEMBER_SUFFIXES = (*_TABLE_SUFFIXES, *_BY_SUFFIX)
+SUFFIXES = (*_MEMBER_SUFFIXES, ".gz", ".zip")  # for file dialogs
 
 ROW_OPTIONS = ("header_row", "header_rows", "first_row", "last_row")
 # The fields of Reading that each reader uses, besides those that apply to any table.
@@ -52,12 +53,13 @@ _OPTIONS = {
     "parquet": (),
 }
 _ANY_TABLE = ("decimal", "date_order", "mapped")
+ALL_OPTIONS = frozenset(Reading.__struct_fields__)
 
 
 def read_cells(request: Request) -> Cells:
     request.progress(tr("Reading the file"), 0)
     with _refusing(request):
-        inner, member, members = unpacked(request, (*_TABLE_SUFFIXES, *_BY_SUFFIX))
+        inner, member, members = unpacked(request, _MEMBER_SUFFIXES)
         name = _format(inner)
         _check_options(inner, name)
         cells: Cells = import_module(f".{name}", __package__).read(inner)
@@ -76,9 +78,16 @@ def read_cells(request: Request) -> Cells:
 def read_raw_rows(request: Request) -> RawRows | None:
     """None for a format that declares its own columns, in which there is nothing to point at."""
     with _refusing(request):
-        inner, _, _ = unpacked(request, (*_TABLE_SUFFIXES, *_BY_SUFFIX))
+        inner, _, _ = unpacked(request, _MEMBER_SUFFIXES)
         reader = import_module(f".{_format(inner)}", __package__)
         return reader.raw_rows(inner) if hasattr(reader, "raw_rows") else None
+
+
+def options_of(request: Request) -> frozenset[str]:
+    """The fields of Reading that apply to the file."""
+    inner, _, members = unpacked(request, _MEMBER_SUFFIXES)
+    options = {*_OPTIONS[_format(inner)], *_ANY_TABLE, *(["sheet"] if len(members) > 1 else [])}
+    return frozenset(options - {"encoding"} if request.source.pasted else options)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from ...errors import InputError
 from ...language import tr
-from ..cells import Cells, RawRows, Request
+from ..cells import RAW_COLUMNS, RAW_ROWS, Cells, RawRows, Request
 from ..guards.identifiers import names_a_patient
 from ..limits import MAX_CELLS, check_shape
 from . import dialect
@@ -55,15 +55,17 @@ def read(request: Request) -> Cells:
 def raw_rows(request: Request) -> RawRows:
     with open_text(request).stream as stream:
         head, separator, wrapped = _head(stream, request)
-        rows = [record.cells for record in records(head, separator)]
-        count, tail = len(rows), rows[HEAD_ROWS:]
+        head += _evened(read_block(stream, 4 * HEAD_SIZE), separator, wrapped)
+        rows = [record.cells[:RAW_COLUMNS] for record in records(head, separator)]
+        count, tail = len(rows), rows[RAW_ROWS:]
         for text, last in read_blocks(stream, BLOCK_SIZE):
             request.progress(tr("Reading the file"), 0.5)
             text = _evened(text, separator, wrapped)
             count += len(row_starts(text, separator))
-            if last:
-                tail += [record.cells for record in records(text[tail_start(text) :], separator)]
-    rows, tail = rows[:HEAD_ROWS], tail[-TAIL_ROWS:]
+            if start := tail_start(text) if last else len(text):
+                tail = []
+            tail += [one.cells[:RAW_COLUMNS] for one in records(text[start:], separator)]
+    rows, tail = rows[:RAW_ROWS], tail[-TAIL_ROWS:]
     numbers = (*range(1, len(rows) + 1), *range(count - len(tail) + 1, count + 1))
     return RawRows(numbers, (*rows, *tail))
 
@@ -170,7 +172,8 @@ class _Table:
         notes = self._header.notes + self._notes + self._mender.notes()
         notes += footer_notes(rows[len(rows) - footers :])
         notes += [] if self._wanted is None else cut_off_notes(-self._wanted, asked)
-        reading = structs.replace(self._header.reading(asked), separator=self._separator)
+        last_row = self._header.data_start + self._mender.seen + self._mender.blank
+        reading = structs.replace(self._header.reading(asked, last_row), separator=self._separator)
         return tidied(self._collector.columns(), self._collector.written, reading, notes)
 
     def _check_not_cut_short(self, last: Record, ending: str) -> None:

@@ -40,13 +40,14 @@ class Header:
     data_start: int  # position among the rows
     notes: list[str]
 
-    def reading(self, asked: Reading) -> Reading:
+    def reading(self, asked: Reading, last_row: int) -> Reading:
         """What was asked for, with the rows that were worked out."""
         return structs.replace(
             asked,
             header_row=self.span.start + 1 if self.span else 0,
             header_rows=len(self.span) or None,
             first_row=self.data_start + 1,
+            last_row=last_row,
         )
 
 
@@ -137,7 +138,9 @@ def _is_heading(profile: RowShapes, position: int, bottom: int) -> bool:
     if any(cell.strip() for cell in row[len(names) :]) or row[0].rstrip().endswith(":"):
         return False
     if is_merged(row):
-        return len(set(row)) > 1
+        # Over names that need no heading, it may be the last line of a block of notes.
+        notes = position > 2 and count_filled(profile.rows[position - 3 : position]) == 3
+        return len(set(row)) > 1 and not (notes and count_distinct(names) == len(names))
     names_first = not names[0] and bool(row[0].strip()) and VALUE not in profile.shapes[position]
     return names_first or _names_more([row, *below], below)
 

@@ -22,6 +22,7 @@ class Mender:
     profile: RowShapes | None  # None: no row may be short
     strict: bool  # no row may be left out, as when each must get a risk
     seen: int = 0
+    blank: int = 0  # lines, which are not among those seen
     remarks: int = 0
     short: Counter[int] = field(default_factory=Counter)  # rows, by their number of cells
     padded: list[int] = field(default_factory=list)
@@ -39,7 +40,7 @@ class Mender:
             elif lacking < 0 and not "".join(cells[self.width :]).strip():
                 rows.append(cells[: self.width])
             elif not "".join(cells).strip():
-                self.seen -= 1
+                self.seen, self.blank = self.seen - 1, self.blank + 1
                 rows.append([""] * self.width)
             elif lacking > 0 and self.profile and _is_remark(cells, self.profile):
                 self.remarks += 1

@@ -13,15 +13,16 @@ from ...language import tr
 from ..cells import Cells, Request
 
 _ACCENT = re.compile(rb"[\x80-\xff]")
-_LETTER = re.compile(rb"[\xc0-\xff]")  # in Western text, the bytes below are signs such as ° and £
+# In Western text the bytes under C0 are signs, such as ° and £, which stand inside no word.
+_LETTER = re.compile(rb"[\xc0-\xff]|[a-z][\x80-\xbf][a-z]|[\x80-\xbf]{2}")
 _WORD = re.compile(rb'[^\s,;"]+')
 _EVIDENCE = 90  # bytes after the first accent. More rows of digits would only drown it
 _SHOWN = 2**16  # bytes, in which to look for words to show
 # chardet is made for prose. In rows of digits it finds Thai or Big5, and Western text least of all.
 _WESTERN = "cp1252"
 _WEIGHTS = {_WESTERN: 1.5, "big5hkscs": 0.15, "cp874": 0.4, "tis-620": 0.4}
-_FAINT = 0.005  # a score that digits alone can reach
-_CLOSE = 0.5  # of the best score
+_FAINT = 0.004  # a score that digits alone reach. Words give several times as much
+_CLOSE = 0.4  # of the best score
 _USUAL = ("gb18030", "cp932", "cp1251", "cp1250")  # offered where chardet has nothing to go by
 
 
@@ -81,7 +82,7 @@ def _candidates(request: Request) -> tuple[tuple[str, str], ...]:
     rivals = [one for one, score in scores.items() if score >= _CLOSE * scores[best]]
     shown = content[content.rfind(b"\n", 0, start) + 1 : start + _SHOWN]
     words = [word for word in dict.fromkeys(_WORD.findall(shown)) if not word.isascii()]
-    if scores[best] <= 2 * _FAINT:
+    if scores[best] <= 4 * _FAINT:
         rivals = [*_USUAL, *rivals] if _LETTER.search(shown) else []
     return (len(scores) > 1 and _differing([best, *rivals], words)) or ((best, ""),)
 

@@ -8,7 +8,7 @@ import polars as pl
 from msgspec import structs
 
 from ...language import tr
-from ..cells import Cells, RawRows, Request
+from ..cells import RAW_COLUMNS, RAW_ROWS, Cells, RawRows, Request
 from ..table import listed
 from .collector import Collector
 from .footer import TAIL_ROWS, count_footers, cut_off_notes, footer_notes
@@ -43,14 +43,14 @@ def read(request: Request) -> Cells:
     ]
     notes = [*_sheet_notes(sheet, request), *header.notes, *notes]
     notes += _hidden_notes(hidden, asked.skip_hidden) + _formula_notes(sheet, header, rows)
-    reading = structs.replace(header.reading(asked), sheet=sheet.name)
+    reading = structs.replace(header.reading(asked, end), sheet=sheet.name)
     cells = tidied(columns, collector.written, reading, notes)
     return replace(cells, sheets=sheet.names, hidden_rows=len(hidden))
 
 
 def raw_rows(request: Request) -> RawRows:
-    grid = load_sheet(request).grid
-    head = range(min(HEAD_ROWS, grid.height))
+    grid = load_sheet(request).grid[:, :RAW_COLUMNS]
+    head = range(min(RAW_ROWS, grid.height))
     rows = [*head, *range(max(head.stop, grid.height - TAIL_ROWS), grid.height)]
     return RawRows(tuple(row + 1 for row in rows), tuple(_rows(grid[rows])))
 
