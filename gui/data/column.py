@@ -94,7 +94,7 @@ class ColumnPanel(Panel):
         self.role.set_value(role.role)
         self.role.setEnabled(role.role != "outcome")
         self.kind.set_value(column.kind)
-        self.codes.setText("; ".join(choice.missing_codes))
+        self.codes.setText("; ".join((*choice.missing_codes, *column.guessed_codes)))
         self.why.setText(remark(role))
         self.why.setVisible(bool(self.why.text()))
         set_look(self.why, "warning" if is_suspect(role) else "muted")
@@ -152,13 +152,15 @@ class ColumnPanel(Panel):
         if self._column and self.codes.isModified():
             self.codes.setModified(False)
             codes = split_codes(self.codes.text(), self._column)
-            data.change(with_column(data.choices, self._column.name, missing_codes=codes))
+            # The field shows the guessed codes too, so one that was deleted from it is real.
+            said = {"keep_codes": True} if self._column.guessed_codes else {}
+            data.change(with_column(data.choices, self._column.name, missing_codes=codes, **said))
 
     def _reset(self) -> None:
         data = self.workspace.data
         if self._column:
             name = self._column.name
-            choices = with_column(data.choices, name, kind=None, missing_codes=())
+            choices = with_column(data.choices, name, kind=None, missing_codes=(), keep_codes=False)
             data.change(with_roles(choices, {name: None}))
 
 

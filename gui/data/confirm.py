@@ -12,6 +12,7 @@ from gui.data.checklist import Checklist
 from gui.data.edits import with_roles
 from gui.data.names import NameSearch
 from gui.data.outcome import OutcomePicker
+from gui.data.questions import CellQuestions
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
@@ -35,6 +36,8 @@ class ConfirmDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(SIZE.boundedTo(parent.size()))
         self.outcome = OutcomePicker(workspace)
+        self.questions = CellQuestions(workspace)
+        self.finished.connect(self.questions.stop)
         self.checklist = Checklist()
         self.answers = self.checklist.answers
         self.search = NameSearch(self._list)
@@ -59,8 +62,8 @@ class ConfirmDialog(QDialog):
         tools = row(self.search, None, self.tick_all, self.untick_all)
         known = card(question, self.advice, tools, self.checklist, self.others)
         buttons = row(self.tally, None, self.cancel, self.confirm, self.train)
-        layout = column(what, known, buttons, margin=MARGIN)
-        layout.setStretch(1, 1)
+        layout = column(what, self.questions, known, buttons, margin=MARGIN)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
     def _follow(self, changes: Change) -> None:
@@ -76,6 +79,7 @@ class ConfirmDialog(QDialog):
         no_predictor = all(one.role != "predictor" for one in roles.values())
         self._has_outcome = cohort.dataset is not None or no_predictor
         self.answers.ask_about(cohort)
+        self.questions.ask(cohort)
         advice = tr(
             "Untick whatever is recorded only later, such as follow-up time or cause of death. "
             "It would make the model look better than it can be in use."

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from engine.study import ColumnChoice, DataChoices, FollowUp, Reading, Role
 
+_CELL_OPTIONS = {"decimal", "date_order", "mapped"}  # of Reading
+
 
 def with_column(choices: DataChoices, name: str, **fields: Any) -> DataChoices:
     """Overrule a column's kind or missing codes."""
@@ -51,10 +53,15 @@ def with_follow_up(choices: DataChoices, follow_up: FollowUp | None) -> DataChoi
 
 
 def with_reading(choices: DataChoices, reading: Reading) -> DataChoices:
-    """Any choice but the decimal mark may give other columns, so what was said of them goes."""
-    if replace(reading, decimal=None) == replace(choices.reading, decimal=None):
+    """What was said of rows or columns goes if the reading may give other ones."""
+    before, fields = choices.reading, Reading.__struct_fields__
+    changed = {one for one in fields if getattr(reading, one) != getattr(before, one)}
+    if changed <= _CELL_OPTIONS:
         return replace(choices, reading=reading)
-    return DataChoices(choices.path, reading, choices.test_path, choices.test_reading)
+    if changed <= _CELL_OPTIONS | {"first_row", "last_row", "skip_hidden"}:
+        return replace(choices, reading=reading, dropped_rows=(), untrained_rows=())
+    files = DataChoices(choices.path, reading, choices.test_path, choices.test_reading)
+    return replace(files, guess_missing_codes=choices.guess_missing_codes)
 
 
 def _merged(choices: DataChoices, changes: Mapping[str, Mapping[str, Any]]) -> DataChoices:

@@ -24,7 +24,7 @@ class HeldOutPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Test file"), tr("A second table that judges the model."))
         self.add = button(tr("Add a test file…"), lambda: choose_test_file(self, workspace))
-        self.reading = button(tr("Reading choices…"), self._ask_reading, "link")
+        self.reading = button(tr("Import options…"), self._ask_reading, "link")
         self.remove = button(tr("Remove"), self._remove, "link")
         self.name, self.size_text = ElidedLabel(look="title"), label(look="muted")
         self.table = CellsTable(workspace, tr("Test file"))
@@ -61,7 +61,8 @@ class HeldOutPanel(Panel):
         cohort = self.workspace.cohort
         if cohort and (path := cohort.choices.test_path):
             apply = partial(open_test_file, self, self.workspace, path)
-            ReadingDialog(self, path, cohort.choices.test_reading, apply, cohort.test_table).open()
+            source, reading = cohort.sources[-1], cohort.choices.test_reading
+            ReadingDialog(self, self.workspace, source, reading, apply).open()
 
     def _remove(self) -> None:
         self.workspace.data.edit(test_path=None, test_reading=Reading())

@@ -20,4 +20,4 @@ def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
 def open_test_file(parent: QWidget, workspace: Workspace, path: str, reading: Reading) -> None:
     again = partial(open_test_file, parent, workspace, path)
     choices = replace(workspace.data.choices, test_path=path, test_reading=reading)
-    workspace.data.change(choices, remedy=reread(parent, path, reading, again))
+    workspace.data.change(choices, remedy=reread(parent, workspace, path, reading, again))

@@ -17,6 +17,8 @@ from gui.widgets.panel import Panel
 from gui.widgets.reading import ReadingDialog, reread
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look
 
+_LOSABLE = ("columns", "filters", "derived", "dropped_rows", "untrained_rows")
+
 
 class OverviewPanel(Panel):
     needs = Need.COHORT
@@ -28,13 +30,11 @@ class OverviewPanel(Panel):
         self.sheet = NameChoice(tr("Sheet"), tr("The workbook's sheet that is read."))
         self._sheets = holder(row(label(tr("Sheet")), self.sheet))
         self._sheets.setContentsMargins(MARGIN, 0, 0, 0)
-        self.reading = button(tr("Reading choices…"), self._ask_reading, "link")
+        self.reading = button(tr("Import options…"), self._ask_reading, "link")
         describe(
             self.reading,
-            tr("Reading choices"),
-            tr(
-                "If the table looks wrong, set the header row, separator, decimal mark or encoding."
-            ),
+            tr("Import options"),
+            tr("If the table looks wrong, see its raw cells and point at the header and the data."),
         )
         self.undo = button(tr("Undo"), workspace.undo, "link")
         self.redo = button(tr("Redo"), workspace.redo, "link")
@@ -74,16 +74,16 @@ class OverviewPanel(Panel):
 
     def _ask_reading(self) -> None:
         if cohort := self.workspace.cohort:
-            choices = cohort.choices
-            ReadingDialog(self, choices.path, choices.reading, self._read, cohort.table).open()
+            source, reading = cohort.sources[0], cohort.choices.reading
+            ReadingDialog(self, self.workspace, source, reading, self._read).open()
 
     def _read(self, reading: Reading) -> None:
         data = self.workspace.data
-        remedy = reread(self, data.choices.path, reading, self._read)
+        remedy = reread(self, self.workspace, data.choices.path, reading, self._read)
         before, after = data.choices, with_reading(data.choices, reading)
-        lost = (before.columns, before.filters) != (after.columns, after.filters)
+        lost = any(getattr(before, one) != getattr(after, one) for one in _LOSABLE)
         data.change(after, self._tell_of_loss if lost else None, remedy)
 
     def _tell_of_loss(self) -> None:
-        text = tr("Column choices and filters start afresh with this reading. Undo restores them.")
+        text = tr("Some choices start afresh with these import options. Undo restores them.")
         self.workspace.messages.show("afresh", text)

@@ -126,7 +126,7 @@ class FilePanel(Panel):
 
         workspace.messages.clear("refusal")
         doing = tr("Reading {name}").format(name=path.name)
-        remedy = reread(self, str(path), reading, partial(self._read, path))
+        remedy = reread(self, workspace, str(path), reading, partial(self._read, path))
         refused = partial(workspace.messages.refuse, remedy=remedy)
         workspace.worker.submit(
             _READING, work, done, doing=doing, refused=refused, ended=self._show_controls
@@ -189,7 +189,8 @@ class FilePanel(Panel):
             news = tr("Saved {name}, scored at round {number:,}").format(
                 name=path, number=result.round
             )
-            self.workspace.export(path, lambda _: write_predictions(predictions, path), news=news)
+            write = partial(write_predictions, predictions, path, predictions.cases.dialect)
+            self.workspace.export(path, lambda _: write(), news=news)
 
     def _validate(self) -> None:
         workspace, result, cases = self.workspace, self.workspace.result, self._cases

@@ -56,7 +56,11 @@ class Documents:
             self._workspace.files.open_model(path, opened)
         else:
             remedy = reread(
-                self._window, str(path), reading, lambda new: self.open(path, reading=new)
+                self._window,
+                self._workspace,
+                str(path),
+                reading,
+                lambda new: self.open(path, reading=new),
             )
             self._workspace.data.open(Study(DataChoices(str(path), reading)), opened, remedy=remedy)
 

@@ -6,7 +6,20 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.errors import InputError
+
 Level = Literal["info", "warning", "error"]
+
+
+class Refusal(str):
+    """The text of an error that remembers the error, from which a remedy may learn more."""
+
+    error: InputError
+
+    def __new__(cls, error: InputError) -> "Refusal":
+        text = super().__new__(cls, error)
+        text.error = error
+        return text
 
 
 class Remedy(NamedTuple):
@@ -14,6 +27,10 @@ class Remedy(NamedTuple):
 
     text: str
     run: Callable[[], object]
+
+    def for_error(self, _error: InputError) -> "Remedy":
+        """A subclass may have a better one for some errors."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,8 @@ class Messages(QObject):
 
     def refuse(self, text: str, remedy: Remedy | None = None) -> None:
         """Say why the last thing that the user asked for was not done."""
+        if remedy and isinstance(text, Refusal):
+            remedy = remedy.for_error(text.error)
         self.show("refusal", text, "error", remedy)
 
     def clear(self, *names: str) -> None:

@@ -1,154 +1,160 @@
-"""Overruling how a file is read: when it looks wrong, or when it was refused."""
+"""Import options: overruling how a file is read, when it looks wrong or was refused."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QWidget
+from msgspec.structs import replace
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QWidget
 
+from engine.errors import InputError
 from engine.language import tr
-from engine.study import DateOrder, Reading
-from engine.tables.table import Mark, Table
+from engine.links import file_name
+from engine.progress import Progress
+from engine.study import Reading
+from engine.tables.cells import RAW_COLUMNS, RawRows, Request
+from engine.tables.preview import Preview, preview
+from engine.tables.readers import ROW_OPTIONS
+from engine.tables.respelling import RespeltError
+from engine.tables.source import Source, read_source
+from engine.tables.table import Table
 from gui.state.messages import Remedy
+from gui.state.workspace import Workspace
 from gui.theme import MARGIN
-from gui.widgets.fields import Choice, Form, Number
-from gui.widgets.layout import column, row
-from gui.widgets.text import button, label
+from gui.widgets.layout import card, column, row
+from gui.widgets.mapping import MappingDialog
+from gui.widgets.notes import Notes
+from gui.widgets.raw_cells import RawCells
+from gui.widgets.reading_form import ReadingForm
+from gui.widgets.table import Field, LazyTable
+from gui.widgets.text import ElidedLabel, button, label
 
-T = TypeVar("T")
-
-HEADERS = {"row": tr("In the header row"), "none": tr("There are none")}
-SEPARATORS = {
-    ",": tr("Comma"),
-    ";": tr("Semicolon"),
-    "\t": tr("Tab"),
-    "|": tr("Bar"),
-    " ": tr("Spaces"),
-}
-MARKS: dict[Mark, str] = {".": tr("Point, as in 36.6"), ",": tr("Comma, as in 36,6")}
-DATE_ORDERS: dict[DateOrder, str] = {
-    "day": tr("Day first: 1 February"),
-    "month": tr("Month first: January 2"),
-}
-ENCODINGS = {
-    "utf-8": tr("Unicode (UTF-8)"),
-    "utf-16": tr("Unicode (UTF-16)"),
-    "cp1252": tr("Western European (Windows)"),
-    "mac-roman": tr("Western European (old Mac)"),
-    "cp1250": tr("Central European"),
-    "cp1257": tr("Baltic"),
-    "cp1251": tr("Cyrillic"),
-    "cp1253": tr("Greek"),
-    "cp1254": tr("Turkish"),
-    "cp1255": tr("Hebrew"),
-    "cp1256": tr("Arabic"),
-    "cp874": tr("Thai"),
-    "cp1258": tr("Vietnamese"),
-    "gb18030": tr("Chinese, simplified (GBK)"),
-    "big5": tr("Chinese, traditional (Big5)"),
-    "cp932": tr("Japanese (Shift JIS)"),
-    "cp949": tr("Korean"),
-}
-LAST_HEADER_ROW = 100_000
+SIZE = QSize(1100, 680)
+FORM_WIDTH = 46  # characters
+_NO_ROWS = RawRows((), ())
 
 
 class ReadingDialog(QDialog):
-    """With the `table` that came of the file, it says what was found and offers what applies."""
+    """Each change is tried at once on the file. Nothing else changes until it is applied."""
 
     def __init__(
         self,
         parent: QWidget,
-        path: str,
+        workspace: Workspace,
+        file: Path | Source,
         reading: Reading,
         apply: Callable[[Reading], None],
-        table: Table | None = None,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("How to read {name}").format(name=Path(path).name))
+        self._worker, self._file, self._reading = workspace.worker, file, reading
+        self._raw: RawRows | None = None  # while they hold for the reading
+        name = file_name(file.path if isinstance(file, Source) else file)
+        self.setWindowTitle(tr("Import options for {name}").format(name=name))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        found = table.reading if table else Reading()
-        self.separator = _choice(SEPARATORS, reading.separator, found.separator)
-        self.decimal = _choice(MARKS, reading.decimal, found.decimal)
-        self.date_order = _choice(DATE_ORDERS, reading.date_order, None)
-        self.encoding = _choice(ENCODINGS, reading.encoding, found.encoding)
-        self.header = _choice(HEADERS, _header_key(reading), _header_key(found))
-        self.header_row = Number(1, LAST_HEADER_ROW)
-        self.header_row.setValue(reading.header_row or found.header_row or 1)
-        self.sheet = QComboBox(editable=table is None)
-        self.sheet.addItems(table.sheets if table else ())
-        self.sheet.setCurrentText(reading.sheet or found.sheet or "")
-        self._same_sheet = {self.sheet.currentText(): reading.sheet}
-        self.apply = button(tr("Read again"), self.accept, "primary")
+        self.resize(SIZE.boundedTo(parent.window().size()))
+        self.form, self.cells = ReadingForm(reading), RawCells()
+        self.table = LazyTable(workspace, tr("The table as it is read"))
+        self.summary, self.notes = label(tr("Reading…"), "title"), Notes()
+        self.problem = label(look="error", wrap=True)
+        self.automatic = button(tr("Find the rows automatically"), self._free_rows, "link")
+        self.apply = button(tr("Apply"), self.accept, "primary")
+        self._arrange()
         self.apply.setDefault(True)
-        advice = label(tr("Your file is never changed."), "muted")
-        buttons = row(advice, None, button(tr("Cancel"), self.reject), self.apply)
-        layout = column(self._form(table), buttons, gap=MARGIN, margin=MARGIN)
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
-        self.header.currentIndexChanged.connect(self._ask_for_row)
-        self.accepted.connect(lambda: apply(self._reading()))
-        self._ask_for_row()
+        self.form.changed.connect(self._change)
+        self.cells.changed.connect(self._change)
+        self.accepted.connect(lambda: apply(self._reading))
+        self.finished.connect(lambda: self._worker.cancel(id(self)))
+        self._try()
 
-    def _form(self, table: Table | None) -> Form:
-        form = Form()
-        form.add(tr("Sheet"), self.sheet, tr("The name of a workbook's sheet."))
-        form.add(tr("Column names"), self.header, tr("Whether a row holds the columns' names."))
-        form.add(tr("Header row"), self.header_row, tr("Counted from the top of the file."))
-        form.add(tr("Separator"), self.separator, tr("What stands between the cells of a row."))
-        form.add(tr("Decimal mark"), self.decimal, tr("How fractions are written."))
-        form.add(tr("01/02/2024 means"), self.date_order, tr("For dates that could be either."))
-        form.add(tr("Encoding"), self.encoding, tr("Change it if letters look garbled."))
-        if table is not None:
-            found = table.reading
-            form.setRowVisible(self.sheet, bool(table.sheets))
-            form.setRowVisible(self.separator, found.separator is not None)
-            form.setRowVisible(self.encoding, not table.sheets)
-            for control in self.header, self.header_row:
-                form.setRowVisible(control, found.header_row is not None)
-        return form
-
-    def _ask_for_row(self) -> None:
-        self.header_row.setEnabled(self.header.value() == "row")
-
-    def _reading(self) -> Reading:
-        rows = {None: None, "none": 0, "row": int(self.header_row.value())}
-        sheet = self.sheet.currentText()
-        return Reading(
-            self.separator.value(),
-            self.decimal.value(),
-            self.encoding.value(),
-            rows[self.header.value()],
-            self._same_sheet.get(sheet, sheet or None),
-            self.date_order.value(),
+    def _arrange(self) -> None:
+        advice = ElidedLabel(
+            tr("Tick the header rows, and the first and last row of data."), "muted"
         )
+        head = row(label(tr("The file"), "title"), advice, self.automatic)
+        head.setStretch(1, 1)
+        self._pointing = card(head, self.cells)
+        self._pointing.hide()
+        self.problem.hide()
+        result = card(self.summary, self.problem, self.notes, self.table)
+        views = column(self._pointing, result)
+        views.setStretch(0, 5)
+        views.setStretch(1, 4)
+        options = card(self.form, None)
+        options.setFixedWidth(FORM_WIDTH * self.fontMetrics().averageCharWidth() + 2 * MARGIN)
+        cancel = button(tr("Cancel"), self.reject)
+        buttons = row(label(tr("Your file is never changed."), "muted"), None, cancel, self.apply)
+        self.setLayout(column(row(options, views), buttons, margin=MARGIN))
+
+    def _free_rows(self) -> None:
+        self._change(dict.fromkeys(ROW_OPTIONS))
+
+    def _change(self, fields: dict[str, Any]) -> None:
+        if "sheet" in fields:
+            fields = fields | dict.fromkeys(ROW_OPTIONS)
+        if fields.keys() & {"sheet", "separator", "encoding"}:
+            self._raw = None
+        self._reading = replace(self._reading, **fields)
+        if self._raw:  # the tick shows at once, and the next click builds on it
+            self.cells.show_rows(self._raw, replace(self.cells.cells.reading, **fields))
+        self._try()
+
+    def _try(self) -> None:
+        file, reading, raw = self._file, self._reading, self._raw
+
+        def work(progress: Progress) -> tuple[Source, Preview]:
+            source = file if isinstance(file, Source) else read_source(file)
+            return source, preview(Request(source, reading, progress), raw)
+
+        self.summary.setText(tr("Reading…"))
+        self.automatic.setEnabled(any(getattr(reading, one) is not None for one in ROW_OPTIONS))
+        self._worker.submit(id(self), work, self._show, refused=self._show_problem)
+
+    def _show(self, found: tuple[Source, Preview]) -> None:
+        self._file, shown = found
+        self._raw, table = shown.raw, shown.table
+        self.form.show_preview(shown, self._reading)
+        self._pointing.setVisible(shown.raw is not None)
+        self.cells.show_rows(shown.raw or _NO_ROWS, table.reading if table else self._reading)
+        self._show_problem(shown.problem)
+        if table:
+            size = tr("Read as {rows:,} rows and {columns:,} columns")
+            self.summary.setText(size.format(rows=len(table), columns=len(table.columns)))
+            self.notes.show_notes(table.notes)
+            self.table.set_rows(len(table), _fields(table))
+
+    def _show_problem(self, problem: str) -> None:
+        self.summary.setText(tr("No table comes of these options"))
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        self.apply.setEnabled(not problem)
+        self.notes.show_notes([])
+        self.table.set_rows(0, [])
+
+
+def _fields(table: Table) -> list[Field]:
+    return [Field(one.name, one.text, one.kind == "number") for one in table.columns[:RAW_COLUMNS]]
 
 
 def reread(
-    parent: QWidget, path: str, reading: Reading, apply: Callable[[Reading], None]
+    parent: QWidget,
+    workspace: Workspace,
+    path: str,
+    reading: Reading,
+    apply: Callable[[Reading], None],
 ) -> Remedy | None:
-    """What a refusal of this file offers."""
+    """What a refusal of this file offers: Import options, or to map the values that caused it."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises where access is denied)
         return None
-    return Remedy(
-        tr("Choose how to read it…"), lambda: ReadingDialog(parent, path, reading, apply).open()
-    )
 
+    class ImportOptions(Remedy):
+        def for_error(self, error: InputError) -> Remedy:
+            if not isinstance(error, RespeltError):
+                return self
+            dialog = partial(MappingDialog, parent, error.offers, reading, apply)
+            return Remedy(tr("Map the values…"), lambda: dialog().open())
 
-def _header_key(reading: Reading) -> str | None:
-    return None if reading.header_row is None else "row" if reading.header_row else "none"
-
-
-def _choice(titles: Mapping[T, str], chosen: T | None, found: T | None) -> Choice[T | None]:
-    """The titles, after an automatic entry that says what was found."""
-    automatic = tr("Automatic")
-    if chosen is None and found is not None:
-        automatic = tr("Automatic: {found}").format(found=titles.get(found, found))
-    offered: dict[T | None, str] = {None: automatic}
-    offered.update(titles.items())
-    if chosen not in offered:
-        offered[chosen] = str(chosen)
-    choice = Choice(offered)
-    choice.set_value(chosen)
-    return choice
+    dialog = partial(ReadingDialog, parent, workspace, Path(path), reading, apply)
+    return ImportOptions(tr("Import options…"), lambda: dialog().open())

@@ -64,7 +64,7 @@ def test_a_column_is_overruled_and_reset(user, hands, workspace, tmp_path, qtbot
     hands.choose(panel.role, "Ignored")
     assert [one.name for one in workspace.cohort.dataset.predictors] == ["site"]
     user.click(panel.reset)
-    assert (workspace.study.data.columns, panel.codes.text()) == ({}, "")
+    assert (workspace.study.data.columns, panel.codes.text()) == ({}, "-99")  # as guessed
 
 
 def test_a_new_group_or_outcome_takes_the_place_of_the_old(user, hands, workspace, make_table):

@@ -3,12 +3,13 @@ from PySide6.QtWidgets import QPushButton
 from engine.study import Reading
 from gui.data.held_out import HeldOutPanel
 from gui.data.overview import OverviewPanel
+from gui.widgets.raw_cells import HEADER
 from gui.widgets.reading import ReadingDialog
 
 
 def remedy(window):
     buttons = window.banner.findChildren(QPushButton)
-    return next((one for one in buttons if one.isVisible() and "read" in one.text()), None)
+    return next((one for one in buttons if one.isVisible() and "Import" in one.text()), None)
 
 
 def mixed_encodings(path):
@@ -22,9 +23,9 @@ def test_the_header_is_overruled_and_that_is_undone(user, hands, workspace, make
     hands.choose(hands.pick("age").role, "Ignored")
     user.click(user.panel(OverviewPanel).reading)
     dialog = hands.dialog(ReadingDialog)
-    assert dialog.separator.currentText() == "Automatic: Comma"
-    assert not dialog.sheet.isVisible()
-    hands.choose(dialog.header, "There are none")
+    assert dialog.form.separator.currentText() == "Automatic: Comma"
+    assert not dialog.form.sheet.isVisible()
+    hands.click_cell(dialog.cells, 0, HEADER)
     user.click(dialog.apply)
     assert (workspace.cohort.table.names[0], len(workspace.cohort.table)) == ("Column 1", 161)
     assert "afresh" in user.message("afresh")
@@ -40,7 +41,7 @@ def test_a_decimal_mark_keeps_the_other_choices(user, hands, workspace, tmp_path
     for mark, first in ("Point, as in 36.6", 1.25), ("Comma, as in 36,6", 1250):
         user.click(user.panel(OverviewPanel).reading)
         dialog = hands.dialog(ReadingDialog)
-        hands.choose(dialog.decimal, mark)
+        hands.choose(dialog.form.decimal, mark)
         user.click(dialog.apply)
         assert workspace.cohort.table.column("cells").values[0] == first
     assert workspace.cohort.roles["age"].role == "ignored"
@@ -53,7 +54,7 @@ def test_the_order_of_dates_is_chosen(user, hands, workspace, tmp_path):
     for order, days in ("Day first: 1 February", 31), ("Month first: January 2", 1):
         user.click(user.panel(OverviewPanel).reading)
         dialog = hands.dialog(ReadingDialog)
-        hands.choose(dialog.date_order, order)
+        hands.choose(dialog.form.date_order, order)
         user.click(dialog.apply)
         assert workspace.cohort.table.column("seen").settled().values[0] == days
 
@@ -65,7 +66,10 @@ def test_another_sheet_is_chosen(user, hands, workspace, shared):
     assert (len(cohort.table), len(cohort.table.columns)) == (2126, 40)
     user.click(user.panel(OverviewPanel).reading)
     dialog = hands.dialog(ReadingDialog)
-    assert (dialog.sheet.currentText(), dialog.separator.isVisible()) == ("Raw Data", False)
+    assert (dialog.form.sheet.currentText(), dialog.form.separator.isVisible()) == (
+        "Raw Data",
+        False,
+    )
     user.click(dialog.apply)
     assert workspace.study.data == cohort.choices
 
@@ -78,7 +82,7 @@ def test_a_refused_file_offers_its_reading_choices(user, hands, window, workspac
     assert workspace.cohort is None
     user.click(remedy(window))
     dialog = hands.dialog(ReadingDialog)
-    hands.choose(dialog.encoding, "Western European (Windows)")
+    hands.choose(dialog.form.encoding, "Western European (Windows)")
     user.click(dialog.apply)
     assert (len(workspace.cohort.table), user.message()) == (3001, None)
     assert workspace.study.data.reading == Reading(encoding="cp1252")
@@ -89,8 +93,8 @@ def test_so_does_a_refused_test_file(user, hands, window, workspace, tmp_path):
     user.open(tmp_path / "own.csv", test=mixed_encodings(tmp_path / "mixed.csv"))
     user.click(remedy(window))
     dialog = hands.dialog(ReadingDialog)
-    hands.choose(dialog.encoding, "Western European (Windows)")
+    hands.choose(dialog.form.encoding, "Western European (Windows)")
     user.click(dialog.apply)
     assert len(workspace.cohort.test) == 3001
     user.click(user.panel(HeldOutPanel).reading)
-    assert hands.dialog(ReadingDialog).encoding.value() == "cp1252"
+    assert hands.dialog(ReadingDialog).form.encoding.value() == "cp1252"

@@ -158,9 +158,9 @@ def test_an_unclear_decimal_mark_can_be_chosen(trained, answers, older, tmp_path
     panel = score(trained, answers, tmp_path / "unclear.txt")
     assert '"age", 1,500' in trained.message()
     buttons = trained.window.banner.findChildren(QPushButton)
-    trained.click(next(one for one in buttons if one.isVisible() and "read" in one.text()))
+    trained.click(next(one for one in buttons if one.isVisible() and "Import" in one.text()))
     dialog = trained.window.findChild(ReadingDialog)
-    dialog.decimal.set_value(",")
+    dialog.form.decimal.set_value(",")
     trained.click(dialog.apply)
     assert (panel.name.text(), trained.message()) == ("unclear.txt", None)
 
