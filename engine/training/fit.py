@@ -20,7 +20,7 @@ from .steering import steering_of
 
 _TYPICAL_ROUNDS = 400
 # To be kept, each must lower the inner folds' log-loss by so many standard errors.
-_CUTTING_LEAD, _PAIR_LEAD = 1.5, 1.75
+_CUTTING_LEAD, _PAIR_LEAD = 1.5, 1.5
 _LEAST_PAIR_GAIN = 0.003  # of the log-loss: on a large table, even a trifle is beyond doubt
 
 

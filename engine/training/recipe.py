@@ -22,7 +22,7 @@ _MISSING_PRIOR_FACTOR = 10
 _DOUBLING_ROUNDS = 400
 
 # Of the trials. With fewer scarce rows the inner folds cannot tell a gain from luck.
-_SCARCE_ROWS_FOR_EVERY_CUT, _SCARCE_ROWS_FOR_PAIRS = 100, 40
+_SCARCE_ROWS_FOR_EVERY_CUT, _SCARCE_ROWS_FOR_PAIRS = 150, 40
 _EVERY_CUT_FIRST_FROM = 1_000  # scarce rows: it is then the likelier to win
 _MOST_BINS = 60_000  # past this, searching every cut takes longer than all the rest
 _LAZY_FROM = 10_000  # rows
