@@ -2,10 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from engine.export.document import Document
 
 
 def main() -> int:
@@ -15,21 +11,11 @@ def main() -> int:
 
     arguments = sys.argv[1:]
     if not wants_window(arguments):
-        return run_command(arguments, _write_pdf)
+        return run_command(arguments)
     path = parse_window_arguments(arguments)
     from gui.app import run
 
     return run(path)
-
-
-def _write_pdf(document: "Document", path: Path) -> None:
-    from engine.errors import InputError
-
-    try:
-        from gui.report_pdf import write_pdf
-    except ImportError as error:
-        raise InputError(f"A PDF needs Qt's system libraries ({error}); HTML does not.") from error
-    write_pdf(document, path)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,11 @@ from gui.widgets.dialogs import FileKinds, ask_save_path
 
 
 def save_report(parent: QWidget, workspace: Workspace) -> None:
-    kinds: FileKinds = {tr("Web page"): ("html", "htm"), tr("PDF document"): ("pdf",)}
+    kinds: FileKinds = {
+        tr("Word document"): ("docx",),
+        tr("Web page"): ("html", "htm"),
+        tr("PDF document"): ("pdf",),
+    }
     files = workspace.files
     name = tr("{name} report").format(name=Path(files.title).stem)
     path = ask_save_path(parent, tr("Export the report"), name, kinds)
@@ -26,14 +30,14 @@ def save_report(parent: QWidget, workspace: Workspace) -> None:
     )
 
     def write(progress: Progress) -> None:
+        from engine.export.material import Material
         from engine.export.report import make_report
-        from engine.export.writers import writer_for
-        from gui.report_pdf import write_pdf
+        from engine.export.writers import write_document
 
-        write_as, result = writer_for(path, write_pdf), project.result()
+        result = project.result()
         assert result is not None
-        report = make_report(result, model_name, progress)
-        progress("", 1)
-        write_as(report, path)
+        write_document(
+            make_report(Material(result, project, model_name, (), progress)), path, progress
+        )
 
     workspace.export(path, write)

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from ..errors import InputError
 
 if TYPE_CHECKING:
-    from ..export.document import Writer
     from ..model.file import Check
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments) -> Output`. Only the
@@ -58,14 +57,11 @@ def parse_window_arguments(arguments: Sequence[str]) -> str | None:
     return path
 
 
-def run_command(arguments: Sequence[str], write_pdf: "Writer | None" = None) -> int:
-    """A PDF takes Qt, which the engine does not import, so its writer is handed in."""
+def run_command(arguments: Sequence[str]) -> int:
     name = arguments[0]
     command = import_module(f".{name}", __package__)
     parser = _Parser(prog=f"stumpwise {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
-    if name == "report":
-        parser.set_defaults(write_pdf=write_pdf)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parsed = parser.parse_args(arguments[1:])
     try:

@@ -4,39 +4,60 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import InputError
-from ..export.report import make_report
-from ..export.writers import writer_for
+from ..export.everything import export_everything
+from ..export.material import Material
+from ..export.report import make_report, section_titles
+from ..export.writers import write_document, writer_for
 from ..files import refuse_to_overwrite
 from ..language import tr
 from ..links import file_name
 from ..model.file import read_model
+from ..project import Project
 from ..project_file import is_project_file, read_project
 from ..reopening import result_again, retrain, saved_cohort
 from ..result import Result, result_of
 from .cli import Output
-from .options import overridden
+from .options import add_list, overridden
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", help="a saved model or project")
-    parser.add_argument("--out", required=True, metavar="FILE", help="ending in .html or .pdf")
+    target = parser.add_mutually_exclusive_group(required=True)
+    target.add_argument("--out", metavar="FILE", help="ending in .docx, .html or .pdf")
+    target.add_argument(
+        "--everything", metavar="FOLDER", help="a new folder: reports, figures, tables and model"
+    )
     parser.add_argument("--card-size", type=int, metavar="N", help="predictors on the points card")
+    keys = list(section_titles())
+    parser.add_argument(
+        "--sections", nargs="+", choices=keys, metavar="NAME", help="only these: " + " ".join(keys)
+    )
+    add_list(parser, "--subgroups", "COL", "give the performance for each value of these columns")
 
 
 def run(arguments: Namespace) -> Output:
-    path, out = Path(arguments.model), Path(arguments.out)
-    write, is_project = writer_for(out, arguments.write_pdf), is_project_file(path)
-    result, notes = (_of_project(path), []) if is_project else _of_model(path)
+    path, out = Path(arguments.model), Path(arguments.out or arguments.everything)
+    if arguments.out:
+        writer_for(out)  # a wrong ending is refused before the slow part
+    if arguments.subgroups and "subgroups" not in (arguments.sections or ["subgroups"]):
+        raise InputError("--subgroups has no use unless --sections has subgroups.")
+    project = read_project(path) if is_project_file(path) else None
+    result, notes = (_of_project(project, path), []) if project else _of_model(path)
     refuse_to_overwrite(out, [path, result.study.data.path, result.study.data.test_path])
     size = overridden(result.study, card_size=arguments.card_size).card_size
     result = result.at(result.operating, size, result.frozen_cutoff)
-    write(make_report(result, None if is_project else file_name(path)), out)
+    model_name = None if project else file_name(path)
+    material = Material(result, project, model_name, tuple(arguments.subgroups))
+    if arguments.out:
+        write_document(make_report(material, arguments.sections), out)
+    else:
+        export_everything(material, out, arguments.sections)
     data = {"out": str(out), "full": result.run is not None, "notes": notes}
     return Output("\n".join([*notes, f"Wrote {out}"]), data)
 
 
-def _of_project(path: Path) -> Result:
-    if (result := read_project(path).result()) is None:
+def _of_project(project: Project, path: Path) -> Result:
+    if (result := project.result()) is None:
         raise InputError(f"{path.name} holds no model yet. Open it, train, and save it.")
     return result
 

@@ -98,19 +98,31 @@ def subgroup_columns(predictions: Predictions) -> list[str]:
     return [one.name for one in sorted(columns, key=lambda one: len(one.levels) > MAX_SUBGROUPS)]
 
 
+def reportable_columns(predictions: Predictions) -> list[str]:
+    """Those subgroup columns whose values name no patient."""
+    private = (*predictions.dataset.identifiers, predictions.dataset.group)
+    return [name for name in subgroup_columns(predictions) if name not in private]
+
+
 def _two_valued(values: Floats) -> bool:
     # The first rows rule out nearly every measurement without a pass over the whole column.
     return all(len(np.unique(part[~np.isnan(part)])) <= 2 for part in (values[:100], values))
 
 
 def subgroup_parts(
-    assessment: Assessment, point: Point, column: str, progress: Progress = silent
+    assessment: Assessment, point: Point, column: str, progress: Progress = silent, least: int = 1
 ) -> list[Breakdown]:
-    """The headline metrics within each level of a column, at the cut-off of all the rows."""
-    subgroups = _subgroups(assessment.predictions, column)
+    """The headline metrics within each level of a column, at the cut-off of all the rows.
+
+    Levels of fewer than `least` patients are pooled, and so small a pool has only its size.
+    """
+    subgroups = _subgroups(assessment.predictions, column, least)
     parts = []
     for done, (name, entries) in enumerate(subgroups):
         progress(tr("Validating subgroups"), done / len(subgroups))
+        if _patients(assessment.predictions, entries) < least:
+            parts.append(Breakdown(name, len(entries), None, {}))
+            continue
         rows = assessment.predictions.take(entries)
         if rows.follow_up and not rows.follow_up.retention:  # no one is left to stand for the lost
             metrics = dict.fromkeys(headline(assessment, point), Estimate(None))
@@ -121,17 +133,23 @@ def subgroup_parts(
     return parts
 
 
-def _subgroups(predictions: Predictions, name: str) -> list[tuple[str, Ints]]:
+def _patients(predictions: Predictions, entries: Ints) -> int:
+    groups = predictions.groups
+    return len(entries if groups is None else np.unique(groups[entries]))
+
+
+def _subgroups(predictions: Predictions, name: str, least: int) -> list[tuple[str, Ints]]:
     dataset = predictions.dataset
     column = next(column for column in dataset.table.columns if column.name == name)
     column = column.take(dataset.rows[predictions.rows])
     missing = np.isnan(column.values)
     levels, sizes = np.unique(column.values[~missing], return_counts=True)
     largest = np.sort(levels[np.argsort(-sizes, kind="stable")[:MAX_SUBGROUPS]])
-    members = [np.flatnonzero(column.values == level) for level in largest]
-    subgroups = [(column.text(entries[0]), entries) for entries in members]
+    members = {level: np.flatnonzero(column.values == level) for level in largest}
+    named = [level for level in largest if _patients(predictions, members[level]) >= least]
+    subgroups = [(column.shown(level), members[level]) for level in named]
     subgroups.append(
-        (tr("(all others)"), np.flatnonzero(~missing & ~np.isin(column.values, largest)))
+        (tr("(all others)"), np.flatnonzero(~missing & ~np.isin(column.values, named)))
     )
     subgroups.append((tr("(missing)"), np.flatnonzero(missing)))
     return [(name, entries) for name, entries in subgroups if len(entries)]

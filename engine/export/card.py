@@ -3,7 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
+from itertools import groupby
 
+from ..evaluation.risk_groups import group_names
 from ..explain.card import Card, Item
 from ..explain.card_validation import CardValidation
 from ..language import tr
@@ -11,6 +14,7 @@ from ..model.file import Check
 from ..present.card import RiskRow, card_metrics, risk_rows
 from ..present.effects import identifier_text
 from ..present.formats import percent_text
+from ..present.risk_groups import range_texts
 from ..result import Result
 from .document import Block, Document, Grid, Paragraph, Section
 
@@ -19,6 +23,12 @@ _TOTALS_ABREAST = 4
 
 def disclaimer() -> str:
     return tr("Stumpwise is a research tool, not a certified medical device.")
+
+
+def study_title(result: Result) -> str:
+    outcome = result.model.outcome
+    about = f"“{outcome.title(1)}”" if len(outcome.classes) == 2 else outcome.label
+    return result.study.names.title or tr("A prediction model for {outcome}").format(outcome=about)
 
 
 def no_card_text() -> str:
@@ -106,30 +116,54 @@ class CardSheet:
             Paragraph(how),
             self._points(),
             self._totals(),
+            *self._groups(),
             Paragraph(f"{self.call_text} {self.prevalence_text}"),
         ]
 
     def document(self) -> Document:
         model = self.result.model
         title = tr("Points card: risk of “{event}”").format(event=self.card.event)
-        subtitle = tr("From a model of “{name}” at round {round:,}, learnt from {rows:,} rows.")
-        subtitle = subtitle.format(
-            name=model.outcome.name, round=len(model.rounds), rows=self.result.training_rows
+        subtitle = tr("From the model at round {round:,}, learnt from {rows:,} rows.")
+        subtitle = subtitle.format(round=len(model.rounds), rows=self.result.training_rows)
+        facts = (
+            (tr("Study"), study_title(self.result)),
+            (tr("Population"), self.result.study.names.population or tr("not stated")),
+            (tr("Outcome"), f"{model.outcome.label}: {self.result.event}"),
+            (tr("Made on"), str(date.today())),
         )
-        return Document(title, subtitle, [Section("", self.blocks())], disclaimer(), one_page=True)
+        blocks = [Grid((), facts), *self.blocks()]
+        return Document(title, subtitle, [Section("", blocks)], disclaimer(), one_page=True)
 
     def _points(self) -> Grid:
-        """Two lines a predictor: its bands side by side, and under each its points."""
+        """Two lines a predictor: its bands side by side, then their points and a box."""
         width = max(len(item.bands) for item in self.card.items)
         rows = []
         for item in self.items:
             *bands, unknown = item.bands
             gap = [""] * (width - len(item.bands))
-            rows.append([item.feature.name, *(band.text for band in bands), *gap, unknown.text])
+            rows.append(
+                [item.feature.heading, *(band.text for band in bands), *gap, unknown.text, ""]
+            )
             # The sign tells points from values that are small numbers too.
-            rows.append(["", *(f"+{band.points}" for band in bands), *gap, f"+{unknown.points}"])
-        header = [tr("Predictor"), tr("Value and points"), *[""] * (width - 1)]
-        return Grid(header, rows, bold=range(1, len(rows), 2))
+            rows.append(
+                ["", *(f"+{band.points}" for band in bands), *gap, f"+{unknown.points}", ""]
+            )
+        header = [tr("Predictor"), tr("Value and points"), *[""] * (width - 1), tr("Points")]
+        rows.append([tr("Total"), *[""] * (width + 1)])
+        bold = [*range(1, len(rows), 2), len(rows) - 1]
+        boxes = frozenset((row, width + 1) for row in bold)
+        return Grid(header, rows, caption=tr("Points for each value"), bold=bold, boxes=boxes)
+
+    def _groups(self) -> list[Grid]:
+        groups, rows = self.result.operating.risk_groups, []
+        if not groups.boundaries:
+            return []
+        ranges = dict(zip(group_names(groups), range_texts(groups), strict=True))
+        for name, members in groupby(self.risk_rows, lambda row: row.group):
+            first, *rest = members
+            rows.append((replace(first, high=[first, *rest][-1].high).totals, name, ranges[name]))
+        header = tr("Total"), tr("Group"), tr("Risk")
+        return [Grid(header, rows, caption=tr("From total to risk group"))]
 
     def _totals(self) -> Grid:
         """Read down each pair of columns, then across."""

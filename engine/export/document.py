@@ -1,11 +1,14 @@
 """A document as plain records. All text is plain text, whoever wrote it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal
+from unicodedata import east_asian_width
 
-from ..present.charts import Chart
+from ..language import tr
+from .figures import ONE_COLUMN, TWO_COLUMNS, Drawing, FigureSettings
 
 # Paper is white whatever the window's theme.
 INKS = {
@@ -17,6 +20,8 @@ INKS = {
     "warning": "#704800",
     "warning_fill": "#fdf2d7",
 }
+INDENT = "\N{EM SPACE}"
+_LINE_LETTERS = 112  # in a table across the page
 
 
 @dataclass(frozen=True)
@@ -40,23 +45,68 @@ class Grid:
     caption: str = ""
     marked: frozenset[tuple[int, int]] = frozenset()  # the row and column of cells that stand out
     bold: Sequence[int] = ()  # rows
+    boxes: frozenset[tuple[int, int]] = frozenset()  # cells to be filled in by hand
+    note: str = ""  # under it
+    number: int = 0  # see `numbered`
+
+    @property
+    def label(self) -> str:
+        return tr("Table {number}").format(number=self.number) if self.number else ""
+
+    @property
+    def widths(self) -> list[float]:
+        """Each column's share of the page. Narrow ones get all they want, wide ones the rest."""
+        if not self.header:
+            return [0.28, 0.72]
+        wanted, least = [], []
+        for column, (title, *cells) in enumerate(zip(self.header, *self.rows, strict=True)):
+            lines = [line for cell in cells for line in cell.split("\n")]
+            wanted.append(max(map(_letters, [*title.split("\n"), *lines])) + 3)
+            unbroken = lines if column in self.numeric else " ".join(lines).split()
+            least.append(min(max(map(_letters, ["", *title.split(), *unbroken])), 24) + 3)
+        spare = [
+            max(want - need, 0) ** 0.7 + 0.01 for want, need in zip(wanted, least, strict=True)
+        ]
+        left = max(_LINE_LETTERS - sum(least), 0)
+        sizes = [need + left * more / sum(spare) for need, more in zip(least, spare, strict=True)]
+        sizes = wanted if sum(wanted) <= _LINE_LETTERS else sizes
+        return [size / sum(sizes) for size in sizes]
 
     def continues(self, row: int) -> bool:
-        """Whether this row belongs with the one above, as an empty first cell says."""
-        return row > 0 and not self.rows[row][0]
+        """Whether this row belongs with the one above, as its first cell is empty or indented."""
+        return row > 0 and self.rows[row][0][:1] in ("", INDENT)
+
+
+def _letters(text: str) -> float:
+    """A Chinese character is about as wide as two letters."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 @dataclass(frozen=True)
 class Plate:
-    chart: Chart
-    caption: str
+    drawing: Drawing
+    explanation: str
+    number: int = 0
+
+    @property
+    def label(self) -> str:
+        return tr("Figure {number}").format(number=self.number) if self.number else ""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.drawing.title}. {self.explanation}".strip()
 
 
 @dataclass(frozen=True)
 class Plates:
-    """Charts, two abreast."""
+    """Figures, two abreast unless they are `wide`."""
 
     plates: Sequence[Plate]
+    wide: bool = False
+
+    @property
+    def settings(self) -> FigureSettings:
+        return FigureSettings(TWO_COLUMNS if self.wide else ONE_COLUMN, dpi=300)
 
 
 Block = Paragraph | Bullets | Grid | Plates
@@ -66,7 +116,6 @@ Block = Paragraph | Bullets | Grid | Plates
 class Section:
     title: str
     blocks: Sequence[Block]
-    aside: str = ""  # beside the title
     own_page: bool = False
 
 
@@ -78,5 +127,29 @@ class Document:
     footer: str  # on every page
     one_page: bool = False  # set smaller, if need be
 
+    def blocks(self) -> Iterator[Block]:
+        return (block for section in self.sections for block in section.blocks)
 
-Writer = Callable[[Document, Path], None]
+
+def numbered(sections: Sequence[Section]) -> list[Section]:
+    """With a number on each figure, and on each table that has a caption."""
+    tables, figures = count(1), count(1)
+
+    def with_number(block: Block) -> Block:
+        if isinstance(block, Plates):
+            return replace(block, plates=[replace(p, number=next(figures)) for p in block.plates])
+        if isinstance(block, Grid) and block.caption:
+            return replace(block, number=next(tables))
+        return block
+
+    return [replace(one, blocks=[*map(with_number, one.blocks)]) for one in sections]
+
+
+def printable(text: str) -> str:
+    """XML cannot hold control characters, even escaped."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def unbroken(text: str) -> str:
+    """For paper, where a line must not end between a number and its per cent sign."""
+    return printable(text).replace(" %", "\N{NO-BREAK SPACE}%")

@@ -1,27 +1,33 @@
 """A document as one HTML file that needs no other."""
 
+import re
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..files import write_file
+from ..progress import Progress, silent
 from .document import INKS, Document
-from .svg import chart_svg
+from .pictures import pictures_of
 
-_TEMPLATES = Path(__file__).parents[2] / "resources" / "report"
+TEMPLATES = Path(__file__).parents[2] / "resources" / "report"
 
 
-def as_html(document: Document) -> str:
+def html_bytes(document: Document, progress: Progress = silent) -> bytes:
     environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"svg": chart_svg, "kind": lambda block: type(block).__name__}
-    return environment.get_template("report.html").render(document=document, inks=INKS)
+    pictures = pictures_of(document, "svg", progress)
+    environment.filters |= {
+        "svg": lambda plate: _inline(pictures[plate].decode()),
+        "kind": lambda block: type(block).__name__,
+    }
+    return environment.get_template("report.html").render(document=document, inks=INKS).encode()
 
 
-def write_html(document: Document, path: Path) -> None:
-    write_file(path, as_html(document).encode())
+def _inline(svg: str) -> str:
+    """Without its prologue, and without the names of its groups, which every drawing repeats."""
+    return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])

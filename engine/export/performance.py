@@ -1,20 +1,31 @@
-"""The report's sections on how the model does, and on its cut-off."""
+"""The report's sections on how the model does, on its cut-off and on its risk groups."""
+
+from dataclasses import replace
 
 from ..evaluation.assessment import Assessment, Point
 from ..evaluation.breakdown import class_parts
 from ..evaluation.classes import class_matrix, predicted_classes
 from ..language import tr
 from ..present.curves import marked_charts
+from ..present.follow_up import are_estimates, estimates_note, incidence_chart
 from ..present.formats import count_text, percent_text
-from ..present.metrics import Metric, all_named, named
+from ..present.metrics import all_named, named
+from ..present.risk_groups import (
+    boundary_marks,
+    group_notes,
+    group_table,
+    groups_chart,
+    outcomes_of,
+)
 from ..present.sentences import class_names, cutoff_reason, sentence
-from ..result import Result
 from .document import Block, Grid, Paragraph, Plate, Plates
+from .material import Material
 
 _MOST_CLASSES_IN_A_MATRIX = 10
 
 
-def performance_blocks(result: Result, metrics: list[Metric]) -> list[Block]:
+def performance_blocks(material: Material) -> list[Block]:
+    result, metrics = material.result, material.metrics
     if not metrics:
         return []
     header = tr("Metric"), tr("Value"), tr("95% CI"), tr("Meaning")
@@ -27,7 +38,7 @@ def performance_blocks(result: Result, metrics: list[Metric]) -> list[Block]:
             )
         else:
             overall.append((one.name, *cells))
-    caption = tr("Validated on {rows}").format(rows=result.validated_on)
+    caption = tr("Performance, validated on {rows}").format(rows=result.validated_on)
     blocks: list[Block] = [Grid(header, overall, (1, 2), caption)]
     if of_class:
         caption = tr("“{name}” against the rest, at the cut-off").format(name=result.event)
@@ -51,10 +62,11 @@ def performance_blocks(result: Result, metrics: list[Metric]) -> list[Block]:
 
 def _curves(assessment: Assessment, point: Point) -> Plates:
     captions = {
-        "roc": tr(
-            "Events found and false alarms at each cut-off. The large dot is the chosen one."
+        "roc": tr("Events found against false alarms, at each cut-off."),
+        "calibration": tr(
+            "Observed against predicted risk. A smooth curve is a logistic regression on a "
+            "restricted cubic spline of the log-odds."
         ),
-        "calibration": tr("Observed against predicted risk, with 95% CIs."),
         "benefit": tr("The model helps where its curve lies above treat all and treat none."),
         "cost": tr("The least cost of any cut-off. The upright line is the chosen costs."),
         "pr": tr("The share of alarms that is right, against the share of events found."),
@@ -88,7 +100,8 @@ def _all_classes(assessment: Assessment, point: Point) -> list[Block]:
     return blocks
 
 
-def cutoff_blocks(result: Result) -> list[Block]:
+def cutoff_blocks(material: Material) -> list[Block]:
+    result = material.result
     call = tr("A case is predicted “{event}” when its risk is at or above the cut-off.")
     if len(result.classes) > 2:
         call = tr(
@@ -114,5 +127,25 @@ def cutoff_blocks(result: Result) -> list[Block]:
         caption = tr("The validation rows at this cut-off, as the mean of the repeats")
     return [
         Paragraph(" ".join([*sentences, sentence(assessment, point)])),
-        Grid(header, rows, (1, 2), caption),
+        Grid(header, rows, (1, 2), caption, note=estimates_note() * are_estimates(assessment)),
     ]
+
+
+def risk_group_blocks(material: Material) -> list[Block]:
+    result, operating = material.result, material.result.operating
+    groups, assessment, blocks, plates = operating.risk_groups, result.assessment, list[Block](), []
+    if groups.boundaries:
+        outcomes = outcomes_of(result)
+        table = group_table(groups, outcomes)
+        caption = tr("Groups by the risk of “{event}”").format(event=result.event)
+        if outcomes:
+            caption += tr(", validated on {rows}").format(rows=result.validated_on)
+        rows, note = [*zip(*table.values(), strict=True)], group_notes(result, outcomes)
+        blocks.append(Grid([*table], rows, range(2, len(table)), caption, note=note))
+        if assessment and assessment.table.has_both_classes:
+            chart = groups_chart(assessment, operating)
+            chart = replace(chart, series=chart.series + boundary_marks(groups))
+            plates.append(Plate(chart, tr("Cases with the event above, and the others below.")))
+    if assessment and (incidence := incidence_chart(assessment, operating)):
+        plates.append(Plate(incidence, tr("By predicted risk, with the numbers at risk.")))
+    return [*blocks, Plates(plates)] if plates else blocks

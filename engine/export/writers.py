@@ -1,20 +1,28 @@
-"""The formats of a report, by the ending of its name."""
+"""The formats of a report, by the ending of its name. Each loads its library only when used."""
 
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import write_file
 from ..language import tr
-from .document import Writer
-from .html import write_html
+from ..progress import Progress, silent
+from .document import Document
+
+Writer = Callable[[Document, Progress], bytes]
+
+# Each is a module here, with a Writer called `<module>_bytes`.
+_MODULES = {".docx": "word", ".html": "html", ".htm": "html", ".pdf": "pdf"}
 
 
-def writer_for(path: Path, write_pdf: Writer | None) -> Writer:
-    """A PDF takes Qt, which the engine does not import, so its writer is handed in."""
-    writers = {".html": write_html, ".htm": write_html, ".pdf": write_pdf}
-    if (write := writers.get(path.suffix.lower())) is None:
-        raise InputError(
-            tr("The name of a report ends in .html or .pdf, and {name} does not.").format(
-                name=path.name
-            )
-        )
-    return write
+def writer_for(path: Path) -> Writer:
+    if (name := _MODULES.get(path.suffix.lower())) is None:
+        text = tr("The name of a report ends in .docx, .html or .pdf, and {name} does not.")
+        raise InputError(text.format(name=path.name))
+    writer: Writer = getattr(import_module(f".{name}", __package__), f"{name}_bytes")
+    return writer
+
+
+def write_document(document: Document, path: Path, progress: Progress = silent) -> None:
+    write_file(path, writer_for(path)(document, progress))

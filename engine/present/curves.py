@@ -21,6 +21,7 @@ from .charts import Chart, Meaning, Series, Shape
 from .formats import percent_text
 from .metrics import named
 from .sentences import class_names
+from .ticks import round_ticks
 
 COST_LINES = 40  # more would merge into one grey patch
 THRESHOLDS = np.arange(1, 200) / 200
@@ -200,7 +201,10 @@ def spread_chart(assessment: Assessment, operating: Operating, reach: float = 0)
         Series("others", "bars", "other", edges, -others, other_name),
     )
     ranges = x_range, (-float(others.max()), float(events.max()))
-    return Chart(tr("Risks by outcome"), tr("Risk"), tr("Share of each class"), series, *ranges)
+    # Both directions count shares, so the lower half has no minus signs.
+    ticks = tuple((at, f"{abs(at):.2g}") for at in round_ticks(*ranges[1], 6))
+    labels = tr("Risks by outcome"), tr("Risk"), tr("Share of each class")
+    return Chart(*labels, series, *ranges, y_ticks=ticks)
 
 
 def spread_marks(_assessment: Assessment, point: Point) -> tuple[Series, ...]:

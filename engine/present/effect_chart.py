@@ -111,7 +111,11 @@ def _steps(effect: Effect) -> _Layout:
     if effect.reach is not None:
         low, high = np.repeat(effect.reach[:, 1:], 2, axis=1)
         series.append(Series("reach", "band", "model", x, high, tr("8 in 10 rows"), low))
-    series.append(Series("steps", "line", "model", x, np.repeat(effect.log_odds[1:], 2)))
+    series.append(
+        Series(
+            "steps", "line", "model", x, np.repeat(effect.log_odds[1:], 2), paper_name=tr("effect")
+        )
+    )
     series += _bars(effect, [MISSING], np.array([missing_at]), half)
     spread = None
     if effect.values is not None and effect.shares is not None and effect.row_shares is not None:
@@ -154,7 +158,14 @@ def _bars(effect: Effect, codes: list[int], places: Floats, half: float) -> list
     if len(codes) == 1:  # the missing branch, beside a step plot
         sides = {"model": (heights, "")}
     series = [
-        Series(meaning, "bars", meaning, *_apart(places, half, side), name)
+        Series(
+            meaning,
+            "bars",
+            meaning,
+            *_apart(places, half, side),
+            name,
+            paper_name=name or tr("missing value"),
+        )
         for meaning, (side, name) in sides.items()
     ]
     if effect.reach is not None:

@@ -20,9 +20,6 @@ class SpreadPanel(ChartPanel):
         )
         super().__init__(workspace, tr("Risks"), explanation)
         self.steer(lambda x, _y: set_cutoff(workspace, round(x, 3)), step_cutoff)
-        # Both directions count shares, so the lower half has no minus signs.
-        axis = self.plot.plotItem.getAxis("left")
-        axis.tickStrings = lambda values, *_: [f"{abs(value):.2g}" for value in values]
 
     def draw(self, assessment: Assessment, point: Point) -> None:
         self.show_chart(spread_chart(assessment, point.operating))

@@ -1,5 +1,7 @@
 """The points card: its size, its points and risks, what it loses, and printing it."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -7,6 +9,7 @@ from engine.checks import review
 from engine.explain.card import Card
 from engine.explain.card_validation import CardValidation, make_card, validate_card
 from engine.export.card import CardSheet, no_card_text
+from engine.export.writers import write_document
 from engine.language import tr
 from engine.present.card import card_metrics
 from engine.progress import Progress
@@ -158,17 +161,15 @@ class CardPanel(Panel):
         self.totals.set_rows(len(totals), fields)
 
     def _save(self) -> None:
-        from gui.report_pdf import write_pdf
-
         assert self.sheet is not None
         document, title = self.sheet.document(), tr("Save points card")
         if path := ask_save_path(self, title, tr("Points card"), {tr("PDF document"): ("pdf",)}):
-            self.workspace.export(path, lambda _progress: write_pdf(document, path))
+            self.workspace.export(path, partial(write_document, document, path))
 
     def _print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-        from gui.report_pdf import print_document
+        from gui.printing import print_document
 
         assert self.sheet is not None
         document, printer = self.sheet.document(), QPrinter(QPrinter.PrinterMode.HighResolution)

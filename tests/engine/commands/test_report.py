@@ -11,6 +11,7 @@ from engine.result import result_of
 from tests.explained import run_of, write_patients
 
 MAIN = Path(__file__).parents[3] / "main.py"
+QUICK = "--sections", "rounds"
 
 
 @pytest.fixture
@@ -41,25 +42,32 @@ def test_without_its_data_the_report_says_what_it_lacks(model, harm, capsys):
 
 
 @pytest.mark.parametrize(
-    ("out", "cause"), [("report.docx", ".html or .pdf"), ("absent/report.html", "be written")]
+    ("out", "cause"), [("report.doc", ".docx, .html or .pdf"), ("absent/report.html", "be written")]
 )
 def test_a_report_that_cannot_be_written_is_refused(model, out, cause, capsys):
     assert run_command(["report", str(model), "--out", str(model.parent / out)]) == 2
     assert cause in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(
-    ("name", "start"), [("report.pdf", b"%PDF"), ("report.html", b"<!DOCTYPE")]
-)
+@pytest.mark.parametrize(("name", "start"), [("report.pdf", b"%PDF"), ("report.docx", b"PK")])
 def test_no_display_and_no_scikit_learn_is_needed(model, name, start):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", MAIN, "report", model, "--out", model.with_name(name)],
+        [
+            sys.executable,
+            "-X",
+            "importtime",
+            MAIN,
+            "report",
+            model,
+            "--out",
+            model.with_name(name),
+            *QUICK,
+        ],
         env={key: value for key, value in os.environ.items() if key not in hidden},
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stderr[-500:]
     assert model.with_name(name).read_bytes().startswith(start)
-    assert "sklearn" not in done.stderr and "qt.svg" not in done.stderr
-    assert ("PySide6" in done.stderr) == name.endswith(".pdf")
+    assert "sklearn" not in done.stderr and "PySide6" not in done.stderr

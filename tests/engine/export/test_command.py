@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from engine.commands import train
 from engine.export.command import command_line, train_arguments
+from engine.export.material import Material
 from engine.export.model import as_saved, export_model
 from engine.export.report import make_report
 from engine.model.file import read_model
@@ -118,7 +119,7 @@ def test_the_command_prompt_gets_double_quotes():
 
 def repeat(result, folder, model_name=None):
     """Run the report's own commands in a shell, and return what `train` printed."""
-    blocks = make_report(result, model_name).sections[-1].blocks
+    blocks = make_report(Material(result, None, model_name), ["repeating"]).sections[-1].blocks
     commands = next(block.text for block in blocks if block.look == "code")
     script = f'set -e\nstumpwise() {{ "$PYTHON" "$MAIN" "$@" --json; }}\n{commands}'
     environment = os.environ | {"PYTHON": sys.executable, "MAIN": str(MAIN)}

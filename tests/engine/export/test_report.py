@@ -1,21 +1,21 @@
 import re
 import xml.etree.ElementTree as ET
 from dataclasses import replace
-from html import escape, unescape
+from html import escape
 
 import numpy as np
 import pytest
 
 from engine.evaluation.metrics import headline
 from engine.export.document import Grid
-from engine.export.html import as_html
+from engine.export.html import html_bytes
+from engine.export.material import Material
 from engine.export.model import as_saved
 from engine.export.report import make_report
-from engine.export.svg import HEIGHT, WIDTH, chart_svg
-from engine.present.charts import Chart, Series
 from engine.result import result_of
 from engine.study import PRESETS, ColumnChoice, Method, Operating, RowFilter, Validation
 from tests.explained import run_of, write_patients
+from tests.reports import words_of
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +38,7 @@ def shared(result, with_run=False):
 
 
 def text_of(result):
-    body = as_html(make_report(result)).split("<body>")[1]
-    return " ".join(unescape(re.sub("<[^>]+>", " ", body)).split())
+    return words_of(make_report(Material(result)))
 
 
 def test_the_report_holds_all_that_a_reviewer_looks_for(run):
@@ -49,7 +48,7 @@ def test_the_report_holds_all_that_a_reviewer_looks_for(run):
     for expected in (
         f"AUC {auc.value:.3f} (95% CI {auc.interval[0]:.3f} to {auc.interval[1]:.3f})",
         *("LogitBoost, 30 rounds", "20 %", "5-fold cross-validation", "Rows analysed 150"),
-        *("Predictors by outcome", "LogitBoost", "missing values", "AUC of the card"),
+        *("The patients, by outcome", "LogitBoost", "missing values", "AUC of the card"),
         *("ROC curve", "Calibration", "Decision curve", "Cost curve", "From total to risk"),
         "differ between patients (followup_days)",
         "research tool, not a certified medical device",
@@ -60,10 +59,10 @@ def test_the_report_holds_all_that_a_reviewer_looks_for(run):
 
 
 def test_the_page_is_self_contained_and_users_text_stays_text(run):
-    html = as_html(make_report(result_at(run)))
+    html = html_bytes(make_report(Material(result_at(run)))).decode()
     assert "<b>x</b>" not in html and escape("<b>x</b>") in html and "脉搏" in html
-    assert not re.search(r"<script|<link|src=|url\(|@import|href=\"[^#]", html)
-    drawings = re.findall("<svg.*?</svg>", html)
+    assert not re.search(r"<script|<link|src=|url\([^#]|@import|href=\"[^#]", html)
+    drawings = re.findall("<svg.*?</svg>", html, re.DOTALL)
     assert len(drawings) >= 9
     assert any("a&b</svg>" in "".join(ET.fromstring(each).itertext()) for each in drawings)
 
@@ -75,9 +74,9 @@ def test_no_patient_rare_level_or_folder_gets_in(table, with_run):
         "columns": {"patient_name": ColumnChoice(role="predictor")},
     }
     run = run_of(table, data=chosen)
-    html = as_html(make_report(shared(result_of(run), with_run)))
+    text = text_of(shared(result_of(run), with_run))
     for secret in "Quillon", "Lonely", "Secret", str(table.parent.parent):
-        assert secret not in html
+        assert secret not in text
 
 
 @pytest.mark.parametrize("with_run", [True, False])
@@ -105,14 +104,14 @@ def test_a_number_or_a_birthday_that_is_forced_in_is_withheld(
 
 
 def test_the_table_of_predictors_agrees_with_the_data(run):
-    section = make_report(result_at(run)).sections[3]
+    section = make_report(Material(result_at(run))).sections[3]
     grid = next(block for block in section.blocks if isinstance(block, Grid))
     dataset = run.cohort.dataset
     pulse, events = dataset.predictors[1].values, dataset.labels == 1
     at = [row[0] for row in grid.rows].index("脉搏")
-    assert grid.rows[at][4].startswith(f"{np.nanmedian(pulse[events]):.4g} (")
-    assert grid.rows[at + 1][1] == "missing"
-    assert grid.rows[at + 1][3].startswith(f"{np.isnan(pulse[~events]).sum()} (")
+    assert grid.rows[at][3].startswith(f"{np.nanmedian(pulse[events]):.1f} (")
+    assert grid.rows[at + 1][0].strip() == "missing"
+    assert grid.rows[at + 1][2].startswith(f"{np.isnan(pulse[~events]).sum()} (")
 
 
 @pytest.mark.parametrize("with_run", [True, False])
@@ -166,14 +165,7 @@ def test_another_file_is_judged_at_the_models_own_cut_off(run):
     assert "flatter" in text_of(result_of(saved, external=run.training_at(None)))
 
 
-def test_lines_that_leave_a_chart_are_cut_at_its_edge():
-    line = Series("line", "line", "model", np.array([-1.0, 2.0]), np.array([-1.0, 2.0]))
-    path = list(ET.fromstring(chart_svg(Chart("\x00", "", "", (line,)))))[-1].get("d")
-    left, bottom, right, top = map(float, re.findall(r"-?[\d.]+", path))
-    assert 0 < left < right < WIDTH and 0 < top < bottom < HEIGHT
-
-
 def test_the_card_says_that_its_cut_off_is_exploratory(run):
-    sections = make_report(result_at(run, source="youden")).sections
+    sections = make_report(Material(result_at(run, source="youden"))).sections
     card = next(section for section in sections if section.title == "Points card")
     assert any("cut-off was picked on the validation rows" in str(one) for one in card.blocks)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from engine.boosting.binning import MISSING, digitize
 from engine.explain.contributions import MOST_ROWS, Booster, Contributions
 from engine.explain.effects import Effects
-from engine.export.svg import chart_svg
+from engine.export.figures import figure_bytes
 from engine.model.features import encode
 from engine.model.scoring import Scorer, risks
 from engine.present.effect_chart import effect_chart
@@ -124,4 +124,4 @@ def test_any_column_gives_a_chart_that_shows_every_step(scale, distinct, kind, d
             assert chart.y_range[0] <= series.y.min() <= series.y.max() <= chart.y_range[1]
         assert chart.code_at(chart.missing_at) == MISSING
         assert any(series.key == "spread" for series in chart.series) == bool(effects.rows)
-        assert "missing" in "".join(ET.fromstring(chart_svg(chart)).itertext())
+        assert "missing" in "".join(ET.fromstring(figure_bytes(chart, "svg").decode()).itertext())

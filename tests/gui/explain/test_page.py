@@ -18,7 +18,7 @@ def cells(table, column):
 
 
 def pages(path):
-    return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
+    return len(re.findall(rb"/Type ?/Page\b", path.read_bytes()))
 
 
 def test_picking_a_predictor_draws_it_and_it_follows_the_round(trained, qtbot):
