@@ -1,8 +1,10 @@
 """Starting the window, or saying what the computer lacks for one."""
 
+import ctypes
 import gc
 import os
 import sys
+import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,14 +27,31 @@ _FEDORA_PACKAGES = (
 
 
 def run(path: str | None) -> int:
-    """Show the window, on a table or a saved model if one is given, until it is closed."""
+    """Show the window, on a table, project or model if one is given, until it is closed."""
     try:
         application = _application()
     except ImportError as error:
-        print(_advice(str(error)), file=sys.stderr)
+        _say(_advice(str(error)))
         return REFUSED
     install_translations(application)
+    try:
+        _window = _open_window(application, path)
+    except Exception:
+        from PySide6.QtCore import Qt
+        from PySide6.QtWidgets import QMessageBox
 
+        traceback.print_exc()
+        text = tr("Stumpwise could not start. Installing it again may help.")
+        box = QMessageBox(QMessageBox.Icon.Critical, "Stumpwise", text)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDetailedText(traceback.format_exc())
+        box.exec()
+        return REFUSED
+    favour_the_window()
+    return application.exec()
+
+
+def _open_window(application: "QApplication", path: str | None) -> object:
     # Only now, because modules translate their titles as they load.
     from gui.shell.faults import report_faults
     from gui.shell.window import MainWindow
@@ -46,8 +65,7 @@ def run(path: str | None) -> int:
     window.show()
     if path:
         window.documents.open(Path(path))
-    favour_the_window()
-    return application.exec()
+    return window
 
 
 def favour_the_window() -> None:
@@ -75,7 +93,7 @@ def _application() -> "QApplication":
         if kind != QtMsgType.QtFatalMsg:
             complaints.append(text)
             return
-        print(_advice("\n".join(complaints or [text])), file=sys.stderr, flush=True)
+        _say(_advice("\n".join(complaints or [text])))
         os._exit(REFUSED)  # Qt would abort as soon as this returned
 
     qInstallMessageHandler(listen)
@@ -83,7 +101,16 @@ def _application() -> "QApplication":
     qInstallMessageHandler(None)
     application.setOrganizationName("Stumpwise")
     application.setApplicationName("Stumpwise")
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Stumpwise")
     return application
+
+
+def _say(text: str) -> None:
+    """Without Qt. After a double click on Windows there is no console to write to."""
+    print(text, file=sys.stderr, flush=True)
+    if sys.platform == "win32" and sys.stderr is None:
+        ctypes.windll.user32.MessageBoxW(None, text, "Stumpwise", 0x10)  # with the error icon
 
 
 def _advice(complaint: str) -> str:

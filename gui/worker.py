@@ -6,9 +6,10 @@ counts. Jobs with different keys run side by side, so training never holds up a 
 
 import gc
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import Any, TypeVar
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -21,6 +22,9 @@ from engine.progress import Progress, Stopped
 T = TypeVar("T")
 
 BATCH_INTERVAL_MS = 120
+# Its threads last as long as the program. On Windows, polars crashes once the thread that first
+# imported it has ended.
+_THREADS = ThreadPoolExecutor(max_workers=256, thread_name_prefix="stumpwise-job")
 
 
 @dataclass(eq=False)
@@ -56,7 +60,7 @@ class Worker(QObject):
     def __init__(self, refused: Callable[[str], None], parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._refused = refused
-        self._running: dict[Hashable, tuple[_Job, Thread]] = {}
+        self._running: dict[Hashable, tuple[_Job, Future[None]]] = {}
         self._waiting: dict[Hashable, _Job] = {}
         self._closed = False
         self._exited.connect(self._finish, Qt.ConnectionType.QueuedConnection)
@@ -130,8 +134,8 @@ class Worker(QObject):
         self._closed = True
         for key in self._running:
             self.cancel(key)
-        for _, thread in self._running.values():
-            thread.join()
+        for _, future in self._running.values():
+            future.result()
         self._running.clear()
         self._batches.stop()
         self._collector.timer.stop()
@@ -141,9 +145,8 @@ class Worker(QObject):
         return [*(job for job, _ in self._running.values() if job.wanted), *self._waiting.values()]
 
     def _start(self, job: _Job) -> None:
-        thread = Thread(target=self._work, args=(job,), name="stumpwise-job")
-        self._running[job.key] = job, thread
-        thread.start()
+        box = [partial(self._work, job)]  # emptied, so that the pool keeps no hold on the job
+        self._running[job.key] = job, _THREADS.submit(lambda: box.pop()())
         if not self._batches.isActive():
             self._batches.start()
 
@@ -178,8 +181,8 @@ class Worker(QObject):
     def _finish(self, key: Hashable) -> None:
         if self._closed:
             return
-        job, thread = self._running.pop(key)
-        thread.join()  # so that the job, and the widgets it refers to, are let go on this thread
+        job, future = self._running.pop(key)
+        future.result()  # so that the job, and the widgets it refers to, are let go on this thread
         if key in self._waiting:
             self._start(self._waiting.pop(key))
         elif self.idle:

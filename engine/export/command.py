@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from subprocess import list2cmdline
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -170,6 +169,7 @@ def command_line(arguments: Sequence[str], windows: bool = os.name == "nt") -> s
 
 
 def _windows_word(word: str) -> str:
-    # list2cmdline quotes only for spaces, but the command prompt acts on &, <, > and the like.
-    quoted = list2cmdline([word])
-    return quoted if " " in word or re.fullmatch(r"[\w./=-]*", word) else f'"{quoted}"'
+    """For PowerShell, which expands nothing in single quotes, and takes curly ones for them too."""
+    if re.fullmatch(r"-{0,2}[A-Za-z][A-Za-z_-]*|\w[\w./]*", word):
+        return word
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

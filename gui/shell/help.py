@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QTextCursor
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
+from engine.about import program
 from engine.language import tr
 from gui.pages import PAGES
 from gui.shell.navigation import side_list
@@ -67,6 +68,6 @@ def show_about(parent: QWidget) -> None:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle(tr("About Stumpwise"))
     box.setIconPixmap(QIcon(str(ICON)).pixmap(64))
-    box.setText("Stumpwise")
+    box.setText(program())
     box.setInformativeText(f"{purpose}\n\n{DISCLAIMER}")
     box.open()

@@ -4,7 +4,6 @@ pytest-qt fails any test in which a slot raises, and the worker re-raises a job'
 """
 
 import gc
-import threading
 from collections import deque
 
 import numpy as np
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTabWidget
 from gui.data.confirm import ConfirmDialog
 from gui.shell.window import MainWindow
 from gui.theme import theme
+from tests.gui.jobs import running_jobs
 
 PATIENCE_MS = 120_000
 
@@ -160,7 +160,7 @@ def launch(qtbot, answers):
         assert windows[-1].close()
         windows.pop().deleteLater()
     _delete_what_is_due()
-    assert not [thread for thread in threading.enumerate() if thread.name == "stumpwise-job"]
+    assert not running_jobs()
     leaked = set(QApplication.topLevelWidgets()) - before
     assert not [(widget, widget.children()) for widget in leaked]
 

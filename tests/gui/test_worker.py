@@ -85,8 +85,17 @@ def test_bad_input_is_a_refusal_and_any_other_error_is_raised_here(worker, refus
 
 
 def test_no_job_can_set_off_the_collector_and_none_outlives_shutdown(worker):
-    threads = threading.active_count()
-    worker.submit("job", endless, print)
+    ended = []
+
+    def work(progress):
+        try:
+            while True:
+                progress("", 0)
+        finally:
+            ended.append(threading.current_thread())
+
+    worker.submit("job", work, print)
     assert not gc.isenabled()
     worker.shut_down()
-    assert threading.active_count() == threads
+    [thread] = ended
+    assert thread.is_alive()  # libraries that it has loaded may count on it

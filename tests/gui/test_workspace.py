@@ -1,11 +1,10 @@
-import threading
-
 import pytest
 from msgspec.structs import replace
 
 from engine.errors import InputError
 from engine.model.file import read_model
 from engine.study import Validation
+from tests.gui.jobs import running_jobs
 
 
 def test_data_choices_are_undone_and_redone(user, workspace, make_table):
@@ -98,12 +97,11 @@ def test_stop_keeps_the_rounds_so_far(user, workspace, make_table, qtbot):
 
 def test_closing_in_the_middle_of_a_run_ends_it(user, window, workspace, answers, make_table):
     user.open(make_table())
-    threads = threading.active_count()
     workspace.edit(method=replace(workspace.study.method, rounds=100_000))
     user.do("train", wait=False)
     answers.give("Discard")
     assert window.close()
-    assert threading.active_count() == threads
+    assert not running_jobs()
 
 
 def test_the_point_follows_costs_at_once_and_refuses_nonsense(trained, workspace):

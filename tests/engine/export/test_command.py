@@ -113,8 +113,8 @@ def test_what_options_cannot_say_is_left_to_the_saved_study(study):
 
 
 def test_the_command_prompt_gets_double_quotes():
-    line = command_line(["train", "my table.csv", "--ignore", "a&b", "age"], windows=True)
-    assert line == 'stumpwise train "my table.csv" --ignore "a&b" age'
+    line = command_line(["train", "my table.csv", "--ignore", "a&b", "$x's", "age"], windows=True)
+    assert line == "stumpwise train 'my table.csv' --ignore 'a&b' '$x''s' age"
 
 
 def repeat(result, folder, model_name=None):
