@@ -85,6 +85,8 @@ def run(arguments: Namespace) -> Output:
     reverse = {dataset.table.column(name).name for name in arguments.reverse}
     scores = dict.fromkeys(dataset.table.column(name).name for name in columns)
     entries += [score_entry(Score(name, name in reverse), dataset, like) for name in scores]
+    if arguments.cost_ratio is not None and all(entry.scale == "rank" for entry in entries):
+        raise InputError("--cost-ratio only has a use with a model, or a score that is a risk.")
     performances = [Performance(entry, operating, frozen) for entry in entries]
     pairs = paired_tests(entries, operating.focus)
     checks += [check for each in performances if each.entry.score for check in _score_checks(each)]

@@ -35,7 +35,7 @@ from ..study import (
     Validation,
 )
 from ..tables.cohort import Cohort, open_cohort
-from ..tables.table import listed
+from ..tables.table import NameIndex, listed
 from ..training.run import Run
 from ..training.trainer import train_to_the_end
 from .cli import Output, check_lines, checks_json
@@ -120,6 +120,9 @@ def _trained(given: Namespace) -> Result:
     cohort = open_cohort(with_preparation(study.data, given))
     data = replace(study.data, derived=cohort.choices.derived, combining=cohort.choices.combining)
     study = replace(study, data=data, names=names_of(given, cohort))
+    outcome, names = cohort.choices.outcome, NameIndex(cohort.table.names)
+    if outcome and names.find(outcome) in map(names.find, (*given.ignore, *given.keep)):
+        raise InputError(f'"{outcome}" is the outcome, so --ignore and --keep cannot name it.')
     many = cohort.dataset is not None and len(cohort.dataset.outcome.classes) > 2
     if many and study.operating.miss_cost != 1 and study.method.rebalance != "cost":
         raise InputError("--cost-ratio needs one event: name it after --positive.")

@@ -15,7 +15,7 @@ from ..progress import Progress, silent
 from ..study import DataChoices, Role
 from .assembly import make_dataset
 from .cells import Cells, Request
-from .counted import is_table_of_counts, written_out
+from .counted import counts_as_weights, written_out
 from .dataset import Dataset, Outcome
 from .declared_names import named_like
 from .filters import check_filter, could_name_a_patient, included
@@ -214,7 +214,8 @@ def _with_dataset(cohort: Cohort, rows: Bools, progress: Progress) -> Cohort:
     progress(tr("Looking for rows of the same patient"), 0)
     dataset = _dataset(cohort, table, outcome, rows)
     if choices.guarded and (
-        problem := _apart_from_outcome(dataset) or _counts_as_weights(cohort, dataset)
+        problem := _apart_from_outcome(dataset)
+        or counts_as_weights(dataset, _only(cohort, "weight"))
     ):
         return replace(cohort, problem=problem)
     return replace(cohort, dataset=dataset, notes=notes + patient_notes(dataset))
@@ -251,19 +252,6 @@ def _apart_from_outcome(dataset: Dataset) -> str:
         "a row for each visit. One row for each patient is needed, with the predictors and the "
         "outcome side by side: combine the rows (on the command line, --combine)."
     )
-
-
-def _counts_as_weights(cohort: Cohort, dataset: Dataset) -> str:
-    """Validation would hold out a pattern's events, and train on its non-events alone."""
-    weights = dataset.sampling_weights
-    if weights is None or np.ptp(weights) == 0:
-        return ""
-    if not is_table_of_counts([one.values for one in dataset.predictors], dataset.labels):
-        return ""
-    return tr(
-        'Each pattern of values occurs once with each outcome, so "{name}" holds counts of '
-        "patients, not sampling weights. Give it the role Count (on the command line, --count)."
-    ).format(name=_only(cohort, "weight"))
 
 
 def _no_predictor(cohort: Cohort) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..language import tr
+from .dataset import Dataset
 from .guards.pairs import fingerprints
 from .limits import MAX_ROWS, check_shape
 from .table import Table
@@ -44,7 +45,21 @@ def written_out(table: Table, name: str) -> Table:
     return replace(table, columns=columns, notes=(*table.notes, note))
 
 
-def is_table_of_counts(patterns: Sequence[Floats], labels: Ints) -> bool:
+def counts_as_weights(dataset: Dataset, weight: str | None) -> str:
+    """Why the `weight` column cannot be one, if so.
+
+    Validation would hold out a pattern's events, and train on its non-events alone.
+    """
+    patterns = [column.values for column in dataset.predictors]
+    if weight is None or not _is_table_of_counts(patterns, dataset.labels):
+        return ""
+    return tr(
+        'Each pattern of values occurs once with each outcome, so "{name}" holds counts of '
+        "patients, not sampling weights. Give it the role Count (on the command line, --count)."
+    ).format(name=weight)
+
+
+def _is_table_of_counts(patterns: Sequence[Floats], labels: Ints) -> bool:
     """Whether each pattern of values occurs once with each outcome."""
     rows = np.arange(len(labels))
     prints = fingerprints(patterns, rows)

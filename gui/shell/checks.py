@@ -75,6 +75,7 @@ class CheckList(QWidget):
             "stops_short": leave_out,
             "dominant": leave_out,
             "few_events": Remedy(tr("Choose predictors"), workspace.confirmation_wanted.emit),
+            "follow_up": Remedy(tr("Set a horizon"), workspace.confirmation_wanted.emit),
             "never_stopped": settings,
             "not_validated": settings,
             "no_events_found": Remedy(

@@ -13,7 +13,7 @@ from ...links import file_name
 from ...progress import Progress, silent
 from ...study import ColumnChoice, FollowUp, Role
 from ...tables.assembly import make_dataset
-from ...tables.counted import written_out
+from ...tables.counted import counts_as_weights, written_out
 from ...tables.dataset import Outcome
 from ...tables.follow_up.outcome import within_horizon
 from ...tables.guards.roles import assign_roles, with_role
@@ -56,6 +56,8 @@ def validate_on(
     table = written_out(table, count) if count else table
     link = not (count or (named and "group" in named))
     dataset = make_dataset(table, predictors, outcome, group=group, weight=weight, link=link)
+    if problem := counts_as_weights(dataset, weight):
+        raise InputError(problem)
     return Predictions(
         dataset,
         rows=np.arange(len(dataset)),

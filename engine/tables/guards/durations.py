@@ -60,7 +60,9 @@ def _has_floor(early: Floats, late: Floats) -> bool:
     """Everyone without the event was followed for some least time, and many for little more."""
     least, soon, middle = np.quantile(late, [0, 0.1, 0.5])
     sooner = np.count_nonzero(early < least)
-    return bool(sooner >= max(10, 0.25 * len(early)) and soon - least <= 0.4 * (middle - soon))
+    # The more events come before it, the less sharp the edge need be.
+    sharp = soon - least <= min(0.2 + 0.6 * sooner / len(early), 0.5) * (middle - soon)
+    return bool(sooner >= max(10, 0.25 * len(early)) and sharp)
 
 
 def _stops_for_all(early: Floats, late: Floats) -> bool:
