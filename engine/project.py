@@ -23,6 +23,7 @@ from .training.packing import packed, packed_dataset, unpacked
 from .training.rebalance import training_cost
 from .training.relabel import relabelled
 from .training.run import Run
+from .updating.records import CohortFile, KeptUpdate
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ class KeptRun:
     run: Run
     round: int | None = None  # None is Auto
     name: str = ""  # the user's; without one, it is named by its settings
+    updates: tuple[KeptUpdate, ...] = ()
 
     @cached_property
     def validation(self) -> Predictions | None:
@@ -46,6 +48,14 @@ class FrozenCutoff(NamedTuple):
     cutoff: float
 
 
+class UpdateOnShow(NamedTuple):
+    """With what the frozen model gets back when it is shown again."""
+
+    position: int
+    prevalence: float | None
+    frozen: FrozenCutoff | None
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
     study: Study = field(default_factory=Study)  # as the user wants it; `cohort` follows
@@ -56,7 +66,10 @@ class Project:
     runs: tuple[KeptRun, ...] = ()
     current: int | None = None  # the run on show; None shows `imported`
     imported: SavedModel | None = None  # a model file whose run is not at hand
-    external: Predictions | None = None  # another file, in place of the validation rows
+    imported_updates: tuple[KeptUpdate, ...] = ()
+    update: UpdateOnShow | None = None  # one of `updates`, in place of the model that it came from
+    cohort_files: tuple[CohortFile, ...] = ()  # of new patients
+    external: Predictions | None = None  # one of those cohorts, in place of the validation rows
     frozen: FrozenCutoff | None = None
     baselines: tuple[Baseline, ...] = ()
     baseline_risks: dict[Baseline, Floats] = field(default_factory=dict)  # for the rows on show
@@ -80,10 +93,24 @@ class Project:
         )
 
     @property
+    def kept(self) -> KeptRun | None:
+        """The run that is on show, or whose update is."""
+        return None if self.current is None else self.runs[self.current]
+
+    @property
     def shown(self) -> KeptRun | None:
         if self.training:
             return self.growing
-        return None if self.current is None else self.runs[self.current]
+        return None if self.update else self.kept
+
+    @property
+    def updates(self) -> tuple[KeptUpdate, ...]:
+        """Those of the current run, or else of the imported model."""
+        return self.kept.updates if self.kept else self.imported_updates
+
+    @property
+    def shown_update(self) -> KeptUpdate | None:
+        return self.updates[self.update.position] if self.update and not self.training else None
 
     @property
     def round(self) -> int | None:
@@ -93,6 +120,8 @@ class Project:
     @property
     def source(self) -> Run | SavedModel | None:
         """What the model on show comes from."""
+        if self.shown_update:
+            return self.shown_update.saved
         return self.shown.run if self.shown else None if self.training else self.imported
 
     @property
@@ -126,19 +155,18 @@ class Project:
     @property
     def work(self) -> tuple[object, ...]:
         """Equal for two projects if saving the one leaves nothing of the other unsaved."""
-        runs = [(kept.run.model, kept.round, kept.name) for kept in self.runs]
+        runs = [(kept.run.model, kept.round, kept.name, kept.updates) for kept in self.runs]
         evidence = self.current, self.imported, self.external, self.baselines, self.scores
-        return self.study, self.sources, runs, *evidence
+        later = self.cohort_files, self.imported_updates, self.update
+        return self.study, self.sources, runs, *evidence, *later
 
     def result(self) -> Result | None:
         """The model on show, with its evidence and cut-off. This is slow."""
         if (source := self.source) is None:
             return None
-        round_number, external = (
-            self.round,
-            None if self.training else self.external,
-        )
-        return self.applied_to(result_of(source, round_number, external, self.study.operating))
+        external = None if self.training else self.external
+        own = self.shown_update.validation if self.shown_update else None
+        return self.applied_to(result_of(source, self.round, external, self.study.operating, own))
 
     def applied_to(self, result: Result) -> Result:
         return result.at(self.study.operating, self.study.card_size, self.frozen_cutoff)
@@ -169,6 +197,7 @@ class Project:
         held = [kept.run.study.names for kept in runs if kept]
         held += [self.cohort.names] if self.cohort else []
         held += [self.imported.study.names] if self.imported else []
+        held += [update.saved.study.names for update in self.updates]
         return self if all(each == names for each in held) else relabelled(self, names)
 
     def undone(self) -> "Project":
@@ -208,12 +237,14 @@ class Project:
             return project
         same = (at for at, kept in enumerate(self.runs) if _repeats(new.run, kept.run))
         if (position := next(same, None)) is not None:
-            return project._showing(position, replace(new, name=self.runs[position].name))
+            old = self.runs[position]
+            return project._showing(position, replace(new, name=old.name, updates=old.updates))
         return project._showing(len(self.runs), new)
 
     def rejoined(self, run: Run, round_number: int | None, cutoff: float | None) -> "Project":
         """The imported model has its run again. Give the saved `cutoff` if the run's differs."""
-        project = replace(self, imported=None)._showing(len(self.runs), KeptRun(run, round_number))
+        kept = KeptRun(run, round_number, updates=self.imported_updates)
+        project = replace(self, imported=None, imported_updates=())._showing(len(self.runs), kept)
         if self.imported and self.imported.study.data == self.study.data:
             project = project.with_cohort(run.cohort)
         frozen = self.frozen if cutoff is not None or self.external else None
@@ -254,18 +285,59 @@ class Project:
 
     def without_run(self, kept: KeptRun) -> "Project":
         """Any run but the one on show."""
-        shown = None if self.current is None else self.runs[self.current]
+        shown = self.kept
         runs = tuple(one for one in self.runs if one is not kept or one is shown)
         return replace(self, runs=runs, current=None if shown is None else runs.index(shown))
+
+    # New cohorts and updates
+
+    def with_cohort_files(self, files: tuple[CohortFile, ...]) -> "Project":
+        return replace(self, cohort_files=files)
+
+    def updated(self, update: KeptUpdate) -> "Project":
+        """Keep an update and show it. One that repeats a kept update replaces it."""
+        updates = list(self.updates)
+        position = next((at for at, one in enumerate(updates) if one.repeats(update)), len(updates))
+        updates[position : position + 1] = [relabelled(update, self.study.names)]
+        return self.showing_update(None)._with_updates(updates).showing_update(position)
+
+    def without_update(self, update: KeptUpdate) -> "Project":
+        shown, rest = self.shown_update, [one for one in self.updates if one is not update]
+        project = self._with_updates(rest)
+        if self.update and shown in rest:
+            return replace(project, update=self.update._replace(position=rest.index(shown)))
+        return project.showing_update(None)
+
+    def showing_update(self, position: int | None) -> "Project":
+        """None goes back to the frozen model. An update has its own level, and no prevalence."""
+        if position == (self.update.position if self.update else None):
+            return self
+        operating = self.study.operating
+        aside = self.update or UpdateOnShow(0, operating.prevalence, self.frozen)
+        back = position is None
+        operating = structs.replace(operating, prevalence=aside.prevalence if back else None)
+        return replace(
+            self,
+            study=structs.replace(self.study, operating=operating),
+            update=None if position is None else aside._replace(position=position),
+            frozen=aside.frozen if back else None,
+            external=None,
+            baseline_risks={},
+        )
+
+    def _with_updates(self, updates: list[KeptUpdate]) -> "Project":
+        if (kept := self.kept) is None:
+            return replace(self, imported_updates=tuple(updates))
+        runs = (replace(kept, updates=tuple(updates)) if one is kept else one for one in self.runs)
+        return replace(self, runs=tuple(runs))
 
     # Other evidence
 
     def validated_on(self, external: Predictions | None, result: Result) -> "Project":
         """Set another file in place of the validation rows, or leave it. The cut-off stays."""
         operating = result.portable_operating
-        frozen = (
-            FrozenCutoff(operating, result.cutoff) if external or self.current is None else None
-        )
+        without_rows = self.source is self.imported  # so its rule could not pick it again
+        frozen = FrozenCutoff(operating, result.cutoff) if external or without_rows else None
         project = self.edited(structs.replace(self.study, operating=operating))
         external = relabelled(external, self.study.names)
         return replace(project, external=external, frozen=frozen, baseline_risks={})
@@ -296,9 +368,8 @@ class Project:
             runs[self.current] = replace(runs[self.current], run=packed(runs[self.current].run))
         if position is not None and kept:
             runs[position : position + 1] = [kept]
-        return replace(
-            self, runs=tuple(runs), current=position, external=None, frozen=None, baseline_risks={}
-        )
+        project = replace(self.showing_update(None), runs=tuple(runs), current=position)
+        return replace(project, external=None, frozen=None, baseline_risks={})
 
 
 def _cutoff_rule(operating: Operating) -> tuple[object, ...]:

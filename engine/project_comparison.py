@@ -10,6 +10,7 @@ from .comparing.entries import Entry, Score, score_entry
 from .errors import InputError
 from .language import tr
 from .present.runs import run_names
+from .present.updates import update_names
 from .progress import Progress, silent
 from .project import KeptRun, Project
 from .result import Result
@@ -34,6 +35,15 @@ def kept_names(project: Project) -> list[str]:
     ]
 
 
+def saved_name(project: Project) -> str:
+    """Of the model on show, where it has no run."""
+    return (
+        update_names(project.updates)[project.update.position]
+        if project.update
+        else tr("Saved model")
+    )
+
+
 def compare_project(
     project: Project, result: Result, every_pair: bool, progress: Progress = silent
 ) -> Compared:
@@ -42,7 +52,7 @@ def compare_project(
     assert like is not None
     shown = project.shown
     entries: dict[Member, Entry] = {
-        shown: Entry(names[shown] if shown else tr("Saved model"), like)
+        shown: Entry(names[shown] if shown else saved_name(project), like)
     }
     for kept, name in names.items():
         progress(tr("Comparing"), 0)

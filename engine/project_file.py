@@ -31,6 +31,7 @@ from .tables.limits import MAX_BYTES, MAX_CELLS, check_size
 from .tables.source import Source
 from .tables.table import Table
 from .training.packing import packed_dataset, unpacked, unpacked_cohort, unpacked_dataset
+from .updating.records import KeptUpdate
 
 FORMAT = "stumpwise-project"
 VERSION = 1
@@ -80,9 +81,9 @@ def write_project(project: Project, path: Path, progress: Progress = silent) -> 
         )
         raise InputError(message.format(ending=SUFFIX, name=path.name))
     cohorts = [project.cohort, *(kept.run.cohort for kept in project.runs)]
-    refuse_to_overwrite(
-        path, [source.path for cohort in cohorts if cohort for source in cohort.sources]
-    )
+    sources = [source for cohort in cohorts if cohort for source in cohort.sources]
+    sources += [file.source for file in project.cohort_files]
+    refuse_to_overwrite(path, [source.path for source in sources])
     packer = _Packer(path)
     contents = {
         "format": FORMAT,
@@ -123,7 +124,7 @@ def read_project(path: Path, progress: Progress = silent) -> Project:
 
 def _ready(project: Project) -> Project:
     """Give back their predictors to the datasets that are on show."""
-    cohort, shown, external = project.cohort, project.shown, project.external
+    cohort, shown, external = project.cohort, project.kept, project.external
     if shown:
         run = unpacked(shown.run)
         cohort = run.cohort if cohort is shown.run.cohort else cohort and unpacked_cohort(cohort)
@@ -132,7 +133,13 @@ def _ready(project: Project) -> Project:
     elif cohort:
         cohort = unpacked_cohort(cohort)
     external = external and replace(external, dataset=unpacked_dataset(external.dataset))
-    return replace(project, cohort=cohort, external=external)
+    runs = tuple(replace(kept, updates=_unpacked(kept.updates)) for kept in project.runs)
+    updates = _unpacked(project.imported_updates)
+    return replace(project, cohort=cohort, external=external, runs=runs, imported_updates=updates)
+
+
+def _unpacked(updates: tuple[KeptUpdate, ...]) -> tuple[KeptUpdate, ...]:
+    return tuple(update.unpacked() for update in updates)
 
 
 class _Packer:

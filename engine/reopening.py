@@ -56,6 +56,8 @@ def saved_cohort(saved: SavedModel, progress: Progress = silent) -> Cohort:
 
 def retrain(saved: SavedModel, cohort: Cohort, progress: Progress = silent) -> Retrained:
     """The run that is most like the saved one: its model first, and then its validation."""
+    if saved.updates:
+        raise InputError(tr("The model was updated on new patients, so no run repeats it."))
     tried = []
     for each in _cohorts_to_try(saved, cohort, progress):
         run = train_to_the_end(each, replace(saved.study, data=each.choices), progress)

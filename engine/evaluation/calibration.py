@@ -13,6 +13,7 @@ from .smooth_calibration import SmoothCurve, smooth_curve
 
 MAX_GROUPS = 10
 ROWS_A_GROUP = 20  # fewer, and a group shows little but noise
+LEAST_MISCALIBRATION = 0.25  # that matters, in log-odds: a risk of 10 % for a true 12.5 %
 SUREST = float(np.finfo(float).eps)  # a risk of 0 or 1 is taken as this close to it
 
 

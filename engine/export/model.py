@@ -3,16 +3,31 @@
 from pathlib import Path
 
 from ..checks import review
+from ..errors import InputError
 from ..files import refuse_to_overwrite
-from ..model.file import SavedModel, Summary, write_model
+from ..language import tr
+from ..model.file import SavedModel, Summary, read_model, write_model
 from ..present.risk_groups import outcomes_of
 from ..present.runs import result_notes
 from ..result import Result, result_of
+from ..updating.remedies import fingerprint
 
 
 def export_model(result: Result, path: Path) -> None:
     refuse_to_overwrite(path, [result.study.data.path, result.study.data.test_path])
+    _refuse_to_replace_a_parent(result, path)
     write_model(path, as_saved(result))
+
+
+def _refuse_to_replace_a_parent(result: Result, path: Path) -> None:
+    parents = {update.parent for update in result.saved.updates} if result.saved else set()
+    try:
+        is_parent = bool(parents) and fingerprint(read_model(path).model) in parents
+    except InputError:  # no model is there
+        return
+    if is_parent:
+        message = tr("{name} holds the model that this one was updated from. Choose another name.")
+        raise InputError(message.format(name=path))
 
 
 def as_saved(result: Result) -> SavedModel:
@@ -20,7 +35,7 @@ def as_saved(result: Result) -> SavedModel:
     if result.external:
         source = result.run or result.saved
         assert source is not None
-        own = result_of(source, result.picked_round, operating=result.operating)
+        own = result_of(source, result.picked_round, None, result.operating, result.validation)
         result = own.at(result.portable_operating, result.study.card_size, result.cutoff)
     data_sha256, test_sha256 = result.hashes
     summary = None
@@ -39,5 +54,6 @@ def as_saved(result: Result) -> SavedModel:
         checks=tuple(review(result)),
         withheld=tuple(sorted(result.withheld)),
         roles=result.saved.roles if result.saved else result.roles,
+        updates=result.saved.updates if result.saved else (),
         model=result.model,
     )

@@ -41,6 +41,25 @@ class Check(Struct, frozen=True):
     columns: tuple[str, ...] = ()  # the predictors that it is about
 
 
+Remedy = Literal["level", "slope", "retrain"]
+
+
+class Update(Struct, frozen=True, kw_only=True):
+    """One step from the model that was developed to this one."""
+
+    remedy: Remedy
+    parent: str  # the fingerprint of the model that it came from
+    day: str  # 2026-01-31
+    file: str  # the new patients' file, without its folders
+    sha256: str
+    rows: int
+    # A booster's new log-odds are its slope x the parent's + its intercept. Retraining has none.
+    slopes: tuple[float, ...] = ()
+    intercepts: tuple[float, ...] = ()
+    parent_validation: Summary | None
+    before: Summary  # the parent on the new patients
+
+
 class SavedModel(Struct, frozen=True, kw_only=True):
     format: Literal["stumpwise-model"] = "stumpwise-model"
     version: int = VERSION
@@ -57,6 +76,7 @@ class SavedModel(Struct, frozen=True, kw_only=True):
     withheld: tuple[str, ...] = ()  # predictors whose values could name a patient
     # The group, weight and count columns, the guards' own included. None: they were not recorded.
     roles: dict[str, Role] | None = None
+    updates: tuple[Update, ...] = ()  # the oldest first
     model: Model
 
 
