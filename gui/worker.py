@@ -18,6 +18,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from engine.errors import InputError
 from engine.language import tr
 from engine.progress import Progress, Stopped
+from gui.state.messages import Refusal
 
 T = TypeVar("T")
 
@@ -197,7 +198,7 @@ class Worker(QObject):
         try:
             self._forward(job, job.result)
             if isinstance(job.error, InputError):
-                job.refused(str(job.error))
+                job.refused(Refusal(job.error))
             elif job.error:
                 raise job.error
         finally:

@@ -151,9 +151,10 @@ def reread(
 
     class ImportOptions(Remedy):
         def for_error(self, error: InputError) -> Remedy:
-            if not isinstance(error, RespeltError):
+            cause = error.__cause__ or error  # that of a test file is wrapped
+            if not isinstance(cause, RespeltError):
                 return self
-            dialog = partial(MappingDialog, parent, error.offers, reading, apply)
+            dialog = partial(MappingDialog, parent, cause.offers, reading, apply)
             return Remedy(tr("Map the values…"), lambda: dialog().open())
 
     dialog = partial(ReadingDialog, parent, workspace, Path(path), reading, apply)

@@ -1,9 +1,10 @@
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from engine.study import Reading
 from gui.data.held_out import HeldOutPanel
 from gui.data.overview import OverviewPanel
-from gui.widgets.raw_cells import HEADER
+from gui.widgets.raw_cells import FIRST, HEADER, LAST
 from gui.widgets.reading import ReadingDialog
 
 
@@ -98,3 +99,66 @@ def test_so_does_a_refused_test_file(user, hands, window, workspace, tmp_path):
     assert len(workspace.cohort.test) == 3001
     user.click(user.panel(HeldOutPanel).reading)
     assert hands.dialog(ReadingDialog).form.encoding.value() == "cp1252"
+
+
+TWO_TABLES = """Audit,of,March
+,Admission,Discharge
+id,HR,HR
+7,80,70
+8,91,75
+9,77,68
+10,85,90
+11,66,60
+1,2,3
+4,5,6
+"""
+
+
+def test_clicks_set_the_header_and_the_rows_with_the_result_in_view(
+    user, hands, workspace, tmp_path
+):
+    (tmp_path / "audit.csv").write_text(TWO_TABLES)
+    user.open(tmp_path / "audit.csv")
+    before = workspace.study
+    user.click(user.panel(OverviewPanel).reading)
+    dialog = hands.dialog(ReadingDialog)
+    assert dialog.cells.model().index(0, 3).data() == "Audit"
+    for row, box in (5, HEADER), (1, HEADER), (2, HEADER), (4, FIRST), (7, LAST):
+        hands.click_cell(dialog.cells, row, box)
+    names = ["id", "Admission HR", "Discharge HR"]
+    assert [field.title for field in dialog.table.cells.fields] == names
+    assert [dialog.table.text(row, 0) for row in range(dialog.table.cells.count)] == [
+        "8",
+        "9",
+        "10",
+        "11",
+    ]
+    assert workspace.study == before
+    user.click(dialog.apply)
+    assert workspace.study.data.reading == Reading(
+        header_row=2, header_rows=2, first_row=5, last_row=8
+    )
+    user.do("save", tmp_path / "audit.stumpwise-project")
+    (tmp_path / "audit.csv").unlink()
+    user.open(tmp_path / "audit.stumpwise-project")
+    assert (workspace.cohort.table.names, len(workspace.cohort.table)) == (names, 4)
+    user.click(user.panel(OverviewPanel).reading)
+    dialog = hands.dialog(ReadingDialog)
+    user.click(dialog.automatic)
+    assert (
+        dialog.cells.model().index(9, LAST).data(Qt.ItemDataRole.CheckStateRole)
+        == Qt.CheckState.Checked
+    )
+
+
+def test_rows_that_make_no_table_cannot_be_applied(user, hands, tmp_path):
+    (tmp_path / "audit.csv").write_text(TWO_TABLES)
+    user.open(tmp_path / "audit.csv")
+    user.click(user.panel(OverviewPanel).reading)
+    dialog = hands.dialog(ReadingDialog)
+    hands.click_cell(dialog.cells, 6, FIRST)
+    hands.click_cell(dialog.cells, 4, LAST)
+    assert "cannot come before" in dialog.problem.text() and not dialog.apply.isEnabled()
+    for key in Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Space:
+        hands.press(dialog.cells, key)
+    assert (dialog.table.cells.count, dialog.apply.isEnabled()) == (2, True)
