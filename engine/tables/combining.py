@@ -22,7 +22,7 @@ def combined(table: Table, transform: Transform, visits: Visits) -> Table:
     """`table` has a row for each visit, with its new columns."""
     combining, when = transform.combining, visits.when
     assert combining is not None
-    columns = _with_outcome_by_visit(table, transform, visits)
+    columns = by_visit(table, transform, visits)
     outcome = columns.get(transform.outcome or "")
     event = np.zeros(len(table), bool)
     own: dict[str, Floats] = {}
@@ -62,8 +62,11 @@ def combined(table: Table, transform: Transform, visits: Visits) -> Table:
     return replace(table, columns=tuple(named), notes=notes, visit_rows=len(table))
 
 
-def _with_outcome_by_visit(table: Table, transform: Transform, visits: Visits) -> dict[str, Column]:
-    """A new outcome or time may use what is written once, such as the date of enrolment."""
+def by_visit(table: Table, transform: Transform, visits: Visits) -> dict[str, Column]:
+    """The columns, in which a new outcome or time has used what is written once, on an earlier row.
+
+    The date of enrolment is, and a later date of death is counted from it.
+    """
     columns = {column.name: column for column in table.columns}
     wanted = {transform.outcome or "", transform.time or ""} & transform.new_names
     steps = wanted | made_from(transform.derived, wanted)

@@ -12,10 +12,11 @@ from ..language import tr
 from ..progress import Progress, silent
 from ..study import ColumnChoice, Combining, DataChoices
 from .cells import Cells, RawColumn
-from .combining import combined
+from .combining import by_visit, combined
 from .declared_names import with_declared_names
 from .matching import match_table
 from .new_columns import blank_notes, with_new_columns, worked_out
+from .offers import reading_notes
 from .outcomes import NoOutcomeError, define_outcome, named_events
 from .table import Column, NameIndex, Table
 from .transform import Transform
@@ -39,6 +40,7 @@ def extended(table: Table, cells: Cells, choices: DataChoices, progress: Progres
         ):
             message = tr('"{name}" is a new column: its formula sets its type and its blanks.')
             raise InputError(message.format(name=name))
+    table = replace(table, notes=table.notes + reading_notes(table))
     return with_declared_names(table, with_stand_ins(cells, table))
 
 
@@ -51,14 +53,15 @@ def one_row_a_patient(
     if any(choice.role == "count" for choice in choices.columns.values()):
         raise InputError(tr("Rows that stand for counts of patients cannot be combined."))
     outcome = propose_outcome() if choices.outcome is None else table.column(choices.outcome).name
-    events = _events(table, outcome, choices.events) if outcome else ()
     time = table.column(choices.follow_up.time).name if choices.follow_up else None
     combining = ordered(table, choices.combining, {outcome, *table.transform.new_names})
     if fixed := {outcome, time, combining.patient} & combining.summaries.keys():
         message = tr('"{name}" is not a predictor, so it takes no summary of the visits.')
         raise InputError(message.format(name=fixed.pop()))
-    transform = Transform(table.transform.derived, combining, outcome, events, time)
+    transform = Transform(table.transform.derived, combining, outcome, (), time)
     visits = visits_of(table, combining, patients_of(table, combining.patient))
+    events = _events(by_visit(table, transform, visits)[outcome], choices.events) if outcome else ()
+    transform = structs.replace(transform, events=events)
     table = combined(replace(table, transform=transform), transform, visits)
     table = replace(table, columns=tuple(_summarised(one, combining) for one in table.columns))
     return table, structs.replace(choices, combining=combining, outcome=outcome, events=events)
@@ -78,12 +81,11 @@ def _summarised(column: Column, combining: Combining) -> Column:
     return column.with_naming(structs.replace(column.naming, label=label))
 
 
-def _events(table: Table, name: str, given: Sequence[str]) -> tuple[str, ...]:
+def _events(column: Column, given: Sequence[str]) -> tuple[str, ...]:
     """Settled on the visits, since whether it ever occurred depends on which value is the event."""
-    column = table.column(name)
     events = named_events(column, given)
     try:
-        classes = define_outcome(column, events, np.ones(len(table), bool)).values
+        classes = define_outcome(column, events, np.ones(len(column.values), bool)).values
     except NoOutcomeError:
         return events
     return classes[1] if len(classes) == 2 else ()

@@ -84,9 +84,11 @@ def _by_level(column: Column, values: Floats) -> tuple[list[str], Ints]:
     if len(shown) > MOST_BARS:
         others = [tr("{count:,} others").format(count=len(shown) - MOST_BARS + 1)]
         shown = np.sort(np.argsort(-sizes, kind="stable")[: MOST_BARS - 1])
+    ranks = {level: rank for rank, level in enumerate(column.naming.order or ())}
+    shown = shown[np.argsort([ranks.get(column.levels[at], 0) for at in shown], kind="stable")]
     bars = np.full(len(sizes), len(shown))
     bars[shown] = np.arange(len(shown))
-    return [column.levels[code] for code in shown] + others, bars[codes]
+    return [column.shown(code) for code in shown.tolist()] + others, bars[codes]
 
 
 def _by_size(column: Column, values: Floats) -> tuple[list[str], Ints]:
@@ -98,7 +100,7 @@ def _by_size(column: Column, values: Floats) -> tuple[list[str], Ints]:
     sample = distinct(values[:_SAMPLE_ROWS])
     found = distinct(values) if len(sample) <= MOST_BARS else sample
     if len(found) <= MOST_BARS:
-        return [text(value) for value in found], np.searchsorted(found, values)
+        return [column.shown(value, 12) for value in found], np.searchsorted(found, values)
     edges = _round_edges(values, least_step=1 if column.kind == "date" else 0)
     texts = [text(edge) for edge in edges]
     if column.kind == "date":

@@ -1,9 +1,11 @@
-"""The picked column: its role, kind and missing codes to overrule, and its values by outcome."""
+"""The picked columns: their role, kind and missing codes to overrule, and its values by outcome."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
+from msgspec.structs import asdict
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit
@@ -14,7 +16,8 @@ from engine.present.follow_up import stratum_names
 from engine.study import ColumnChoice
 from engine.tables.table import Column
 from gui.data.bars import Painted, paint_bar
-from gui.data.edits import with_column, with_role, with_roles
+from gui.data.edits import with_columns, with_role, with_roles
+from gui.data.preparing.origin import Origin
 from gui.data.profiles import Profiles
 from gui.data.words import KINDS, ROLE_ADVICE, ROLES, is_suspect, remark, share_text
 from gui.state.change import Change
@@ -30,6 +33,7 @@ from gui.widgets.text import ElidedLabel, button, describe, label, set_look
 if TYPE_CHECKING:
     from engine.tables.profile import Profile
 
+T = TypeVar("T")
 _BARS = 1  # the position of that field
 
 
@@ -40,7 +44,7 @@ class ColumnPanel(Panel):
     def __init__(self, workspace: Workspace, profiles: Profiles) -> None:
         super().__init__(workspace, tr("Column"), tr("The column that is picked in the table."))
         self._profiles = profiles
-        self._column: Column | None = None
+        self._columns: list[Column] = []  # all that are picked
         self._counts: Ints = np.zeros((0, 1), np.intp)
         self._has_lost = False
         self.name = ElidedLabel(look="title")
@@ -51,12 +55,12 @@ class ColumnPanel(Panel):
         self.header.addWidget(self.reset)
         self.role, self.kind = Choice(ROLES), Choice(KINDS)
         self.codes = QLineEdit(placeholderText=tr("for example 0; -99"))
-        self.description = label(look="muted", wrap=True)
+        self.origin = Origin(workspace)
         self.why = label(look="muted", wrap=True)
         self.spread = LazyTable(workspace, tr("Values by outcome"))
         self.spread.setAlternatingRowColors(False)
         self.spread.setItemDelegateForColumn(_BARS, Painted(self.spread, self._paint))
-        self.body.addWidget(self.description)
+        self.body.addWidget(self.origin)
         self.body.addLayout(self._form())
         self.body.addWidget(self.why)
         self.body.addWidget(self.spread, 1)
@@ -84,20 +88,23 @@ class ColumnPanel(Panel):
     def refresh(self, changes: Change) -> None:
         cohort = self.workspace.cohort
         assert cohort is not None
-        self._column = column = cohort.table.columns[self._profiles.current]
-        role = cohort.roles[column.name]
-        choice = cohort.choices.columns.get(column.name, ColumnChoice())
-        self.name.setText(column.name)
-        self.description.setText(cohort.descriptions.get(column.name, ""))
-        self.description.setVisible(bool(self.description.text()))
-        self.reset.setEnabled(choice != ColumnChoice())
-        self.role.set_value(role.role)
-        self.role.setEnabled(role.role != "outcome")
-        self.kind.set_value(column.kind)
-        self.codes.setText("; ".join((*choice.missing_codes, *column.guessed_codes)))
-        self.why.setText(remark(role))
+        picked = set(self._profiles.selected)
+        self._columns = [one for one in cohort.table.columns if one.name in picked]
+        column, several = cohort.table.columns[self._profiles.current], len(picked) > 1
+        roles = [cohort.roles[name] for name in picked]
+        count = tr("{count:,} columns").format(count=len(picked))
+        self.name.setText(count if several else column.heading)
+        self.origin.show_column(None if several else column)
+        self.reset.setEnabled(not picked.isdisjoint(cohort.choices.columns))
+        _show_shared(self.role, {one.role for one in roles})
+        self.role.setEnabled(all(one.role != "outcome" for one in roles))
+        _show_shared(self.kind, {one.kind for one in self._columns})
+        for control in self.kind, self.codes:  # a new column's formula decides both
+            control.setEnabled(picked.isdisjoint(cohort.table.transform.new_names))
+        self.codes.setText("; ".join(self._shared_codes()))
+        self.why.setText("" if several else remark(roles[0]))
         self.why.setVisible(bool(self.why.text()))
-        set_look(self.why, "warning" if is_suspect(role) else "muted")
+        set_look(self.why, "warning" if is_suspect(roles[0]) else "muted")
         self._show_spread()
 
     def _show_spread(self) -> None:
@@ -106,7 +113,7 @@ class ColumnPanel(Panel):
             return
         profile = self._profiles.get(self._profiles.current)
         self.spread.set_rows(0, [])  # or the widths that another column needed would stay
-        if profile is not None:
+        if profile is not None and len(self._columns) == 1:
             self._list_values(profile, stratum_names(cohort.dataset) if cohort.dataset else ())
 
     def _list_values(self, profile: "Profile", classes: tuple[str, ...]) -> None:
@@ -137,31 +144,57 @@ class ColumnPanel(Panel):
     def _paint(self, painter: QPainter, box: QRect, line: int) -> None:
         paint_bar(painter, box, self._counts[line], self._counts.sum(axis=1).max(), self._has_lost)
 
+    def _codes_of(self, column: Column) -> tuple[str, ...]:
+        choice = self.workspace.data.choices.columns.get(column.name, ColumnChoice())
+        return (*choice.missing_codes, *column.guessed_codes)
+
+    def _shared_codes(self) -> list[str]:
+        first, *others = map(self._codes_of, self._columns)
+        return [code for code in first if all(code in codes for codes in others)]
+
     def _set_role(self) -> None:
-        data = self.workspace.data
-        if self._column:
-            data.change(with_role(data.choices, self._column.name, self.role.value()))
+        data, role = self.workspace.data, self.role.value()
+        names = [column.name for column in self._columns]
+        if len(names) == 1:
+            data.change(with_role(data.choices, names[0], role))
+        elif role in ("predictor", "ignored"):
+            data.change(with_roles(data.choices, dict.fromkeys(names, role)))
+        else:
+            self.workspace.messages.refuse(tr("Only one column can have that role."))
+            self.redraw()
 
     def _set_kind(self) -> None:
-        data = self.workspace.data
-        if self._column and self.kind.value() != self._column.kind:
-            data.change(with_column(data.choices, self._column.name, kind=self.kind.value()))
+        kind = self.kind.value()
+        self._change({one.name: {"kind": kind} for one in self._columns if one.kind != kind})
 
     def _set_codes(self) -> None:
-        data = self.workspace.data
-        if self._column and self.codes.isModified():
-            self.codes.setModified(False)
-            codes = split_codes(self.codes.text(), self._column)
+        if not (self._columns and self.codes.isModified()):
+            return
+        self.codes.setModified(False)
+        shared, changes = self._shared_codes(), dict[str, dict[str, object]]()
+        for one in self._columns:
+            own = [code for code in self._codes_of(one) if code not in shared]
+            codes = tuple(dict.fromkeys([*own, *split_codes(self.codes.text(), one)]))
             # The field shows the guessed codes too, so one that was deleted from it is real.
-            said = {"keep_codes": True} if self._column.guessed_codes else {}
-            data.change(with_column(data.choices, self._column.name, missing_codes=codes, **said))
+            said = {"keep_codes": True} if one.guessed_codes else {}
+            changes[one.name] = {"missing_codes": codes, **said}
+        self._change(changes)
 
     def _reset(self) -> None:
+        untouched = asdict(ColumnChoice())
+        self._change({one.name: untouched for one in self._columns})
+
+    def _change(self, changes: Mapping[str, Mapping[str, object]]) -> None:
         data = self.workspace.data
-        if self._column:
-            name = self._column.name
-            choices = with_column(data.choices, name, kind=None, missing_codes=(), keep_codes=False)
-            data.change(with_roles(choices, {name: None}))
+        data.change(with_columns(data.choices, changes))
+
+
+def _show_shared(box: Choice[T], values: set[T]) -> None:
+    box.setPlaceholderText(tr("They differ"))
+    if len(values) == 1:
+        box.set_value(values.pop())
+    else:
+        box.setCurrentIndex(-1)
 
 
 def split_codes(text: str, column: Column) -> tuple[str, ...]:

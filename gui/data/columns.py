@@ -10,7 +10,8 @@ from PySide6.QtGui import QPainter, QShowEvent
 from engine.language import tr
 from engine.tables.table import Column
 from gui.data.bars import Painted, paint_spread
-from gui.data.names import NameSearch
+from gui.data.names import NameSearch, column_title
+from gui.data.preparing.grid import selected_rows
 from gui.data.profiles import Profiles
 from gui.data.words import KINDS, ROLE_ADVICE, ROLES, remark, role_colour, role_text, share_text
 from gui.state.change import Change
@@ -43,14 +44,15 @@ class ColumnsPanel(Panel):
         self.table.setItemDelegateForColumn(_SPREAD, Painted(self.table, self._paint))
         self.body.addLayout(row(self.search, None, self.tally))
         self.body.addWidget(self.table, 1)
-        self.table.row_reached.connect(lambda line: profiles.pick(self._shown[line]))
+        self.table.setSelectionMode(LazyTable.SelectionMode.ExtendedSelection)
+        self.table.row_reached.connect(lambda _line: self._pick())
         profiles.arrived.connect(self.table.viewport().update)
         profiles.picked.connect(self._mark)
 
     def refresh(self, changes: Change) -> None:
         cohort = self.workspace.cohort
         assert cohort is not None
-        self._shown = self.search.matches(cohort.table.names)
+        self._shown = self.search.found(cohort.table.columns)
         self.table.set_rows(len(self._shown), self._fields(cohort, self._shown))
         counts = Counter(one.role for one in cohort.roles.values())
         parts = (f"{title}: {counts[role]:,}" for role, title in ROLES.items() if counts[role])
@@ -73,7 +75,7 @@ class ColumnsPanel(Panel):
             return share_text(found.missing_share) if found and found.missing_share else ""
 
         return [
-            Field(tr("Column"), lambda line: column(line).name),
+            Field(tr("Column"), lambda line: column_title(column(line))),
             Field(tr("Role"), lambda line: role_text(role(line)), False, ROLE_ADVICE, None, colour),
             Field(tr("Kind"), lambda line: KINDS[column(line).kind]),
             Field(tr("Missing"), missing, numeric=True, values=_missing_shares(cohort, shown)),
@@ -90,8 +92,14 @@ class ColumnsPanel(Panel):
     def _mark(self) -> None:
         if not self.isVisible() or self.is_empty:
             return
-        current = self._profiles.current
-        self.table.select(self._shown.index(current) if current in self._shown else -1)
+        cohort, current = self.workspace.cohort, self._profiles.current
+        assert cohort is not None
+        marked = [cohort.table.columns[self._shown[at]].name for at in selected_rows(self.table)]
+        if marked != self._profiles.selected:
+            self.table.select(self._shown.index(current) if current in self._shown else -1)
+
+    def _pick(self) -> None:
+        self._profiles.pick_several([self._shown[at] for at in selected_rows(self.table)])
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -12,9 +12,13 @@ _CELL_OPTIONS = {"decimal", "date_order", "mapped"}  # of Reading
 
 def with_column(choices: DataChoices, name: str, **fields: Any) -> DataChoices:
     """Overrule a column's kind or missing codes."""
-    changed = _merged(choices, {name: fields})
+    return with_columns(choices, {name: fields})
+
+
+def with_columns(choices: DataChoices, changes: Mapping[str, Mapping[str, Any]]) -> DataChoices:
+    changed = _merged(choices, changes)
     # The outcome's values may be spelt another way as another kind.
-    respelt = name == choices.outcome and "kind" in fields
+    respelt = "kind" in changes.get(choices.outcome or "", {})
     return replace(changed, events=()) if respelt else changed
 
 
@@ -35,6 +39,13 @@ def with_role(choices: DataChoices, name: str, role: Role) -> DataChoices:
 def with_outcome(choices: DataChoices, name: str) -> DataChoices:
     if name == choices.outcome:
         return choices
+    if any(new.name == name for new in choices.derived):
+        # What was vouched for under another outcome may be what this one is made from.
+        kept = [other for other, one in choices.columns.items() if one.role == "predictor"]
+        choices = with_roles(choices, dict.fromkeys(kept))
+    if combining := choices.combining:
+        summaries = {other: how for other, how in combining.summaries.items() if other != name}
+        choices = replace(choices, combining=replace(combining, summaries=summaries))
     return replace(with_roles(choices, {name: None}), outcome=name, events=(), follow_up=None)
 
 

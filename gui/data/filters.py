@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox
 from engine.language import tr
 from engine.study import Comparison, RowFilter
 from engine.tables.table import Column
-from gui.data.names import NameChoice
+from gui.data.names import ColumnChoiceBox
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
@@ -37,7 +37,7 @@ class FilterBar(Follower):
         self.hint = ElidedLabel(look="muted")
         self.begin = button(tr("Filter rows…"), self._begin, "link")
         describe(self.begin, tr("Filter rows"), tr("Use only the rows that meet a condition."))
-        self.column = NameChoice(tr("Column to filter on"))
+        self.column = ColumnChoiceBox(tr("Column to filter on"))
         self.comparison = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         describe(self.comparison, tr("Comparison"))
         self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
@@ -65,10 +65,11 @@ class FilterBar(Follower):
         empty_out(self._conditions)
         choices = self.workspace.study.data
         for condition in choices.filters:
+            known = {one.name: one for one in cohort.table.columns}.get(condition.column)
             text = tr("Only rows where {column} {comparison} {value}").format(
-                column=condition.column,
+                column=known.label if known else condition.column,
                 comparison=COMPARISONS[condition.comparison],
-                value=condition.value,
+                value=known.value_label(condition.value) if known else condition.value,
             )
             self._list(text.strip(), filters=tuple(f for f in choices.filters if f != condition))
         if count := len(choices.dropped_rows):
@@ -87,8 +88,8 @@ class FilterBar(Follower):
 
     def _begin(self) -> None:
         assert self.workspace.cohort is not None
-        names = self.workspace.cohort.table.names
-        self.column.show_names(names, names[0])
+        columns = self.workspace.cohort.table.columns
+        self.column.show_columns(columns, columns[0].name)
         self._offer()
         self._editor.show()
         self.column.setFocus()  # before the button is hidden, which would hand the focus on

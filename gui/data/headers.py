@@ -67,7 +67,7 @@ class SummaryHeader(QHeaderView):
             box.setTop(line.bottom() + 1)
 
         ignored = role.role == "ignored"
-        write(column.name, Colour.MUTED if ignored else Colour.TEXT, self._bold)
+        write(column.heading, Colour.MUTED if ignored else Colour.TEXT, self._bold)
         write(f"{role_text(role)} · {KINDS[column.kind]}", role_colour(role), self._small)
         if profile := self._profiles.get(position):
             spread = QRect(box.left(), box.top() + TIGHT // 2, box.width(), SPREAD_HEIGHT)

@@ -6,14 +6,17 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from shiboken6 import isValid
 
 from engine.language import tr
 from engine.present.follow_up import follow_up_summary
+from engine.present.preparation import outcome_offer
 from engine.tables.dataset import Dataset
 from engine.tables.follow_up.offer import Timing, likely_timing
 from gui.data.edits import with_events, with_outcome
 from gui.data.horizon import HorizonDialog
-from gui.data.names import NameChoice
+from gui.data.names import ColumnChoiceBox
+from gui.data.preparing.offers import Offers, take_up
 from gui.data.words import share_text
 from gui.state.change import Change
 from gui.state.needs import Need
@@ -37,7 +40,9 @@ class OutcomePicker(Follower):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.column = NameChoice(tr("Outcome"), tr("The column that the model learns to predict."))
+        self.column = ColumnChoiceBox(
+            tr("Outcome"), tr("The column that the model learns to predict.")
+        )
         self.boxes: dict[str, QCheckBox] = {}
         self.summary = ElidedLabel(look="muted")
         self.problem = label(look="error", wrap=True)
@@ -69,6 +74,8 @@ class OutcomePicker(Follower):
         grid.addLayout(row(self.summary, self.horizon, self.unmerge, None, gap=TIGHT), 1, 0, 1, 4)
         grid.addWidget(self.problem, 2, 0, 1, 4)
         grid.addWidget(self.offer, 3, 0, 1, 4)
+        self.offers = Offers(workspace)
+        grid.addWidget(self.offers, 4, 0, 1, 4)
         grid.setColumnStretch(3, 1)
         self.setLayout(grid)
         on_deliberate_choice(self.column, self._set_outcome)
@@ -76,7 +83,7 @@ class OutcomePicker(Follower):
     def refresh(self, changes: Change) -> None:
         cohort = self.workspace.cohort
         assert cohort is not None
-        self.column.show_names(cohort.table.names, cohort.choices.outcome)
+        self.column.show_columns(cohort.table.columns, cohort.choices.outcome)
         self.problem.setText(cohort.problem)
         self.problem.setVisible(bool(cohort.problem))
         self.summary.setText(_summary(cohort.dataset) if cohort.dataset else "")
@@ -100,7 +107,8 @@ class OutcomePicker(Follower):
         classes = cohort.dataset.outcome.values if cohort.dataset else ()
         labels = {value: label for label, values in enumerate(classes) for value in values}
         for value, box in self.boxes.items():
-            name = self.fontMetrics().elidedText(value, Qt.TextElideMode.ElideMiddle, LONGEST_VALUE)
+            name = cohort.table.column(cohort.choices.outcome or "").value_label(value)
+            name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, LONGEST_VALUE)
             box.setText(literal(f"{name} ({counts[value]:,})"))
             box.setChecked(value in cohort.choices.events)
             box.setIcon(_swatch(labels[value]) if value in labels else QIcon())
@@ -123,7 +131,13 @@ class OutcomePicker(Follower):
 
     def _set_outcome(self) -> None:
         data = self.workspace.data
-        data.change(with_outcome(data.choices, self.column.currentText()))
+        if chosen := self.column.chosen:
+            data.change(with_outcome(data.choices, chosen.name), self._ask_for_classes)
+
+    def _ask_for_classes(self) -> None:
+        cohort = self.workspace.cohort
+        if isValid(self) and cohort and (offer := outcome_offer(cohort)):
+            take_up(self, self.workspace, offer)
 
     def _toggle(self, value: str) -> None:
         if len(self.boxes) == 2:  # one is the event, and the other is not

@@ -7,6 +7,9 @@ from engine.study import Reading
 from gui.data.edits import with_reading
 from gui.data.names import NameChoice
 from gui.data.outcome import OutcomePicker
+from gui.data.preparing.combine import CombineDialog
+from gui.data.preparing.new_column import NewColumnDialog
+from gui.data.profiles import Profiles
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
@@ -17,15 +20,16 @@ from gui.widgets.panel import Panel
 from gui.widgets.reading import ReadingDialog, reread
 from gui.widgets.text import ElidedLabel, button, describe, label, set_look
 
-_LOSABLE = ("columns", "filters", "derived", "dropped_rows", "untrained_rows")
+_LOSABLE = ("columns", "filters", "derived", "combining", "dropped_rows", "untrained_rows")
 
 
 class OverviewPanel(Panel):
     needs = Need.COHORT
     follows = Change.COHORT | Change.STUDY
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, profiles: Profiles) -> None:
         super().__init__(workspace, tr("File"), tr("The open table, and what is to be predicted."))
+        self._profiles = profiles
         self.name, self.shape = ElidedLabel(look="title"), label(look="muted")
         self.sheet = NameChoice(tr("Sheet"), tr("The workbook's sheet that is read."))
         self._sheets = holder(row(label(tr("Sheet")), self.sheet))
@@ -36,13 +40,18 @@ class OverviewPanel(Panel):
             tr("Import options"),
             tr("If the table looks wrong, see its raw cells and point at the header and the data."),
         )
+        self.new_column = button(tr("New column…"), self._ask_new_column, "link")
+        advice = tr("A threshold, bands, the time between two dates, or any formula.")
+        describe(self.new_column, tr("New column"), advice)
+        self.combine = button(tr("Combine rows…"), self._ask_combining, "link")
+        describe(self.combine, tr("Combine rows"), tr("Make one row of each patient's visits."))
         self.undo = button(tr("Undo"), workspace.undo, "link")
         self.redo = button(tr("Redo"), workspace.redo, "link")
         self.outcome = OutcomePicker(workspace)
         self.confirm = button("", workspace.confirmation_wanted.emit)
         self.title.hide()
         self.header.insertLayout(0, row(self.name, self.shape, self._sheets, self.reading))
-        self.header.addLayout(row(self.undo, self.redo, gap=0))
+        self.header.addLayout(row(self.new_column, self.combine, self.undo, self.redo, gap=0))
         line = row(self.outcome, self.confirm)
         line.setStretch(0, 1)
         self.body.addLayout(line)
@@ -56,7 +65,10 @@ class OverviewPanel(Panel):
         shape = tr("{rows:,} rows, {columns:,} columns")
         if cohort.test_table is not None:
             shape = tr("{rows:,} rows, {columns:,} columns, and a test file")
-        self.shape.setText(shape.format(rows=len(table), columns=len(table.columns)))
+        shape = shape.format(rows=table.visit_rows or len(table), columns=len(table.columns))
+        if table.visit_rows:
+            shape = tr("{count:,} patients from {rows}").format(count=len(table), rows=shape)
+        self.shape.setText(shape)
         self._sheets.setVisible(len(table.sheets) > 1)
         self.sheet.show_names(list(table.sheets), table.reading.sheet if table.sheets else None)
         self.undo.setEnabled(self.workspace.can_undo)
@@ -71,6 +83,12 @@ class OverviewPanel(Panel):
         cohort = self.workspace.cohort
         if cohort and self.sheet.currentText() != cohort.table.reading.sheet:
             self._read(Reading(sheet=self.sheet.currentText()))
+
+    def _ask_new_column(self) -> None:
+        NewColumnDialog(self, self.workspace, first=self._profiles.selected[0]).open()
+
+    def _ask_combining(self) -> None:
+        CombineDialog(self, self.workspace).open()
 
     def _ask_reading(self) -> None:
         if cohort := self.workspace.cohort:

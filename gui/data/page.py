@@ -7,6 +7,7 @@ from gui.data.columns import ColumnsPanel
 from gui.data.held_out import HeldOutPanel
 from gui.data.notes import NotesPanel
 from gui.data.overview import OverviewPanel
+from gui.data.preparing.names_panel import NamesPanel
 from gui.data.profiles import Profiles
 from gui.data.rows import RowsPanel
 from gui.state.needs import Need
@@ -20,11 +21,12 @@ class DataPage(Page):
     def build(self) -> Steps[None]:
         workspace = self.workspace
         profiles = Profiles(workspace, self)
-        overview = OverviewPanel(workspace)
+        overview = OverviewPanel(workspace, profiles)
         overview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         tables = tabbed(
             RowsPanel(workspace, profiles),
             ColumnsPanel(workspace, profiles),
+            NamesPanel(workspace, profiles),
             HeldOutPanel(workspace),
         )
         yield

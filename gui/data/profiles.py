@@ -24,6 +24,7 @@ class Profiles(QObject):
         super().__init__(parent)
         self._workspace = workspace
         self._picked: str | None = None
+        self._several: list[str] = []
         self._known: dict[int, Profile] = {}
         self._wanted: list[int] = []  # the latest last
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -38,10 +39,23 @@ class Profiles(QObject):
         name = self._picked if self._picked in cohort.roles else cohort.choices.outcome
         return cohort.table.names.index(name) if name else 0
 
-    def pick(self, position: int) -> None:
+    @property
+    def selected(self) -> list[str]:
+        """The names of the picked column and of any that were picked along with it."""
         cohort = self._workspace.cohort
-        if cohort and position >= 0:
-            self._picked = cohort.table.columns[position].name
+        assert cohort is not None
+        several = [name for name in self._several if name in cohort.roles]
+        return several if self._picked in several else [cohort.table.columns[self.current].name]
+
+    def pick(self, position: int) -> None:
+        if position >= 0:
+            self.pick_several([position])
+
+    def pick_several(self, positions: list[int]) -> None:
+        """The first is the one on show."""
+        if cohort := self._workspace.cohort:
+            self._several = [cohort.table.columns[position].name for position in positions]
+            self._picked = self._several[0]
             self.picked.emit()
 
     def get(self, position: int) -> "Profile | None":

@@ -19,14 +19,14 @@ def column_field(column: Column, rows: Ints | None = None) -> Field:
     """A column of a table, or these rows of it."""
 
     def text(row: int) -> str:
-        return column.text(row if rows is None else int(rows[row]))
+        return column.shown(column.values[row if rows is None else rows[row]])
 
     def values() -> Any:
         from engine.tables.export import column_values
 
         return column_values(column if rows is None else column.take(rows))
 
-    return Field(column.name, text, numeric=column.kind == "number", values=values)
+    return Field(column.heading, text, column.kind == "number", column.name, values)
 
 
 class RowsTable(LazyTable):
@@ -44,7 +44,7 @@ class RowsTable(LazyTable):
             tr("Row"), lambda row: str(places[row] + 1), numeric=True, values=lambda: places + 1
         )
         outcome = Field(
-            dataset.outcome.name,
+            dataset.outcome.label,
             lambda row: classes[labels[row]],
             values=lambda: np.array(classes)[labels],
             colour=lambda row: series_colour(labels[row]),

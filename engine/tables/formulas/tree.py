@@ -25,12 +25,25 @@ Operation = Literal[
     "if", "isblank", "firstknown",
     "days", "months", "part",
 ]  # fmt: skip
+# How many arguments each takes. The others take two or more.
+_PARTS = {
+    **dict.fromkeys(("column", "constant"), 0),
+    **dict.fromkeys(("log", "exp", "abs", "floor", "round", "tidy", "isblank"), 1),
+    **dict.fromkeys(
+        ("subtract", "divide", "power", "less", "at_most", "days", "months", "part"), 2
+    ),
+}
 
 
 class Node(Struct, frozen=True, omit_defaults=True):
     op: Operation
     args: tuple["Node", ...] = ()
     value: float | str | None = None  # a column's name, or a constant; None is blank
+
+    def __post_init__(self) -> None:
+        count = len(self.args)
+        if count != _PARTS.get(self.op, max(count, 2)) or (self.op == "if" and count % 2 == 0):
+            raise ValueError(f'"{self.op}" cannot have {count} arguments')
 
     def walk(self) -> Iterator["Node"]:
         waiting = [self]

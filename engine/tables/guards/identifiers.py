@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...language import tr
 from ..cells import RawColumn
+from ..offers import holds_readings
 from ..table import Column
 from ..values import distinct, is_whole
 from .headings import Hint, hint
@@ -58,7 +59,7 @@ def _variety(column: Column) -> tuple[int, int]:
 
 def _labels(column: Column, position: int) -> Identifier | None:
     count, filled = _variety(column)
-    if count < 15:
+    if count < 15 or holds_readings(column):
         return None
     if filled <= (50 if position <= 1 else _FEW_ROWS) * count and serial_numbers(column):
         return Identifier(tr("An identifier: serial codes."), serial=True)

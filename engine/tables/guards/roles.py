@@ -13,6 +13,7 @@ from ...progress import Progress
 from ...study import ColumnChoice, Role
 from ..cells import Cells, RawColumn
 from ..dataset import Outcome
+from ..offers import holds_readings
 from ..outcomes import NO_LABEL
 from ..proposal import propose_outcome
 from ..table import Column, Table, listed
@@ -104,6 +105,8 @@ def _guarded_role(column: Column, raw: RawColumn, identifier: Identifier | None)
         return ColumnRole("ignored", reason)
     if _is_form_status(column):
         return ColumnRole("ignored", tr("REDCap's record of whether a form was filled in."))
+    if holds_readings(column):
+        return ColumnRole("ignored", tr("Readings of two numbers, which a new column can part."))
     if column.kind == "text":
         return ColumnRole("ignored", tr("Free text, or a label that few rows share."))
     if column.kind == "date":

@@ -1,0 +1,1 @@
+"""Preparing the table: names, new columns and one row a patient."""
