@@ -1,6 +1,7 @@
 """Choosing the subcommand, and printing its result or its refusal."""
 
 import argparse
+import errno
 import io
 import json
 import os
@@ -77,9 +78,13 @@ def run_command(arguments: Sequence[str]) -> int:
     text = json.dumps(result.data, allow_nan=False) if parsed.json else result.text
     try:
         print(text, flush=True)
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+    except OSError as error:
+        # Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader such as `head` has had enough; Windows calls that an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            print(f"{parser.prog}: the output was not written: {error.strerror}.", file=sys.stderr)
+            return 2
     return 0
 
 

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from typing import Any, TypeVar, get_args
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 
 from ..errors import InputError
-from ..study import ColumnChoice, DataChoices, DateOrder, Mapped, Reading, Role
+from ..study import PRESETS, ColumnChoice, DataChoices, DateOrder, Mapped, Method, Reading, Role
 from .follow_up import add_follow_up_options, follow_up_of
 
 Record = TypeVar("Record", bound=Struct)
@@ -79,6 +80,7 @@ def overridden(record: Record, **options: object) -> Record:
     """The record with every option that was given, checked against the limits of its field."""
     for field, value in options.items():
         if value is not None:
+            value = value.item() if isinstance(value, np.generic) else value
             try:
                 record = msgspec.convert(msgspec.to_builtins(record) | {field: value}, type(record))
             except msgspec.ValidationError as error:
@@ -86,3 +88,11 @@ def overridden(record: Record, **options: object) -> Record:
                 name = field.replace("_", " ")
                 raise InputError(f"The {name} cannot be {value}: {limit}.") from error
     return record
+
+
+def method_of(preset: str, rule: str | None, criterion: str | None, **options: object) -> Method:
+    """A preset with every option that was given."""
+    # Every rule but the discrete one is defined by least squares, which Gini is.
+    criterion = criterion or (None if rule in (None, "discrete") else "gini")
+    start = PRESETS[overridden(Method(), preset=preset).preset]
+    return overridden(start, rule=rule, criterion=criterion, **options)

@@ -14,8 +14,7 @@ from ..evaluation.assessment import Assessment
 from ..evaluation.metrics import json_metrics
 from ..export.model import export_model
 from ..model.file import read_model
-from ..model.model import Model, Step, boosted_classes
-from ..present.rules import rule_text
+from ..present.records import step_records
 from ..present.runs import result_notes, stop_text
 from ..reopening import result_again, retrain, saved_cohort
 from ..result import Result, result_of
@@ -41,7 +40,14 @@ from ..training.trainer import train_to_the_end
 from .cli import Output, check_lines, checks_json
 from .follow_up import follow_up_json, follow_up_lines
 from .missing import add_missing_options, with_missing_codes
-from .options import add_list, add_outcome_options, add_reading_options, data_choices, overridden
+from .options import (
+    add_list,
+    add_outcome_options,
+    add_reading_options,
+    data_choices,
+    method_of,
+    overridden,
+)
 from .preparing import add_naming_options, add_preparing_options, names_of, with_preparation
 from .risk_groups import risk_group_lines, risk_groups_json
 from .steering import add_steering_options, pair_lines, pairs_json, steered
@@ -159,15 +165,14 @@ def _study(given: Namespace) -> Study:
             "count": [given.count] if given.count else [],
         },
     )
-    method = overridden(
-        PRESETS[given.preset or "recommended"],
+    method = method_of(
+        given.preset or "recommended",
         rule=given.method,
         depth=given.depth,
         rounds=given.rounds,
         learning_rate=given.learning_rate,
         thresholds=given.thresholds,
-        # Every rule but the discrete one is defined by least squares, which Gini is.
-        criterion=given.criterion or (None if given.method in (None, "discrete") else "gini"),
+        criterion=given.criterion,
         target_error=given.target_error,
         resample=given.resample,
         rebalance=given.rebalance,
@@ -243,7 +248,7 @@ def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
     training = result.training or Assessment(done.training_at(result.picked_round), result.focus)
     dataset, rounds = done.cohort.dataset, []
     for index, each in enumerate(model.rounds):
-        steps = [_step(model, step, booster) for booster, step in enumerate(each.steps)]
+        steps = step_records(model, each)
         errors = {
             "train_error": each.train_error,
             "test_error": test_errors[index] if test_errors else None,
@@ -277,18 +282,6 @@ def _guard_notes(cohort: Cohort) -> list[str]:
             columns[role.role, role.reason].append(name)
     starts = {"ignored": "Left out", "group": "Grouped by"}
     return [f"{starts[role]} {listed(names)}. {why}" for (role, why), names in columns.items()]
-
-
-def _step(model: Model, step: Step, booster: int) -> dict[str, Any]:
-    classes = model.outcome.classes
-    return {
-        "class": classes[boosted_classes(len(classes))[booster]],
-        "feature": model.features[step.tree.feature].name,
-        "threshold": step.tree.threshold,
-        "rule": rule_text(model, step.tree, booster),
-        "alpha": step.alpha,
-        "weighted_error": step.weighted_error,
-    }
 
 
 def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:

@@ -80,6 +80,11 @@ def read_cases(
     known = list(known_columns(model).values())
     request = Request(source, reading, progress, sought_names(known), written, spelt_names(known))
     inference = TypeInference(read_cells(request))
+    return Cases(source, model.features, rows_to_score(inference, model, progress), inference)
+
+
+def rows_to_score(inference: TypeInference, model: Model, progress: Progress = silent) -> Table:
+    """The model's predictors, row for row."""
     table, patients = _prepared(inference, model, model.transform, progress, others=False)
     if table.reading.header_row == 0 and model.outcome.name in table.names:
         _check_places(table, model)
@@ -87,7 +92,7 @@ def read_cases(
         note = tr("Each of a patient's rows is given the patient's one risk.")
         columns = tuple(column.take(patients) for column in table.columns)
         table = replace(table, columns=columns, notes=(*table.notes, note))
-    return Cases(source, model.features, table, inference)
+    return table
 
 
 def whole_table(
