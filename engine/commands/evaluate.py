@@ -27,6 +27,7 @@ from ..tables.cohort import open_cohort
 from ..training.overlap import without_training_rows
 from .cli import Output, check_lines, checks_json
 from .follow_up import follow_up_json, follow_up_lines, follow_up_of
+from .missing import add_missing_options, with_missing_codes
 from .options import (
     add_list,
     add_outcome_options,
@@ -52,12 +53,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--count", metavar="COL", help="each row stands for so many patients")
     add_outcome_options(parser)
     add_reading_options(parser)
+    add_missing_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
     columns = [*arguments.score, *arguments.reverse]
     if not arguments.model and not columns:
         raise InputError("Name a saved model after --model, or columns after --score.")
+    if arguments.model and (arguments.missing or arguments.keep_codes):
+        raise InputError("A model has its own missing codes. For others, use --map COL CODE NA.")
     if arguments.model:
         result, notes = _validated(arguments)
         assert result.predictions is not None
@@ -73,7 +77,8 @@ def run(arguments: Namespace) -> Output:
         roles: dict[Role, list[str]] = {
             role: [name] for role, name in _named_roles(arguments).items()
         }
-        cohort = open_cohort(data_choices(arguments, {**roles, "predictor": columns}))
+        choices = data_choices(arguments, {**roles, "predictor": columns})
+        cohort = open_cohort(with_missing_codes(choices, arguments))
         if cohort.dataset is None:
             raise InputError(cohort.problem)
         dataset, notes, entries, like, checks = cohort.dataset, list(cohort.notes), [], None, []

@@ -272,7 +272,9 @@ def _with_test(
         needed += time_columns(table, dataset.outcome.follow_up)
     needed += [table.column(condition.column) for condition in choices.filters]
     known, names = {one.name: one for one in table.columns}, [one.name for one in needed]
-    test_table, _ = prepared_like(parsed.inference, table.transform, known, names, progress)
+    test_table, _ = prepared_like(
+        parsed.inference, table.transform, known, names, progress, strict=choices.guarded
+    )
     test_table = named_like(test_table, table.columns)
     if (count := _only(cohort, "count")) and count in test_table.names:
         test_table = written_out(test_table, count)

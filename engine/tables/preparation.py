@@ -98,6 +98,7 @@ def prepared_like(
     needed: Sequence[str],
     progress: Progress = silent,
     others: bool = True,
+    strict: bool = True,
 ) -> tuple[Table, Ints | None]:
     """A second file, prepared as the first was, and the patient of each row if rows were combined.
 
@@ -107,7 +108,7 @@ def prepared_like(
     sources = transform.sources(needed)
     expected = [one for name, one in known.items() if name in sources]
     optional = [one for name, one in known.items() if name not in sources]
-    table = match_table(inference, expected, optional, progress, others)
+    table = match_table(inference, expected, optional, progress, others, strict)
     columns = worked_out(transform.derived, table.columns)
     notes = table.notes + blank_notes(transform.derived, columns)
     table = replace(table, columns=tuple(columns), notes=notes, transform=transform)

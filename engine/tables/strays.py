@@ -113,8 +113,7 @@ def stray_problem(name: str, strays: Sequence[Stray]) -> str:
     return tr(
         'The outcome "{name}" is "{value}" in row {rows}, where nearly every other row has '
         '"{classes[0]}" or "{classes[1]}". Correct the file, or say what it means when you confirm '
-        'the outcome (on the command line, --map "{name}" "{value}" "{like}"; map it to "" to '
-        "leave it out, or to itself to keep it as a class)."
+        'the outcome (on the command line, --map "{name}" "{value}" "{like}").'
     ).format(
         name=name,
         value=stray.value,

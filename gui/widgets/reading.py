@@ -33,7 +33,7 @@ from gui.widgets.table import Field, LazyTable
 from gui.widgets.text import ElidedLabel, button, label
 
 SIZE = QSize(1100, 680)
-FORM_WIDTH = 46  # characters
+FORM_WIDTH = 42  # characters
 _NO_ROWS = RawRows((), ())
 
 

@@ -77,6 +77,7 @@ class ReadingForm(QWidget):
             literal(listed([f"{one.value} → {one.read_as}" for one in self._mapped], 2))
         )
         self._form = form = Form()
+        form.setRowWrapPolicy(Form.RowWrapPolicy.WrapAllRows)
         form.add(tr("Sheet"), self.sheet, tr("A workbook's sheet, or a table in an archive."))
         form.add(tr("Separator"), self.separator, tr("What stands between the cells of a row."))
         form.add(tr("Decimal mark"), self.decimal, tr("How fractions are written."))

@@ -52,7 +52,7 @@ def read(request: Request) -> Cells:
     except pl.exceptions.PolarsError as error:
         raise damaged(request, error) from error
     notes: list[str] = []
-    names = [ROW_NAMES if one.name == "__index_level_0__" else one.name for one in columns]
+    names = [ROW_NAMES if one.name.startswith("__index_level_") else one.name for one in columns]
     names = unique_names(names, notes)
     return Cells(
         tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True)),

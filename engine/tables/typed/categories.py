@@ -11,6 +11,7 @@ from ...language import tr
 from ...study import Kind
 from ..cells import RawColumn
 from ..codes import spelling_matters
+from ..durations import SECONDS, clock_text
 from ..marks import MISSING, cell_key, literal_marks, two_answers
 from ..numbers import canonical, clean, number_text
 from ..table import CellRules, Column, level_key, value_text
@@ -74,11 +75,14 @@ def _all_as_texts(raw: RawColumn, spelt: bool) -> RawColumn:
     numbers = distinct(raw.numbers)
     codes: Ints = np.searchsorted(numbers, raw.numbers) + len(texts)
     codes = np.where(np.isnan(raw.numbers), -1 if raw.codes is None else raw.codes, codes)
-    texts += tuple(
-        value_text("date", number) if raw.kind == "date" else number_text(number)
-        for number in numbers.tolist()
-    )
+    texts += tuple(_number_as_level(raw, number) for number in numbers.tolist())
     return replace(raw, numbers=None, codes=codes, texts=texts)
+
+
+def _number_as_level(raw: RawColumn, number: float) -> str:
+    if raw.unit == "h":
+        return clock_text(number * SECONDS["h"])
+    return value_text("date", number) if raw.kind == "date" else number_text(number)
 
 
 def _literal(raw: RawColumn) -> tuple[str, ...]:
