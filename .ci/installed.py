@@ -39,4 +39,20 @@ assert command("report", "horses.stumpwise", "--out", "report.pdf")["full"]
 QApplication.exec = use_the_window
 sys.argv[1:] = ["horses.stumpwise"]
 assert main() == 0
+assert sys.modules["engine.errors"] is sys.modules["stumpwise.engine.errors"]
+
+# In a process of its own, since this one has loaded Qt.
+LIBRARY = """
+import sys
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from stumpwise import StumpwiseClassifier
+
+grid = {"stumpwiseclassifier__rounds": [1, 40]}
+search = GridSearchCV(make_pipeline(StumpwiseClassifier()), grid, cv=3, n_jobs=2)
+assert search.fit(*load_breast_cancer(return_X_y=True)).best_score_ > 0.9
+assert not {"PySide6", "engine"} & sys.modules.keys()
+"""
+subprocess.run([sys.executable, "-c", LIBRARY], check=True)
 print("The installed program did the main job.")

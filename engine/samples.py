@@ -65,7 +65,7 @@ def _real_tables() -> tuple[Sample, ...]:
         Sample(
             tr("German credit"),
             tr("Which of 1,000 loans are bad? Missing one costs as much as five false alarms."),
-            tr("Hans Hofmann, University of Hamburg"),
+            tr("Hans Hofmann, University of Hamburg. Some category names are known to be wrong"),
             Study(_data("german_credit", "Credit", "bad"), operating=Operating(miss_cost=5.0)),
         ),
         Sample(

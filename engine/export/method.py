@@ -1,7 +1,6 @@
 """The method and the validation, each as a paragraph fit for a paper."""
 
-from importlib.metadata import PackageNotFoundError, version
-
+from ..about import program
 from ..boosting.rules import RULES
 from ..language import tr
 from ..model.terms import Terms
@@ -15,13 +14,6 @@ from ..study import Method
 from ..training.rebalance import training_cost
 from ..training.recipe import chooses_for_itself
 from ..training.run import Run
-
-
-def program() -> str:
-    try:
-        return f"Stumpwise {version('stumpwise')}"
-    except PackageNotFoundError:  # run from a checkout that was never installed
-        return "Stumpwise"
 
 
 def method_text(result: Result) -> str:
