@@ -50,7 +50,9 @@ def recalibrate(
     for fold in range(FOLDS):
         progress(tr("Validating the update"), fold / FOLDS)
         rest = folds != fold
-        part = fit_correction(log_odds[:, rest], labels[rest], weights[rest], with_slope)
+        own = dataset.weights_of(np.flatnonzero(rest))  # the held-out rows' follow-up has no say
+        own = weights[rest] if own is None else own
+        part = fit_correction(log_odds[:, rest], labels[rest], own, with_slope)
         risks[~rest] = part.risks(log_odds[:, ~rest])
 
     slopes, intercepts = whole.slopes * factor / 2, whole.slopes * offset + whole.intercepts
