@@ -169,7 +169,11 @@ class Project:
         return self.applied_to(result_of(source, self.round, external, self.study.operating, own))
 
     def applied_to(self, result: Result) -> Result:
-        return result.at(self.study.operating, self.study.card_size, self.frozen_cutoff)
+        result = result.at(self.study.operating, self.study.card_size, self.frozen_cutoff)
+        runs, outcome = (kept.run for kept in self.runs), result.model.outcome.name
+        tried = sum(len(run.test_errors) > 0 and run.model.outcome.name == outcome for run in runs)
+        tried = max(tried, 1) if result.run else 1
+        return result if tried == result.tried else replace(result, tried=tried)
 
     # The study
 

@@ -9,7 +9,7 @@ from .comparing.comparison import Comparison, compare
 from .comparing.entries import Entry, Score, score_entry
 from .errors import InputError
 from .language import tr
-from .present.runs import run_names
+from .present.run_names import run_names
 from .present.updates import update_names
 from .progress import Progress, silent
 from .project import KeptRun, Project
@@ -52,12 +52,14 @@ def compare_project(
     assert like is not None
     shown = project.shown
     entries: dict[Member, Entry] = {
-        shown: Entry(names[shown] if shown else saved_name(project), like)
+        shown: Entry(names[shown], like, run=shown.run, round=shown.round)
+        if shown
+        else Entry(saved_name(project), like)
     }
     for kept, name in names.items():
         progress(tr("Comparing"), 0)
         if kept is not shown and kept.validation:
-            entries[kept] = Entry(name, kept.validation)
+            entries[kept] = Entry(name, kept.validation, run=kept.run, round=kept.round)
     risks = dict(project.baseline_risks)
     for baseline in project.baselines:
         if baseline not in risks:

@@ -33,6 +33,7 @@ class Result:
     training: Assessment | None = None  # of the training rows, where they stand in for it
     frozen_cutoff: float | None = None  # picked on other rows than these; it overrides the rule
     validation: Predictions | None = None  # an updated model's own rows, whichever are on show
+    tried: int = 1  # how many runs were validated on this outcome, this one among them
 
     def at(self, operating: Operating, card_size: int, frozen_cutoff: float | None) -> "Result":
         """The same evidence at another operating point of the same focus class. This is quick."""

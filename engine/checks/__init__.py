@@ -14,7 +14,7 @@ from .of_validation import review_validation
 _OF_THE_POINT = ("no_events_found", "miscalibrated", "unreachable", "exploratory_cutoff")
 _OF_THE_ROWS = (
     *("chance", "wrong_way", "few_validation_events", "not_validated"),
-    *("lost", "overlap", "left_out", "training_rows"),
+    *("lost", "overlap", "left_out", "training_rows", "best_of_several"),
 )
 
 
@@ -61,6 +61,12 @@ def _of_choices(result: Result) -> Iterator[Check]:
             "gives the ones to report."
         )
         yield Check("exploratory_round", "note", text)
+    if result.tried > 1 and result.assessment and not result.external:
+        text = tr(
+            "This is one of {count} runs on the same outcome. If it was picked for doing best, its "
+            "metrics are optimistic: say how many were tried, and confirm it on new patients."
+        )
+        yield Check("best_of_several", "note", text.format(count=result.tried))
     if result.exploratory and not picked and result.point is None:
         text = tr("Exploratory: the round or the cut-off was picked with results in view.")
         yield Check("exploratory_cutoff", "note", text)

@@ -98,8 +98,8 @@ def _of_size(assessment: Assessment) -> Iterator[Check]:
             else class_names(assessment)[scarce]
         )
         text = tr(
-            "Only {count} validation cases are “{name}”, so the metrics are uncertain. Report "
-            "their intervals, and validate on more patients."
+            "Only {count} validation patients are “{name}”, so the metrics are uncertain. "
+            "Report their intervals, and validate on more patients."
         ).format(count=count, name=name)
         yield Check("few_validation_events", "warning" if count < TOO_FEW_EVENTS else "note", text)
 

@@ -16,7 +16,9 @@ from ..evaluation.sampling import Sampling
 from ..language import tr
 from ..progress import Progress, silent
 from ..study import Operating
+from ..training.run import Run
 from .entries import Entry, same_rows
+from .fit import training_error
 
 
 class Performance:
@@ -31,6 +33,11 @@ class Performance:
             self.assessment.point(operating, frozen_cutoff) if entry.scale != "rank" else None
         )
         self.metrics = self._metrics()
+        self.training_error: float | None = None
+        if entry.run and self.point:
+            self.training_error = training_error(
+                entry.run, entry.round, operating, self.point.cutoff
+            )
 
     @property
     def backwards(self) -> bool:
@@ -107,6 +114,11 @@ class Comparison:
     def overlaid(self) -> tuple[int, ...]:
         """The entries whose curves can be drawn together."""
         return self.alike if self.performances[0].assessment.table.has_both_classes else ()
+
+    @property
+    def runs(self) -> dict[int, Run]:
+        """The boosted models among the entries on the rows of the first, by their places."""
+        return {at: run for at in self.alike if (run := self.performances[at].entry.run)}
 
 
 def compare(

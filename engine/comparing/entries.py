@@ -13,6 +13,7 @@ from ..language import tr
 from ..tables.dataset import Dataset
 from ..tables.ordinal import level_order
 from ..tables.table import Column, Table, listed
+from ..training.run import Run
 
 # A "call" is 0 or 1, which has errors but no log-loss. A "rank" only puts the rows in order.
 Scale = Literal["risk", "call", "rank"]
@@ -35,6 +36,8 @@ class Entry:
     scale: Scale = "risk"
     notes: tuple[str, ...] = ()
     score: Score | None = None  # None for a model
+    run: Run | None = None  # of a boosted model, perhaps packed
+    round: int | None = None  # at which that run stands; None is Auto
 
     @property
     def known(self) -> Bools:

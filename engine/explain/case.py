@@ -108,7 +108,7 @@ def explain_case(
 
     factor, offset = (line[booster] for line in model.line())
     bars = [
-        Bar("start", tr("Average case"), float(factor * mean[booster] + offset)),
+        Bar("start", tr("Reference case"), float(factor * mean[booster] + offset)),
         *_predictor_bars(model.features, columns, terms, factor * parts[booster, 0], most_bars),
     ]
     if risks.size > 2:

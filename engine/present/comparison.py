@@ -12,9 +12,14 @@ def comparison_notes(comparison: Comparison) -> Iterator[str]:
     if len(classes) > 2:
         text = tr("Error and log-loss are over all classes. The other metrics are for “{name}”.")
         yield text.format(name=classes[first.assessment.focus])
+    if len(comparison.runs) > 1:
+        yield tr(
+            "The best of {count} runs owes something to luck, so its metrics are optimistic."
+        ).format(count=len(comparison.runs))
     if shared < comparison.rows:
         text = tr("All are compared on the {shared:,} of {rows:,} rows that have every score.")
         yield text.format(shared=shared, rows=comparison.rows)
+    bearers: dict[str, list[str]] = {}  # so that what holds for several entries is said once
     for at, performance in enumerate(comparison.performances):
         own = entry_notes(performance)
         if at not in comparison.alike:
@@ -23,7 +28,10 @@ def comparison_notes(comparison: Comparison) -> Iterator[str]:
             )
             own.insert(0, text.format(name=first.entry.name))
         if own:
-            yield f"{performance.entry.name}: {' '.join(own)}"
+            bearers.setdefault(" ".join(own), []).append(performance.entry.name)
+    for text, names in bearers.items():
+        everyone = len(names) == len(comparison.performances) > 1
+        yield f"{tr('Each entry') if everyone else '; '.join(names)}: {text}"
 
 
 def entry_notes(performance: Performance) -> list[str]:
@@ -49,9 +57,9 @@ def backwards_text() -> str:
     )
 
 
-def verdict_text(pair: Pair) -> str:
-    """Which of the two has the higher AUC."""
+def verdict_text(pair: Pair, first: str = "", second: str = "") -> str:
+    """Which of the two has the higher AUC: by its name, unless other words are given."""
     if pair.backwards:
         return tr("no verdict: a score runs backwards")
     low, high = pair.test.interval or (0, 0)
-    return pair.first if low > 0 else pair.second if high < 0 else tr("unclear")
+    return first or pair.first if low > 0 else second or pair.second if high < 0 else tr("unclear")

@@ -53,7 +53,7 @@ def effect_sentence(effects: Effects, effect: Effect) -> str:
         pick(recorded, key=lambda code: effect.log_odds[code]) for pick in (min, max)
     )
     ends = tr(
-        "Against the average case, the odds of “{event}” are highest ({high}) when {name} is "
+        "Against the reference case, the odds of “{event}” are highest ({high}) when {name} is "
         "{riskiest}, and lowest ({low}) when it is {safest}."
     )
     if factor_text(effect.log_odds[lowest]) == factor_text(effect.log_odds[highest]):

@@ -3,10 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from ..comparing.comparison import Comparison, Performance
 from ..language import tr
-from .charts import Chart
-from .curves import auc_name, benefit_chart, cost_chart, pr_chart, roc_chart, upright
+from .charts import Chart, Series
+from .curves import (
+    auc_name,
+    benefit_chart,
+    calibration_chart,
+    cost_chart,
+    pr_chart,
+    roc_chart,
+    upright,
+)
+from .rounds import RoundAxis, error_chart
 
 _REFERENCES = ("chance", "all", "none", "ideal")
 
@@ -40,6 +51,40 @@ def benefit_overlay(comparison: Comparison) -> Chart:
         comparison, lambda one: benefit_chart(one.assessment, operating) if one.point else None
     )
     return _marked(chart, comparison.point.cutoff, tr("your cut-off"))
+
+
+def calibration_overlay(comparison: Comparison) -> Chart:
+    """Of the entries that give risks. It passes over every row, so use a worker."""
+    operating = comparison.point.operating
+    charts = {
+        at: calibration_chart(one.assessment.calibration(operating))
+        for at in comparison.overlaid
+        if (one := comparison.performances[at]).entry.scale == "risk"
+    }
+    series = [charts[0]["ideal"]]
+    for at, chart in charts.items():
+        dots = replace(chart["curve"], key="dots", shape="dots", meaning="entry", entry=at, name="")
+        name = comparison.performances[at].entry.name
+        series += [replace(dots, key="curve", shape="line", name=name), dots]
+    reach = 0, max(chart.x_range[1] for chart in charts.values())
+    return replace(charts[0], series=tuple(series), x_range=reach, y_range=reach, square=True)
+
+
+def error_overlay(comparison: Comparison) -> Chart:
+    """Of the runs, of which there must be one: validation error in full lines, training dashed."""
+    axis = RoundAxis.of(max(len(run.model.rounds) for run in comparison.runs.values()))
+    series, top = [], 0.0
+    for at, run in comparison.runs.items():
+        chart = error_chart(run.model, run, axis)
+        top, name = max(top, chart.y_range[1]), comparison.performances[at].entry.name
+        for one in chart.series:
+            if one.key == "training":
+                series.append(replace(one, shape="dashed", meaning="entry", entry=at, name=""))
+            elif one.key == "validation":
+                series.append(replace(one, meaning="entry", entry=at, name=name))
+    nowhere = np.empty(0)
+    series.append(Series("key", "dashed", "reference", nowhere, nowhere, tr("on training rows")))
+    return replace(chart, series=tuple(series), y_range=(0, top))
 
 
 def _overlay(comparison: Comparison, chart_of: Callable[[Performance], Chart | None]) -> Chart:

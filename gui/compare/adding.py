@@ -16,7 +16,7 @@ from gui.widgets.focus import FocusChoice
 from gui.widgets.layout import row
 from gui.widgets.text import button, describe, label
 
-LIST_WIDTH = 170
+LIST_WIDTH = 150
 
 
 class AddingBar(QFrame):
@@ -41,7 +41,12 @@ class AddingBar(QFrame):
         self.scores.setFixedWidth(LIST_WIDTH)
         self.focus_choice = FocusChoice(workspace)
 
-        line = row(label(tr("Compare with"), "muted"), *self.baselines.values(), self.scores)
+        self.several = button(tr("Other settings…"), workspace.several_wanted.emit)
+        explanation = tr("Train a list of learning rates, round counts or methods.")
+        describe(self.several, self.several.text(), explanation)
+
+        line = row(label(tr("Compare with"), "muted"), self.several, *self.baselines.values())
+        line.addWidget(self.scores)
         line.addStretch(1)
         line.addWidget(self.focus_choice)
         line.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
@@ -57,10 +62,11 @@ class AddingBar(QFrame):
         if Change.RESULT in changes:
             dataset = result.assessment.predictions.dataset
             self.scores.clear()
-            self.scores.addItems(
-                [one for one in dataset.table.names if one != dataset.outcome.name]
-            )
+            for column in dataset.table.columns:
+                if column.name != dataset.outcome.name:
+                    self.scores.addItem(column.label, column.name)
             self.focus_choice.follow()
+        self.several.setEnabled(self._workspace.training.can_start)
         self.scores.setCurrentIndex(-1)
 
     def _toggle(self, baseline: Baseline) -> None:
@@ -71,9 +77,9 @@ class AddingBar(QFrame):
             comparisons.add(baseline)
 
     def _add_score(self) -> None:
-        column = self.scores.currentText()
+        column, title = self.scores.currentData(), self.scores.currentText()
         self.scores.setCurrentIndex(-1)
         higher, lower = tr("A higher risk"), tr("A lower risk, as with a chance of survival")
-        question = tr("What does a higher value of “{name}” mean?").format(name=column)
+        question = tr("What does a higher value of “{name}” mean?").format(name=title)
         if answer := ask_choice(self, question, [higher, lower]):
             self._workspace.comparisons.add(Score(column, reverse=answer == lower))

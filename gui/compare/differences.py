@@ -1,6 +1,7 @@
 """Whether the entries truly differ: paired tests of their AUCs, and where each is cheapest."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -38,11 +39,12 @@ class DifferencesPanel(ComparisonPanel):
 
     def show_comparison(self, comparison: Comparison) -> None:
         pairs = comparison.pairs
+        every_pair = len(pairs) >= len(comparison.alike)
+        sides = (tr("first"), tr("second")) if every_pair else (tr("this run"), tr("the other"))
         self.every_pair.setVisible(len(comparison.alike) > 2)
         fields = [
-            Field(tr("First"), lambda row: pairs[row].first),
-            Field(tr("Second"), lambda row: pairs[row].second),
-            Field(tr("Better"), lambda row: verdict_text(pairs[row])),
+            Field(tr("First"), lambda row: pairs[row].first, stretch=True),
+            Field(tr("Second"), lambda row: pairs[row].second, stretch=True),
             Field(
                 tr("Difference"),
                 lambda row: named("auc", pairs[row].difference).text,
@@ -56,7 +58,10 @@ class DifferencesPanel(ComparisonPanel):
                 explanation=tr("How often so large a difference would arise by chance."),
                 values=lambda: [pair.test.p for pair in pairs],
             ),
+            Field(tr("Better"), lambda row: verdict_text(pairs[row], *sides)),
         ]
+        if not every_pair:
+            fields[:2] = [replace(fields[1], title=tr("This run against"))]
         self.table.set_rows(len(pairs), fields)
 
 

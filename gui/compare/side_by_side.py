@@ -1,5 +1,8 @@
 """The metrics of every entry in one table, with what to bear in mind about each."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -15,27 +18,32 @@ from engine.project import KeptRun
 from engine.project_comparison import Member
 from gui.compare.base import ComparisonPanel
 from gui.state.workspace import Workspace
-from gui.theme import Colour
+from gui.theme import TIGHT, Colour
+from gui.widgets.layout import holder, row
 from gui.widgets.notes import Notes
 from gui.widgets.table import Field, LazyTable
-from gui.widgets.text import ElidedLabel, button, describe
+from gui.widgets.text import ElidedLabel, button, describe, label
 
 _KEYS = (
-    *("auc", "error", "sensitivity", "specificity", "log_loss", "cost", "net_benefit", "f1"),
+    *("sensitivity", "specificity", "log_loss", "cost", "net_benefit", "f1"),
     *("brier", "average_precision", "cost_area"),
 )
 
 
 class SideBySidePanel(ComparisonPanel):
     def __init__(self, workspace: Workspace) -> None:
-        explanation = tr("Every entry's metrics, at the costs and cut-off of the Decision page.")
+        explanation = tr(
+            "Every entry's settings and errors, at the cut-off of the Decision page. The first is "
+            "the run on show. Double-click another run to bring it back."
+        )
         super().__init__(workspace, tr("Side by side"), explanation)
         self._count = 0
         self.cutoff = ElidedLabel(look="muted")
         self.name = QLineEdit(placeholderText=tr("Name"), maxLength=80)
-        self.name.setFixedWidth(200)
+        self.name.setFixedWidth(260)
         describe(self.name, tr("Name"), tr("Rename the run that is selected (F2)."))
         self.name.editingFinished.connect(self._rename)
+        self._naming = holder(row(label(tr("Name"), "muted"), self.name))
         self.remove = button(tr("Remove"), self._remove, "link")
         describe(self.remove, self.remove.text(), tr("Remove the selected entry (Delete)."))
         self.is_risk = QCheckBox(tr("Its values are risks"))
@@ -49,35 +57,22 @@ class SideBySidePanel(ComparisonPanel):
             tr("A higher value of the selected score means a lower risk."),
         )
         self.reverse.clicked.connect(lambda ticked: self._read_otherwise(reverse=ticked))
-        self.header.addWidget(self.reverse)
         self.header.insertWidget(1, self.cutoff)
-        self.header.addWidget(self.is_risk)
-        self.header.addWidget(self.name)
-        self.header.addWidget(self.remove)
         self.table = LazyTable(workspace, tr("Comparison"))
         self.table.row_reached.connect(self._follow_selection)
+        self.table.row_chosen.connect(self._bring_back)
         for key, act in ("F2", self._focus_name), ("Delete", self._remove):
             shortcut = QShortcut(QKeySequence(key), self.table, act)
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.notes = Notes()
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.notes)
+        self.body.addLayout(row(self._naming, self.reverse, self.is_risk, None, self.remove))
+        self.body.setSpacing(TIGHT)
 
     def show_comparison(self, comparison: Comparison) -> None:
         performances = comparison.performances
-        name = Field(
-            tr("Entry"),
-            lambda row: performances[row].entry.name,
-            colour=lambda row: None if row in comparison.overlaid else Colour.MUTED,
-        )
-        rows = Field(
-            tr("Rows"), lambda row: f"{len(performances[row].entry.predictions.rows):,}", True
-        )
-        source = Field(
-            tr("Validated on"), lambda row: performances[row].entry.predictions.description
-        )
-        metrics = [_metric_field(key, performances) for key in _KEYS]
-        self.table.set_rows(len(performances), [name, rows, *metrics, source])
+        self.table.set_rows(len(performances), _main_fields(comparison))
         self.notes.show_notes(list(comparison_notes(comparison)))
         self.cutoff.setText(_cutoff_text(comparison))
         members = self.workspace.comparisons.members
@@ -102,7 +97,7 @@ class SideBySidePanel(ComparisonPanel):
             return
         entry = comparison.performances[row].entry
         self.remove.setEnabled(row > 0)
-        self.name.setVisible(isinstance(member, KeptRun))
+        self._naming.setVisible(isinstance(member, KeptRun))
         if not self.name.isModified():
             self.name.setText(entry.name)
         self.reverse.setVisible(entry.score is not None)
@@ -117,6 +112,10 @@ class SideBySidePanel(ComparisonPanel):
         if isinstance(score := self._selected(), Score):
             self.workspace.comparisons.add(replace(score, **fields))
 
+    def _bring_back(self, row: int) -> None:
+        if row and isinstance(kept := self._selected(), KeptRun):
+            self.workspace.training.bring_back(kept)
+
     def _focus_name(self) -> None:
         self.name.setFocus()
         self.name.selectAll()
@@ -128,6 +127,71 @@ class SideBySidePanel(ComparisonPanel):
 
     def _remove(self) -> None:
         self.workspace.comparisons.remove(self._selected())
+
+
+class AllMetricsPanel(ComparisonPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        explanation = tr("The other metrics of every entry, on its validation rows.")
+        super().__init__(workspace, tr("More metrics"), explanation)
+        self.table = LazyTable(workspace, tr("More metrics"))
+        self.body.addWidget(self.table, 1)
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        rows = [one.entry.predictions for one in comparison.performances]
+        fields = [
+            _name_field(comparison),
+            *(_metric_field(key, comparison.performances) for key in _KEYS),
+            Field(tr("Rows"), lambda row: f"{len(rows[row].rows):,}", True),
+            Field(tr("Validation"), lambda row: rows[row].description),
+        ]
+        self.table.set_rows(len(rows), fields)
+
+
+def _name_field(comparison: Comparison) -> Field:
+    return Field(
+        tr("Entry"),
+        lambda row: comparison.performances[row].entry.name,
+        colour=lambda row: None if row in comparison.overlaid else Colour.MUTED,
+        stretch=True,
+    )
+
+
+def _main_fields(comparison: Comparison) -> list[Field]:
+    performances = comparison.performances
+    entries = [one.entry for one in performances]
+    models = [one.run.model_at(one.round) if one.run else None for one in entries]
+
+    def field(
+        title: str, explanation: str, values: list[float | None], text: Callable[[float], str]
+    ) -> Field:
+        texts = ["–" if value is None else text(value) for value in values]
+        return Field(title, texts.__getitem__, True, explanation, lambda: values)
+
+    errors = [one.metrics["error"].value if one.point else None for one in performances]
+    share = partial(percent_text, decimals=1)
+    return [
+        _name_field(comparison),
+        field(
+            tr("Rate"),
+            tr("The learning rate."),
+            [model.learning_rate if model else None for model in models],
+            "{:.3g}".format,
+        ),
+        field(
+            tr("Rounds"),
+            tr("The round at which the run stands."),
+            [len(model.rounds) if model else None for model in models],
+            "{:,}".format,
+        ),
+        field(
+            tr("Training error"),
+            tr("On the rows that it learnt from, at the same cut-off."),
+            [one.training_error for one in performances],
+            share,
+        ),
+        field(tr("Validation error"), named("error").explanation, errors, share),
+        _metric_field("auc", performances),
+    ]
 
 
 def _metric_field(key: str, performances: tuple[Performance, ...]) -> Field:

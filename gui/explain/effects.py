@@ -103,7 +103,7 @@ def _step_fields(effect: Effect) -> list[Field]:
             tr("Odds"),
             lambda row: factor_text(effect.log_odds[codes[row]]),
             numeric=True,
-            explanation=tr("What this value multiplies the odds of the average case by"),
+            explanation=tr("What this value multiplies the odds of the reference case by"),
             values=lambda: [odds_factor(effect.log_odds[code]) for code in codes],
         ),
     ]

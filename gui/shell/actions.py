@@ -156,6 +156,14 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             tip=tr("Learn a model from the table, and validate it on rows that it has not seen"),
         ),
         Command(
+            "train_several",
+            tr("Train se&veral…"),
+            lambda window: window.choose_several(),
+            "Shift+F5",
+            lambda workspace: workspace.training.can_start,
+            tip=tr("Train several: a list of learning rates, round counts or methods"),
+        ),
+        Command(
             "stop",
             tr("&Stop"),
             lambda window: window.workspace.worker.stop(),
@@ -174,7 +182,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         None,
         Command(
             "previous",
-            tr("Pre&vious round"),
+            tr("P&revious round"),
             lambda window: window.round_bar.step(-1),
             "Alt+Left",
             _has_rounds,

@@ -1,16 +1,17 @@
 """The settings that say how the model is learnt."""
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from engine.boosting.rules import RULES
 from engine.language import tr
+from engine.methods import METHODS, switched
+from engine.present.methods import method_advice, offered_title
 from engine.study import (
     MAX_DEPTH,
     MAX_ROUNDS,
-    PRESETS,
     Criterion,
     Method,
-    Preset,
     Rebalance,
     Thresholds,
 )
@@ -18,13 +19,9 @@ from gui.widgets.fields import Choice, Form, Number
 from gui.widgets.layout import holder
 from gui.widgets.text import describe, label
 
-PRESET_TITLES: dict[Preset, str] = {"recommended": tr("Recommended"), "textbook": tr("Textbook")}
-PRESET_ADVICE: dict[Preset, str] = {
-    "recommended": tr(
-        "For real work: many small steps of LogitBoost with random cuts, and calibrated risks."
-    ),
-    "textbook": tr("For learning: AdaBoost exactly as in the books. Its risks are uncalibrated."),
-}
+LEAST_RATE, GREATEST_RATE = 0.0001, 2
+RATE_TIP = tr("Scales each vote: smaller steps need more rounds, and overfit less. Blank is auto.")
+ROUNDS_TIP = tr("How many rules the model adds up. Left blank, early stopping chooses.")
 _THRESHOLDS: dict[Thresholds, tuple[str, str]] = {
     "auto": (
         tr("Chosen for you"),
@@ -53,16 +50,24 @@ _REBALANCING: dict[Rebalance, str] = {
 }
 
 
+def rate_field() -> Number:
+    return Number(LEAST_RATE, GREATEST_RATE, step=0.05, decimals=4, blank=tr("auto"))
+
+
+def rounds_field() -> Number:
+    return Number(1, MAX_ROUNDS, step=10, blank=tr("auto"))
+
+
 class MethodForm(QWidget):
     """The everyday settings. The rest are in `expert`, for the dialog to fold away."""
 
     def __init__(self, method: Method) -> None:
         super().__init__()
-        self.preset = Choice(PRESET_TITLES)
-        self.rounds = Number(1, MAX_ROUNDS, step=10, blank=tr("Chosen for you"))
+        self._shown = method  # it carries the settings that have no field here
+        self.preset = Choice({rule: offered_title(rule) for rule in METHODS})
+        self.rate, self.rounds = rate_field(), rounds_field()
         self.rule = Choice({name: rule.title for name, rule in RULES.items()})
         self.tree_depth = Number(1, MAX_DEPTH)
-        self.rate = Number(0.0001, 2, step=0.05, decimals=4, blank=tr("Chosen for you"))
         self.thresholds = Choice({name: title for name, (title, _) in _THRESHOLDS.items()})
         self.criterion = Choice(_CRITERIA)
         self.target = Number(0, 100, decimals=2, blank=tr("Never"))
@@ -76,14 +81,16 @@ class MethodForm(QWidget):
         self.setLayout(self._everyday())
         self.expert = holder(self._expert())
         self.show_method(method)
-        self.preset.activated.connect(lambda: self.show_method(PRESETS[self.preset.value()]))
+        self.preset.activated.connect(
+            lambda: self.show_method(switched(self._shown, self.preset.value()))
+        )
         for choice in self.rule, self.thresholds:
             choice.currentIndexChanged.connect(self._advise)
 
     def method(self) -> Method:
         rounds, target = self.rounds.optional(), self.target.optional()
-        return Method(
-            preset=self.preset.value(),
+        return replace(
+            self._shown,
             rule=self.rule.value(),
             depth=int(self.tree_depth.value()),
             rounds=None if rounds is None else int(rounds),
@@ -97,7 +104,8 @@ class MethodForm(QWidget):
         )
 
     def show_method(self, method: Method) -> None:
-        self.preset.set_value(method.preset)
+        self._shown = method
+        self.preset.set_value("discrete" if method.preset == "textbook" else method.rule)
         self.rule.set_value(method.rule)
         self.tree_depth.setValue(method.depth)
         self.rounds.set_optional(method.rounds)
@@ -111,19 +119,16 @@ class MethodForm(QWidget):
         self._advise()
 
     def _advise(self) -> None:
-        self._preset_advice.setText(PRESET_ADVICE[self.preset.value()])
+        self._preset_advice.setText(method_advice(self.preset.value()))
         self.rule_advice.setText(RULES[self.rule.value()].advice)
         self.cut_advice.setText(_THRESHOLDS[self.thresholds.value()][1])
 
     def _everyday(self) -> Form:
         form = Form()
-        form.add(tr("Preset"), self.preset, tr("Choosing one resets every setting of the method."))
+        form.add(tr("Method"), self.preset, tr("Choosing a method brings its usual settings."))
         form.addRow(self._preset_advice)
-        form.add(
-            tr("Rounds"),
-            self.rounds,
-            tr("How many rules the model adds up. At 0, it is chosen from the training rows."),
-        )
+        form.add(tr("Learning rate"), self.rate, RATE_TIP)
+        form.add(tr("Rounds"), self.rounds, ROUNDS_TIP)
         return form
 
     def _expert(self) -> Form:
@@ -138,11 +143,6 @@ class MethodForm(QWidget):
                 tr("Tree depth"),
                 self.tree_depth,
                 tr("1 is a stump: one question a rule. Deeper trees can combine predictors."),
-            ),
-            (
-                tr("Learning rate"),
-                self.rate,
-                tr("Scales each vote. Smaller steps need more rounds, and overfit less."),
             ),
             (
                 tr("Stop at training error"),

@@ -1,23 +1,18 @@
 """The list of the project's runs. Choosing one brings it back, with its settings."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox
-
 from engine.language import tr
 from engine.project_comparison import kept_names
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.widgets.deliberate import on_deliberate_choice
-from gui.widgets.text import describe, tooltip
+from gui.widgets.elided_choice import ElidedChoice
+from gui.widgets.text import describe
 
-LETTERS = 22
 
-
-class RunChoice(QComboBox):
+class RunChoice(ElidedChoice):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(placeholderText=tr("No run yet"), minimumContentsLength=LETTERS)
+        super().__init__(placeholderText=tr("No run yet"))
         self._workspace = workspace
-        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         describe(self, tr("Run"), tr("Every run is kept. Choose one to bring it back."))
         on_deliberate_choice(self, self._choose)
         workspace.changed.connect(self._follow)
@@ -28,12 +23,7 @@ class RunChoice(QComboBox):
             return
         project = self._workspace.project
         names = [*kept_names(project), *[tr("Saved model")] * bool(project.imported)]
-        self.clear()
-        for position, name in enumerate(names):
-            self.addItem(name)
-            self.setItemData(position, tooltip(name), Qt.ItemDataRole.ToolTipRole)
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0))
-        self.setCurrentIndex(len(names) - 1 if project.current is None else project.current)
+        self.show_entries(names, len(names) - 1 if project.current is None else project.current)
         self.setEnabled(bool(names) and not self._workspace.training.running)
 
     def _choose(self) -> None:

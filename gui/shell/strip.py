@@ -25,6 +25,7 @@ class Strip(QFrame):
     def __init__(self, workspace: Workspace, checks: CheckList) -> None:
         super().__init__()
         self._workspace, self._wanted = workspace, False
+        self._tried: int | None = None
         self.setProperty("look", "strip")
         self.metrics = [(label(look="title"), label(look="muted")) for _ in range(3)]
         self.source = ElidedLabel(look="muted")
@@ -58,7 +59,8 @@ class Strip(QFrame):
         self.stale.setVisible(workspace.training.stale)
         self.back.setVisible(bool(result and result.external))
         self.source.setText(_source_text(workspace))
-        if not changes & (Change.RESULT | Change.POINT):
+        tried, self._tried = self._tried, result.tried if result else None
+        if not changes & (Change.RESULT | Change.POINT) and tried == self._tried:
             return
         if result is None or (result.run and not result.run.finished):
             workspace.worker.cancel(id(self))

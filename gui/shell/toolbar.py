@@ -2,20 +2,19 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QMenu, QProgressBar, QSizePolicy, QToolBar, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QSizePolicy, QToolBar, QToolButton
 
 from engine.language import tr
-from engine.study import PRESETS
 from gui.shell.actions import Actions
-from gui.shell.method_form import PRESET_ADVICE, PRESET_TITLES
+from gui.shell.method_bar import MethodBar
 from gui.shell.run_choice import RunChoice
-from gui.state.change import Change
 from gui.state.workspace import Workspace
-from gui.theme import GAP, Colour, theme
-from gui.widgets.layout import holder, row
-from gui.widgets.text import ElidedLabel, describe, tooltip
+from gui.theme import GAP, TIGHT, Colour, theme
+from gui.widgets.layout import column, holder, row
+from gui.widgets.text import ElidedLabel, label
 
 PROGRESS_STEPS = 1000
+WIDEST_PROGRESS = 360  # pixels
 
 
 class ActionButton(QToolButton):
@@ -49,61 +48,53 @@ class Toolbar(QToolBar):
         super().__init__(tr("Toolbar"), movable=False)
         self._workspace = workspace
         self.toggleViewAction().setVisible(False)
-        self.preset = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        describe(self.preset, tr("Preset"), tr("How the model is learnt"))
-        self.preset.activated.connect(self._choose_preset)
+        self.method, self.runs = MethodBar(workspace), RunChoice(workspace)
         self.doing = ElidedLabel(look="muted")
         self.progress = QProgressBar(textVisible=False, maximum=PROGRESS_STEPS)
-        self.progress.setFixedWidth(160)
         self.progress.setAccessibleName(tr("Progress"))
-        status = holder(row(None, self.doing, self.progress))
-        status.setContentsMargins(GAP, 0, GAP, 0)
-        status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-
-        for name in "open", "samples", "save":
-            self.addWidget(ActionButton(actions[name], name))
-        self.addSeparator()
-        self.addWidget(self.preset)
-        self.addWidget(ActionButton(actions["settings"], "settings"))
-        self.addWidget(ActionButton(actions["train"], "play", primary=True))
-        self.addWidget(ActionButton(actions["stop"], "stop"))
-        self.addSeparator()
-        self.runs = RunChoice(workspace)
-        self.addWidget(self.runs)
+        self.progress.setMaximumWidth(WIDEST_PROGRESS)
+        activity = row(column(None, self.doing, self.progress, None, gap=2), gap=GAP)
+        activity.addWidget(ActionButton(actions["stop"], "stop"))
+        activity.setStretch(0, 1)
+        # No run can be chosen while one is trained, so the two share a place.
+        self._busy = holder(activity)
+        self._idle = holder(row(label(tr("Run"), "muted"), self.runs, None, gap=TIGHT))
+        several = ActionButton(actions["train_several"], "several", text=False)
         export = QAction(tr("Export"), self)
         export.setMenu(menu := QMenu(self))
         menu.addActions([actions["report"], actions["export_model"]])
-        self.addWidget(ActionButton(export, "report"))
-        self.addWidget(status)
-        self.addWidget(ActionButton(actions["help"], "help", text=False))
 
-        workspace.changed.connect(self._show_preset)
+        line = row(
+            ActionButton(actions["open"], "open", text=False),
+            ActionButton(actions["save"], "save", text=False),
+            ActionButton(actions["samples"], "samples"),
+            _divider(),
+            self.method,
+            ActionButton(actions["settings"], "settings"),
+            ActionButton(actions["train"], "play", primary=True),
+            several,
+            _divider(),
+            gap=TIGHT,
+        )
+        for status in self._idle, self._busy:
+            line.addWidget(status, 1)
+        line.addWidget(ActionButton(export, "report"))
+        line.addWidget(ActionButton(actions["help"], "help", text=False))
+        # One widget, so that on a narrow screen the lists shrink and no button is folded away.
+        self.addWidget(whole := holder(line))
+        whole.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         workspace.worker.activity_changed.connect(self._show_activity)
-        self._show_preset(Change.STUDY)
         self._show_activity()
-
-    def _choose_preset(self, position: int) -> None:
-        if position < len(PRESETS):
-            self._workspace.edit(method=list(PRESETS.values())[position])
-
-    def _show_preset(self, changes: Change) -> None:
-        if Change.STUDY not in changes:
-            return
-        method = self._workspace.study.method
-        self.preset.clear()
-        for position, name in enumerate(PRESETS):
-            self.preset.addItem(PRESET_TITLES[name])
-            advice = tooltip(PRESET_ADVICE[name])
-            self.preset.setItemData(position, advice, Qt.ItemDataRole.ToolTipRole)
-        title = PRESET_TITLES[method.preset]
-        if method != PRESETS[method.preset]:
-            title = tr("{preset}, adjusted").format(preset=title)
-            self.preset.addItem(title)
-        self.preset.setCurrentText(title)
-        self.preset.setEnabled(self._workspace.cohort is not None)
 
     def _show_activity(self) -> None:
         doing, share = self._workspace.worker.activity or ("", 0)
         self.doing.setText(doing)
-        self.progress.setVisible(bool(doing))
+        self._idle.setVisible(not doing)
+        self._busy.setVisible(bool(doing))
         self.progress.setValue(round(share * PROGRESS_STEPS))
+
+
+def _divider() -> QFrame:
+    line = QFrame()
+    line.setProperty("look", "divider")
+    return line

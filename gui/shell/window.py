@@ -1,5 +1,6 @@
 """The main window, which only puts the parts together."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from engine.language import tr
 from engine.samples import samples
+from engine.study import Method
 from gui.data.confirm import ConfirmDialog
 from gui.pages import INPUT_PAGES
 from gui.shell.actions import Actions
@@ -19,6 +21,7 @@ from gui.shell.help import ICON
 from gui.shell.navigation import Pages
 from gui.shell.recent import forget_files, recent_files
 from gui.shell.round_bar import RoundBar
+from gui.shell.several import SeveralDialog
 from gui.shell.strip import Strip
 from gui.shell.toolbar import Toolbar
 from gui.shell.welcome import Welcome
@@ -59,6 +62,7 @@ class MainWindow(QMainWindow):
         self.pages.list.currentRowChanged.connect(self._turned)
         self.pages.list.setFocus()
         workspace.changed.connect(self._refresh)
+        workspace.several_wanted.connect(self.choose_several)
         workspace.confirmation_wanted.connect(self._confirm)
         workspace.worker.activity_changed.connect(self._refresh)
         self._refresh()
@@ -70,6 +74,17 @@ class MainWindow(QMainWindow):
         self.workspace.training.start()
         if self.workspace.training.running and self.pages.current in INPUT_PAGES:
             self.pages.turn_to("training")
+
+    def choose_several(self) -> None:
+        SeveralDialog(self, self.workspace.study.method, self._train_each).open()
+
+    def _train_each(self, methods: Sequence[Method]) -> None:
+        workspace = self.workspace
+        if not workspace.data.confirmed:
+            ConfirmDialog(self, workspace, partial(self._train_each, methods)).open()
+            return
+        self.pages.turn_to("compare")
+        workspace.training.start_each(methods)
 
     def set_theme(self, mode: Mode) -> None:
         QSettings().setValue("theme", mode)

@@ -37,6 +37,7 @@ class Case(NamedTuple):
 class Store(QObject):
     changed = Signal(Change)
     page_wanted = Signal(str)  # a name in gui.pages
+    several_wanted = Signal()  # the dialog that trains a list of settings
     confirmation_wanted = Signal()  # of the outcome, and of the columns that may predict it
 
     def __init__(self, parent: QObject | None = None) -> None:

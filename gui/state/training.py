@@ -1,12 +1,15 @@
 """Starting a run, finding a saved model's run again, and bringing an earlier run back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from engine.language import tr
 from engine.progress import Progress
 from engine.project import KeptRun
 from engine.reopening import Retrained, result_again, retrain
+from engine.study import Method
 from engine.training.packing import unpacked
 from engine.training.run import Run
 from engine.training.trainer import train
@@ -42,7 +45,16 @@ class Training:
         """Train the study as it stands. If that comes to nothing, the earlier run returns."""
         self._data.when_ready(self._start)
 
-    def _start(self) -> None:
+    def start_each(self, methods: Sequence[Method], continues: bool = False) -> None:
+        """Train them in turn, as one step of Undo. A Stop or a refusal ends the list."""
+        if methods:
+            store, before = self._store, self._store.project
+            store.apply(before.edited(replace(store.study, method=methods[0]), continues))
+            continues |= store.project.history is not before.history
+            rest = partial(self.start_each, methods[1:], continues)
+            self._data.when_ready(partial(self._start, rest))
+
+    def _start(self, then: Callable[[], None] | None = None) -> None:
         store = self._store
         cohort, study = store.cohort, store.study
         if cohort is None or not self.can_start:
@@ -61,6 +73,13 @@ class Training:
         def grown(run: Run) -> None:
             store.apply(store.project.grown(run))
 
+        def ended() -> None:
+            new = store.project.growing
+            store.apply(store.project.ended_training())
+            whole = new and new.run.finished and len(new.run.folds) == len(new.run.plan.folds)
+            if then and new and whole and new.run.stop_reason != "stopped":
+                then()
+
         store.messages.clear("refusal", "reopened")
         store.worker.cancel(_UNPACKING)
         store.worker.submit(
@@ -68,7 +87,7 @@ class Training:
             work,
             grown,
             doing=tr("Training"),
-            ended=lambda: store.apply(store.project.ended_training()),
+            ended=ended,
         )
         store.apply(store.project.begun_training())
 

@@ -89,10 +89,11 @@ class User:
             self.do("open_test", test)
 
     def train(self, preset=None, **method):
-        """Press Train, after choosing a preset by its title and changing fields of its method."""
+        """Press Train, after choosing a method by a part of its title and changing its fields."""
         if preset:
-            presets = self.window.toolbar.preset
-            presets.activated.emit(presets.findText(preset))
+            presets = self.window.toolbar.method.method
+            presets.setCurrentIndex(presets.findText(preset, Qt.MatchFlag.MatchContains))
+            presets.activated.emit(presets.currentIndex())
         if method:
             self.workspace.edit(method=replace(self.workspace.study.method, **method))
         self.do("train")

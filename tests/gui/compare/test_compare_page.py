@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from engine.study import RowFilter
 from gui.compare.curves import Curves
 from gui.compare.differences import CheapestPanel, DifferencesPanel
-from gui.compare.side_by_side import SideBySidePanel
+from gui.compare.side_by_side import AllMetricsPanel, SideBySidePanel
 
 
 def cells(table, title):
@@ -11,16 +11,22 @@ def cells(table, title):
     return [table.text(row, at) for row in range(table.cells.count)]
 
 
+def more(user, title):
+    return cells(user.panel(AllMetricsPanel).table, title)
+
+
 def curves(user, title):
     """The entries that are drawn in the tab of this title."""
     panels = user.page("compare").findChildren(Curves)
     user.bring_forward(panel := next(one for one in panels if one.title.text() == title))
-    return [series for series in panel.plot.chart.series if series.meaning == "entry"]
+    return [
+        series for series in panel.plot.chart.series if series.meaning == "entry" and series.name
+    ]
 
 
 def add_score(user, name, answer="A higher risk"):
     scores = user.page("compare").adding.scores
-    user._answers.give(answer)
+    user.answers.give(answer)
     scores.setCurrentText(name)
     scores.activated.emit(scores.currentIndex())
     user.wait()
@@ -37,9 +43,9 @@ def test_a_kept_and_named_run_stands_beside_the_next(trained, qtbot):
     assert cells(panel.table, "Entry") == ["<b>first</b>"]
 
     trained.train("Textbook", rounds=5)
-    assert cells(panel.table, "Entry") == ["Discrete AdaBoost, rate 1, 5 rounds", "<b>first</b>"]
+    assert cells(panel.table, "Entry") == ["AdaBoost", "<b>first</b>"]
     assert cells(panel.table, "AUC")[1:] == before
-    assert cells(trained.panel(DifferencesPanel).table, "Second") == ["<b>first</b>"]
+    assert cells(trained.panel(DifferencesPanel).table, "This run against") == ["<b>first</b>"]
     assert "yours is 1" in " ".join(
         cells(trained.panel(CheapestPanel).table, "False alarms that a miss is worth")
     )
@@ -49,17 +55,19 @@ def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trai
     page = trained.page("compare")
     trained.click(page.adding.baselines["logistic"])
     table, point = trained.panel(SideBySidePanel).table, trained.workspace.point
-    assert cells(table, "Error")[0] == f"{100 * point.counts.error:.1f} %"
+    assert cells(table, "Validation error")[0] == f"{100 * point.counts.error:.1f} %"
     add_score(trained, "pulse")
-    assert len(set(cells(table, "Rows"))) == 1 and cells(table, "Rows")[0] != "160"
-    assert cells(table, "Log-loss")[2] == "–"
-    for title, count in ("ROC", 3), ("Precision-recall", 3), ("Cost curve", 3), ("Net benefit", 2):
+    assert len(set(more(trained, "Rows"))) == 1 and more(trained, "Rows")[0] != "160"
+    assert more(trained, "Log-loss")[2] == "–"
+    for title in "ROC", "Precision-recall", "Cost curve":
+        assert len(curves(trained, title)) == 3
+    for title, count in ("Net benefit", 2), ("Calibration", 2), ("Error by round", 1):
         assert len(curves(trained, title)) == count
 
-    before = cells(table, "Sensitivity")[1]
+    before = more(trained, "Sensitivity")[1]
     trained.workspace.set_operating(miss_cost=9)
     trained.wait()
-    assert float(cells(table, "Sensitivity")[1][:-2]) > float(before[:-2])
+    assert float(more(trained, "Sensitivity")[1][:-2]) > float(before[:-2])
     trained.click(page.adding.baselines["logistic"])
     assert cells(table, "Entry")[1:] == ["pulse"]
 
@@ -71,9 +79,9 @@ def test_a_run_on_other_rows_is_never_paired_and_methods_move_to_the_new_rows(tr
     trained.wait()
     trained.train()
     panel = trained.panel(SideBySidePanel)
-    current, kept, stump = cells(panel.table, "Rows")
+    current, kept, stump = more(trained, "Rows")
     assert current == stump != kept == "160"
-    assert cells(trained.panel(DifferencesPanel).table, "Second") == ["Single stump"]
+    assert cells(trained.panel(DifferencesPanel).table, "This run against") == ["Single stump"]
     assert "other rows" in panel.notes.text()
 
 
@@ -87,15 +95,15 @@ def test_a_score_between_0_and_1_can_be_taken_as_a_ranking(user, make_table):
     panel = user.panel(SideBySidePanel)
     assert not panel.is_risk.isVisible()
     add_score(user, "frailty")
-    auc, loss = cells(panel.table, "AUC"), cells(panel.table, "Log-loss")
+    auc, loss = cells(panel.table, "AUC"), more(user, "Log-loss")
     assert panel.is_risk.isVisible() and panel.is_risk.isChecked() and loss[1] != "–"
 
     user.click(panel.is_risk)
     assert cells(panel.table, "Entry")[1] == "frailty" and not panel.is_risk.isChecked()
     assert "not a risk" in panel.notes.text()
-    assert cells(panel.table, "AUC") == auc and cells(panel.table, "Log-loss")[1] == "–"
+    assert cells(panel.table, "AUC") == auc and more(user, "Log-loss")[1] == "–"
     user.click(panel.is_risk)
-    assert cells(panel.table, "Log-loss") == loss
+    assert more(user, "Log-loss") == loss
 
 
 def test_a_refused_score_or_a_stop_leaves_the_rest(trained):

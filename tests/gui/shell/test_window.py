@@ -81,15 +81,14 @@ def test_settings_show_and_return_every_field(user, window, workspace, make_tabl
         user.do("settings")
         user.click(window.findChildren(SettingsDialog)[-1].apply)
         assert workspace.study == before
-    assert window.toolbar.preset.currentText() == "Textbook, adjusted"
+    assert window.toolbar.method.method.currentText().startswith("LogitBoost: textbook settings")
 
 
 def test_settings_are_typed_and_trained(user, window, workspace, make_table, qtbot):
     user.open(make_table())
     user.do("settings")
     dialog = window.findChild(SettingsDialog)
-    assert not dialog.method.rate.isVisible()
-    user.click(dialog.unfold)
+    assert not dialog.method.tree_depth.isVisible()
     for field, text in (dialog.method.rounds, "5"), (dialog.method.rate, "0,5"):
         field.selectAll()
         qtbot.keyClicks(field, text)
@@ -106,7 +105,7 @@ def test_enter_presses_the_button_that_has_the_focus(user, window, workspace, ma
     user.do("settings")
     dialog = window.findChild(SettingsDialog)
     qtbot.keyClick(dialog.unfold, Qt.Key.Key_Return)
-    assert dialog.method.rate.isVisible()
+    assert dialog.method.tree_depth.isVisible()
     assert not workspace.training.running
     dialog.reject()
 
