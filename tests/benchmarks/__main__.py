@@ -4,7 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("fitting", "commands", "window", "accuracy", "card", "coverage", "follow_up", "survival")
+NAMES = (
+    "fitting",
+    "commands",
+    "window",
+    "accuracy",
+    "card",
+    "guards",
+    "coverage",
+    "follow_up",
+    "survival",
+)
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

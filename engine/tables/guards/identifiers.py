@@ -107,10 +107,9 @@ def _numbers(column: Column, raw: RawColumn, position: int) -> Identifier | None
     if len(values) <= 20 * len(found) and (_are_long(found) or _have_six_digits(found)):
         return Identifier(tr("An identifier: long whole numbers, all of one length."))
     # Numbers that were handed out come in runs. Large measurements are spread more evenly.
-    gaps = np.diff(found)
-    in_runs = (10 if position == 0 else 100) * np.median(gaps) < gaps.mean() and not _is_rounded(
-        found
-    )
+    gaps = np.diff(np.log1p(found))  # or a skewed one, such as a viral load, would seem to
+    in_runs = (10 if position == 0 else 30) * np.median(gaps) < gaps.mean()
+    in_runs = in_runs and not _is_rounded(found)
     if nearly_all_different and in_runs and np.quantile(found, 0.5 * (position == 0)) >= 1e5:
         return Identifier(tr("An identifier: long whole numbers that seldom repeat."))
     steps = np.diff(values)

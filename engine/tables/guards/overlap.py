@@ -11,7 +11,8 @@ from ..values import distinct
 from .agreement import examined
 from .identifiers import serial_numbers
 from .linking import link_rows
-from .pairs import fingerprints
+from .neighbours import link_neighbours
+from .pairs import Prints, fingerprints
 from .patients import likeness, patient_numbers
 
 Pair = tuple[Column, Column]  # training's column, and the other table's with training's codes
@@ -36,16 +37,31 @@ def seen_in_training(training: Dataset, other: Dataset) -> Ints:
     }
     findings = examined([pair for name, pair in pairs.items() if name not in training.identifiers])
     seen = _linked(findings, training, other) | _in_sequence(findings, training, other)
+    trained, prints = (
+        fingerprints([pair[side].values for pair in findings], dataset.rows)
+        for side, dataset in enumerate((training, other))
+    )
+    seen |= _too_many_equal(trained, prints, training, other)
     for name in pairs.keys() & training.identifiers:
         seen |= _same_identity(pairs[name], findings, training, other)
     if other.groups is not None:
         seen = np.isin(other.groups, other.groups[seen])
-    found = np.zeros(len(other), np.intp)
-    if seen.any():
-        trained = fingerprints([pair[0].values for pair in findings], training.rows)
-        prints = fingerprints([pair[1].values for pair in findings], other.rows[seen])
-        found[seen] = np.where(np.isin(prints, trained), COPY, SAME_PATIENT)
-    return found
+    return np.asarray(seen * np.where(np.isin(prints, trained), COPY, SAME_PATIENT))
+
+
+def _too_many_equal(trained: Prints, prints: Prints, training: Dataset, other: Dataset) -> Bools:
+    """Copies in a table of so few columns that no single one of them is a surprise.
+
+    A stranger equals a row that is unique in training about as often as training's own rows come
+    in pairs (Good and Turing).
+    """
+    patterns, firsts, sizes = np.unique(trained, return_index=True, return_counts=True)
+    at = patterns.searchsorted(prints).clip(max=len(patterns) - 1)
+    equal: Bools = (patterns[at] == prints) & (sizes[at] == 1)
+    expected = (2 * np.count_nonzero(sizes == 2) + 1) * len(other) / len(training)
+    same_outcome = np.count_nonzero(equal & (training.labels[firsts[at]] == other.labels))
+    beyond_chance = same_outcome >= max(3 * expected, expected + 4 * np.sqrt(expected) + 2)
+    return equal & (beyond_chance and same_outcome >= 0.75 * equal.sum())
 
 
 def _recoded(column: Column, like: Column) -> Column:
@@ -64,7 +80,13 @@ def _stacked(pair: Pair, ours: Ints, theirs: Ints) -> Floats:
 
 def _linked(findings: list[Pair], training: Dataset, other: Dataset) -> Bools:
     columns = [_stacked(pair, training.rows, other.rows) for pair in findings]
-    groups = link_rows(columns, np.arange(len(training) + len(other)))
+    rows = np.arange(len(training) + len(other))
+    groups = link_rows(columns, rows)
+    if groups is None:
+        numbers = [
+            one for one, pair in zip(columns, findings, strict=True) if not pair[0].has_levels
+        ]
+        groups = link_neighbours(numbers, rows)
     if groups is None:
         return np.zeros(len(other), bool)
     return np.isin(groups[len(training) :], groups[: len(training)])

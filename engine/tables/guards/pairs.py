@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from ...arrays import Floats, Ints
 from .agreement import Clue
 
+Prints = NDArray[np.uint64]
+
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def fingerprints(columns: Sequence[Floats], rows: Ints) -> NDArray[np.uint64]:
+def fingerprints(columns: Sequence[Floats], rows: Ints) -> Prints:
     """[row]: a 64-bit hash, which is equal for rows that are equal in these columns."""
     prints = np.zeros(len(rows), np.uint64)
     for column in columns:

@@ -205,10 +205,12 @@ def guard_against_leaks(
 
 
 def _one_row_each(patients: Floats, labels: Ints) -> Ints:
-    """The labels of one row for each patient and outcome. Further rows are no further evidence."""
+    """Where a patient has one outcome, further rows are no evidence, and lose their label."""
     numbers = np.unique(patients, return_inverse=True, equal_nan=False)[1]
     order = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))
-    firsts = np.unique(numbers[order] * (labels.max() + 1) + labels[order], return_index=True)[1]
+    _, firsts, patient = np.unique(numbers[order], return_index=True, return_inverse=True)
+    if np.any(labels[order] != labels[order[firsts]][patient]):
+        return labels
     chosen = np.full(len(labels), NO_LABEL)
     chosen[order[firsts]] = labels[order[firsts]]
     return chosen

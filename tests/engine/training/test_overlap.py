@@ -68,6 +68,13 @@ def test_a_test_files_copies_are_left_out(trained, repeated):
     ]
 
 
+def test_many_copies_are_found_where_no_single_one_is_a_surprise(trained):
+    own, other = (measured(seed).select("a", pl.col("b").round(), "y") for seed in (0, 1))
+    assert len(trained(own, other).validation_at(None).rows) == 150
+    rows = trained(own, pl.concat([other, own.sample(50, seed=0)])).validation_at(None).rows
+    assert rows.max() < 150 and len(rows) >= 145
+
+
 def test_a_test_file_of_nothing_but_copies_is_refused(trained):
     with pytest.raises(InputError, match="Every row"):
         trained(measured(0), measured(0).reverse())
