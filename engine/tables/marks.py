@@ -37,7 +37,7 @@ _ANSWERS = tuple(
         ("female f woman", "male m man"),
     )
 )
-_ERROR = re.compile(r"#(?:[^\W\d][\w/¡¿]*[!?]|¡\S+!|¿\S+\?|n/[ad]|nv|#+)|err:\d{3}")
+_ERROR = re.compile(r"#(?:[^\W\d][\w/¡¿]*[!?]|¡\S+!|¿\S+\?|n/[ad]|nv|getting_data|#+)|err:\d{3}")
 _REGIONS = frozenset({"eu", "emea", "apac", "latam", "asia", "europe"})
 
 

@@ -66,7 +66,9 @@ def _from_zip(request: Request, suffixes: Collection[str]) -> tuple[Request, str
     names = [name for name in names if paths[name].suffix.lower() in (*suffixes, ".gz")]
     if not names:
         raise packed(request)
-    name, reading = max(names, key=lambda one: archive.getinfo(one).file_size), request.reading
+    # Beside a table, a text file is most often its description.
+    name = max(names, key=lambda one: (paths[one].suffix != ".txt", archive.getinfo(one).file_size))
+    reading = request.reading
     if len(names) > 1 and reading.sheet is not None:
         name, reading = require_sheet(reading.sheet, names), structs.replace(reading, sheet=None)
     if archive.getinfo(name).flag_bits & 1:

@@ -36,6 +36,7 @@ _ERRORS = (
     RecursionError,
     MemoryError,
     struct.error,
+    pl.exceptions.PolarsError,
 )
 
 
@@ -134,7 +135,7 @@ class _File:
         elif "factor" in classes:
             levels = pl.Series(self._attribute(node, "levels"), dtype=pl.String)
             order = pl.Enum(levels.drop_nulls().unique(maintain_order=True))
-            series = levels.gather((series - 1).cast(pl.UInt32)).cast(order)
+            series = levels.gather((series - 1).cast(pl.UInt32, strict=False)).cast(order)
         elif "Date" in classes:
             series = moments(series.to_numpy() * SECONDS["days"])
         elif "POSIXct" in classes:

@@ -1,5 +1,7 @@
 """What a workbook declares besides its values."""
 
+from zipfile import ZipFile
+
 import pytest
 import xlsxwriter
 
@@ -59,3 +61,48 @@ def test_a_merged_cell_gives_its_value_to_every_cell_that_it_covers(sheet, shown
 def test_two_header_rows_join_into_one_name(sheet, header, spans):
     table = sheet([*header, [50, 1, 2, 3, 4, 0], [60, 5, 6, 7, 8, 1]], merging(*spans)).table
     assert (table.names, len(table)) == (["年龄", "入院 a", "入院 b", "出院 a", "出院 c", "y"], 2)
+
+
+ROWS = [["age", "x", "y"], *([40 + n * 7 % 31, None, n % 2] for n in range(12))]
+
+
+@pytest.mark.parametrize(("display", "first"), [("[h]:mm", 40.5), ("[h]:mm:ss", 24), ("h:mm", 8.5)])
+def test_a_duration_is_a_number_of_hours(sheet, display, first):
+    def change(page, book):
+        page.write_column(1, 1, [first / 24] * 12, book.add_format({"num_format": display}))
+
+    column = sheet(ROWS, change).table.column("x")
+    assert (column.values[0], column.rules.unit) == (first, "h")
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#SPILL!", "#CALC!"])
+def test_any_error_is_a_missing_cell(sheet, tmp_path, error):
+    sheet(
+        ROWS,
+        lambda page, _: [
+            page.write_column(2, 1, range(11)),
+            page.write_formula(1, 1, "=1/0", None, "#REF!"),
+        ],
+    )
+    with ZipFile(tmp_path / "book.xlsx") as old, ZipFile(tmp_path / "new.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"#REF!", error.encode()))
+    table = open_cohort(DataChoices(path=str(tmp_path / "new.xlsx"))).table
+    assert (table.column("x").text(0), table.column("x").text(1)) == ("", "0")
+    assert "x (1 cell, row 1)" in table.notes[0]
+
+
+def test_formulas_without_a_value_are_counted_and_named(sheet):
+    table = sheet(ROWS, lambda page, _: page.write_column(1, 1, ["=A2*2"] * 12)).table
+    assert table.column("x").high is None
+    assert "12, in x (12)" in table.notes[0]
+
+
+def test_hidden_rows_are_named_and_can_be_left_out(sheet):
+    def hide(page, _):
+        for row in 2, 5:
+            page.set_row(row, options={"hidden": True})
+
+    table = sheet(ROWS, hide).table
+    assert len(table) == 12 and "2 (sheet rows 3, 6)" in table.notes[0]
+    assert len(sheet(ROWS, hide, skip_hidden=True).table) == 10
