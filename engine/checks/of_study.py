@@ -1,6 +1,6 @@
 """Checks of the predictors, the patients and the training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -26,7 +26,7 @@ def review_study(run: Run) -> Iterator[Check]:
             "Perhaps known only after the outcome, yet in the model: {names}. If so, the metrics "
             "are too good: leave them out and train again."
         )
-        yield Check("suspects", "warning", text.format(names=listed(suspects, 30)), suspects)
+        yield Check("suspects", "warning", text.format(names=_labels(run, suspects, 30)), suspects)
     yield from _dominant_predictor(run)
     yield from _events_per_predictor(run)
     yield from _of_follow_up(run)
@@ -45,13 +45,18 @@ def _of_follow_up(run: Run) -> Iterator[Check]:
             "counts as free of the event. Predict the risk within a time instead (on the command "
             "line, --time and --horizon)."
         )
-        yield Check("follow_up", "warning", text.format(names=listed(times, 3)))
+        yield Check("follow_up", "warning", text.format(names=_labels(run, times, 3)))
     if short := tuple(name for name in with_role(roles, "predictor") if roles[name].stops_short):
         text = tr(
             "Follow-up stops short of the horizon for some values of {names}, which gives them a "
             "false effect. Leave them out or choose a shorter horizon, and train again."
         )
-        yield Check("stops_short", "warning", text.format(names=listed(short, 30)), short)
+        yield Check("stops_short", "warning", text.format(names=_labels(run, short, 30)), short)
+
+
+def _labels(run: Run, names: Sequence[str], most: int) -> str:
+    labels = {column.name: column.label for column in run.cohort.table.columns}
+    return listed([labels[name] for name in names], most)
 
 
 def _differs(run: Run, time: str) -> bool:
@@ -86,7 +91,7 @@ def _dominant_predictor(run: Run) -> Iterator[Check]:
             "predictor passes {rest:.2f}. What is recorded after the outcome, or defines it, must "
             "be left out."
         )
-        text = text.format(names=listed(strong), best=best, rest=rest)
+        text = text.format(names=_labels(run, strong, 8), best=best, rest=rest)
         yield Check("dominant", "warning", text, strong)
 
 

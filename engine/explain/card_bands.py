@@ -66,8 +66,9 @@ class _Numbers(Scale):
 
         if low is None and high is None:
             return tr("any value")
-        if feature.pair:
-            return feature.shown(feature.pair[low is not None])
+        start, end = -math.inf if low is None else low, math.inf if high is None else high
+        if within := [value for value in feature.coded if start <= value < end]:
+            return "; ".join(map(feature.shown, within))
         if self._whole and (feature.high or 0) - (feature.low or 0) == 1:
             return written((feature.low if low is None else feature.high) or 0)
         if low is None or high is None:

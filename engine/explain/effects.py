@@ -41,8 +41,8 @@ class Effect:
         """Those worth showing: levels in their own order, else by their odds, and a blank last."""
         recorded = list(range(1, len(self.log_odds)))
         feature = self.feature
-        if feature.pair:
-            recorded = np.unique(digitize(np.array(feature.pair), self.edges)).tolist()
+        if feature.coded:
+            recorded = np.unique(digitize(np.array(feature.coded), self.edges)).tolist()
         elif feature.kind == "category":
             rare = [len(feature.levels)] * feature.has_rare
             recorded = [level + 1 for level in (*feature.level_order, *rare)]

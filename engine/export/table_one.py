@@ -72,7 +72,7 @@ def table_one(material: Material, columns: Sequence[Patients], caption: str) -> 
         own, lines = [""] * len(columns), []
         if feature.name in withheld:
             own = [tr("withheld")] * len(columns)
-        elif feature.kind == "category" or feature.pair:
+        elif feature.kind == "category" or feature.coded:
             lines = _choices(feature, values)
         else:
             own = _medians(values)
@@ -96,7 +96,7 @@ def table_one(material: Material, columns: Sequence[Patients], caption: str) -> 
 
 
 def _choices(feature: Feature, values: list[Floats]) -> list[list[str]]:
-    codes: list[float] = [*(feature.pair or feature.level_order)]
+    codes: list[float] = [*(feature.coded or feature.level_order)]
     sizes = {code: np.count_nonzero(values[0] == code) for code in codes}
     commonest = sorted(codes, key=lambda code: -sizes[code])[:MOST_LEVELS]
     named = [code for code in codes if code in commonest and sizes[code] >= RARE]

@@ -14,6 +14,9 @@ from ..tables.filters import RARE
 from ..tables.table import Column, level_key
 from .model import Feature
 
+_MOST_CODES = 12
+_SAMPLE_ROWS = 10_000
+
 
 def describe(column: Column, groups: Ints | None, order: Sequence[str] = ()) -> Feature:
     """Levels that few patients share are pooled: they cannot be learnt, and could name someone.
@@ -32,6 +35,7 @@ def describe(column: Column, groups: Ints | None, order: Sequence[str] = ()) -> 
             low=low,
             high=high,
             pair=_pair(column, groups),
+            codes=_codes(column),
         )
         return number.with_naming(column.naming)
 
@@ -57,6 +61,19 @@ def describe(column: Column, groups: Ints | None, order: Sequence[str] = ()) -> 
         has_rare=not order and len(common) < int(np.count_nonzero(patients)),
         has_missing=bool(missing.any()),
     ).with_naming(column.naming)
+
+
+def _codes(column: Column) -> tuple[float, ...]:
+    """The values of a number such as 1, 2, 3 or 9, which may turn out to stand for categories."""
+    low, high = column.low, column.high
+    if column.kind != "number" or low is None or high is None or not -9 <= low < high - 1 <= 98:
+        return ()
+    for step in (len(column.values) // 100 + 1, len(column.values) // _SAMPLE_ROWS + 1):
+        some = column.values[::step]
+        found, counts = np.unique(some[~np.isnan(some)], return_counts=True)
+        if len(found) > _MOST_CODES or np.any(found % 1):
+            return ()
+    return tuple((found[counts >= RARE] + 0.0).tolist()) if len(found) > 2 else ()
 
 
 def _pair(column: Column, groups: Ints | None) -> tuple[float, float] | None:

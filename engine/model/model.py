@@ -1,5 +1,6 @@
 """A fitted model, as plain records. Model files hold them under these field names."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,6 +16,8 @@ from ..tables.dataset import Outcome
 from ..tables.table import CellRules, value_text
 from ..tables.transform import Transform
 
+_WHOLE = re.compile(r"-?[0-9]{1,15}")
+
 
 class Feature(Struct, Named, frozen=True):
     """A predictor, as training met it."""
@@ -28,15 +31,24 @@ class Feature(Struct, Named, frozen=True):
     low: float | None = None
     high: float | None = None
     pair: tuple[float, float] | None = None  # of a number that had only these two values
+    codes: tuple[float, ...] = ()  # of a number that had a few whole values: the common ones
     naming: Naming = Naming()
     direction: int = 0  # +1: it only raises the risk, as its value or its place in `levels` rises
     forced: bool = False  # the user had it chosen, under a limit on the number of predictors
 
     @property
+    def coded(self) -> tuple[float, ...]:
+        """Of a number that is shown as a choice, its values: it has two, or each has a label."""
+        if self.pair or not (self.codes and self.naming.values):
+            return self.pair or ()
+        labelled = {float(value) for value, _ in self.naming.values if _WHOLE.fullmatch(value)}
+        return tuple(sorted(labelled)) if labelled >= set(self.codes) else ()
+
+    @property
     def choices(self) -> tuple[str, ...]:
         """The values to pick from, in order, as the file spells them. A measurement has none."""
-        if self.pair:
-            return tuple(value_text("number", value) for value in self.pair)
+        if self.coded:
+            return tuple(value_text("number", value) for value in self.coded)
         return tuple(self.levels[level] for level in self.level_order)
 
     @property
@@ -60,7 +72,8 @@ class Feature(Struct, Named, frozen=True):
         return self.value_label(value_text(self.kind, value + 0.0, levels, digits))
 
     def with_naming(self, naming: Naming) -> "Feature":
-        return structs.replace(self, naming=naming.only(self.choices))
+        values = [value for value, _ in naming.values] if self.codes else self.choices
+        return structs.replace(self, naming=naming.only(values))
 
 
 class Split(Struct, frozen=True, gc=False, omit_defaults=True):

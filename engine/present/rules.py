@@ -161,11 +161,12 @@ def _condition(feature: Feature, path: Path, brief: bool) -> str:
         return ""
     if levels != everyone:
         return _levels_text(feature, levels, brief)
-    if feature.pair:
-        within = [value for value in feature.pair if above < value <= up_to]
-        if len(within) < 2:
-            return "".join(f"= {feature.shown(value)}" for value in within)
-        return tr("recorded")
+    within = [feature.shown(value) for value in feature.coded if above < value <= up_to]
+    if feature.pair and len(within) < 2:
+        return "".join(f"= {name}" for name in within)
+    if within:
+        named = tr("is {levels}").format(levels=tr(" or ").join(_shortened(within, brief)))
+        return named if len(within) < len(feature.coded) else tr("recorded")
     return _range_text(feature, above, up_to)
 
 

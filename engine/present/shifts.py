@@ -30,12 +30,12 @@ def _as_held(feature: Feature) -> str:
 
 def _summary(feature: Feature, values: Floats) -> str:
     known, parts = values[~np.isnan(values)], []
-    if len(known) and feature.pair and np.isin(known, feature.pair).all():
-        shares = np.array([np.mean(values == one) for one in feature.pair])
+    if len(known) and feature.coded and np.isin(known, feature.coded).all():
+        shares = np.array([np.mean(values == one) for one in feature.coded])
         parts += [
             ", ".join(
                 f"{feature.shown(one)} {percent_text(share, 0)}"
-                for one, share in zip(feature.pair, shares, strict=True)
+                for one, share in zip(feature.coded, shares, strict=True)
             )
         ]
     elif len(known) and feature.kind == "category":

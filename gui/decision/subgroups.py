@@ -33,7 +33,7 @@ class SubgroupsPanel(DecisionPanel):
         assessment, point = on_show(self.workspace)
         self.table.set_rows(0, self.table.cells.fields)
         self.note.setText(PENDING)
-        table, name = assessment.predictions.dataset.table, self.column.currentText()
+        table, name = assessment.predictions.dataset.table, self.column.currentData()
         if table is not self._offered_for:
             self.compute(
                 lambda _progress: subgroup_columns(assessment.predictions),
@@ -48,9 +48,11 @@ class SubgroupsPanel(DecisionPanel):
             )
 
     def _offer(self, table: Table, names: list[str]) -> None:
-        chosen, self._offered_for = self.column.currentText(), table
+        chosen, self._offered_for = self.column.currentData(), table
         self.column.clear()
-        self.column.addItems(names)
+        labels = {column.name: column.label for column in table.columns}
+        for name in names:
+            self.column.addItem(labels[name], name)
         self.column.setCurrentIndex(names.index(chosen) if chosen in names else 0)
         self.redraw()
 

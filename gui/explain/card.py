@@ -132,8 +132,10 @@ class CardPanel(Panel):
             [
                 Field(
                     tr("Predictor"),
-                    lambda at: bands[at][0].feature.name * (bands[at][1] is bands[at][0].bands[0]),
-                    values=lambda: [item.feature.name for item, _ in bands],
+                    lambda at: (
+                        bands[at][0].feature.heading * (bands[at][1] is bands[at][0].bands[0])
+                    ),
+                    values=lambda: [item.feature.heading for item, _ in bands],
                 ),
                 Field(
                     tr("Points"),

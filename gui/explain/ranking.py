@@ -36,7 +36,7 @@ class Ranking(LazyTable):
         self._bars.lengths = tuple(each / greatest for each in effects.importances.values())
         title, meaning = importance_terms(effects)
         fields = [
-            Field(tr("Predictor"), lambda row: known[features[row]].name, stretch=True),
+            Field(tr("Predictor"), lambda row: known[features[row]].label, stretch=True),
             Field(title, lambda row: importance_text(effects, features[row]), True, meaning),
         ]
         self.set_rows(len(features), fields)

@@ -29,9 +29,9 @@ _SCHEMES: dict[Scheme, tuple[str, str]] = {
 class ValidationForm(QWidget):
     def __init__(self, validation: Validation, seed: int, columns: Sequence[Column]) -> None:
         super().__init__()
-        dates = [column.name for column in columns if column.kind == "date"]
-        sites = [column.name for column in columns if column.has_levels]
-        numbers = [column.name for column in columns if column.kind == "number"]
+        dates = [column for column in columns if column.kind == "date"]
+        sites = [column for column in columns if column.has_levels]
+        numbers = [column for column in columns if column.kind == "number"]
         self.scheme = Choice({scheme: title for scheme, (title, _) in _SCHEMES.items()})
         self.folds, self.repeats = Number(2, 100), Number(1, 100)
         self.share = Number(1, 99, step=5, decimals=1)
@@ -91,5 +91,5 @@ class ValidationForm(QWidget):
             self._form.setRowVisible(control, scheme in schemes)
 
 
-def _column_choice(names: list[str]) -> Choice[str | None]:
-    return Choice({None: tr("Choose a column"), **{name: name for name in names}})
+def _column_choice(columns: list[Column]) -> Choice[str | None]:
+    return Choice({None: tr("Choose a column"), **{one.name: one.label for one in columns}})

@@ -137,6 +137,8 @@ class NamesPanel(Panel):
         self.values.show_cells(len(values), cells)
         hint = "" if values else tr("No codes to label.") if columns else tr("Select a column.")
         many = tr("For all {count:,} columns.").format(count=len(columns))
+        if len(values) > 2 and columns[0].kind == "number":
+            hint = tr("Codes with no order? Set the type to Category.")
         self.hint.setText(many if values and len(columns) > 1 else hint)
         ordered = len(columns) == 1 and columns[0].kind == "category" and len(values) > 1
         for one in self.up, self.down:
