@@ -5,17 +5,21 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QTabWidget
+from PySide6.QtWidgets import QApplication
 
 from engine.samples import samples
+from gui.explain.card import CardPanel
 from gui.shell.window import MainWindow
 from gui.theme import theme
+from gui.widgets.panel import Panel, bring_forward
 
 IMAGES = Path(__file__).parent / "images"
 SIZE = 1366, 740
 MISS_COST = 4.0
 SHOWN_ROW = 0
+RATES = 1.0, 0.5, 0.1
 
 
 def settle(window: MainWindow) -> None:
@@ -28,28 +32,42 @@ def settle(window: MainWindow) -> None:
             return
 
 
-def show(window: MainWindow, page: str, name: str = "", tab: int = 0) -> None:
+def show(window: MainWindow, page: str, name: str = "", panel: type[Panel] | None = None) -> None:
     window.pages.turn_to(page)
     settle(window)
     shown = window.pages.currentWidget()
-    if shown and (tabs := shown.findChild(QTabWidget)):
-        tabs.setCurrentIndex(tab)
+    if shown and panel and (wanted := shown.findChild(panel)):
+        bring_forward(wanted)
     settle(window)
     path = IMAGES / f"{name or page}.png"
     if not window.grab().save(str(path)):
         sys.exit(f"{path} could not be written")
 
 
+def open_sample(window: MainWindow, title: str) -> None:
+    window.workspace.data.open(next(one.study for one in samples() if one.title == title))
+    settle(window)
+
+
+def teach(window: MainWindow) -> None:
+    open_sample(window, "Horse colic, as in the book")
+    window.train()
+    show(window, "training", "book")
+    open_sample(window, "Two moons")
+    method = window.workspace.study.method
+    window.workspace.training.start_each([replace(method, learning_rate=rate) for rate in RATES])
+    show(window, "compare")
+
+
 def analyse(window: MainWindow) -> None:
     workspace = window.workspace
-    window.documents.open_sample(samples()[0])
-    settle(window)
+    open_sample(window, "Horse colic")
     show(window, "data")
     window.train()
     show(window, "training")
     workspace.set_operating(miss_cost=MISS_COST)
     show(window, "decision")
-    show(window, "explain", "card", tab=1)
+    show(window, "explain", "card", CardPanel)
     assert workspace.cohort is not None
     workspace.open_case(workspace.cohort.table, SHOWN_ROW)
     show(window, "predict")
@@ -69,6 +87,7 @@ def main() -> None:
         window.resize(*SIZE)
         window.show()
         analyse(window)
+        teach(window)
         window.workspace.worker.shut_down()
 
 

@@ -8,6 +8,7 @@ NAMES = (
     "fitting",
     "commands",
     "window",
+    "runs",
     "accuracy",
     "card",
     "guards",

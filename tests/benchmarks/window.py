@@ -3,6 +3,7 @@
 import gc
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -77,12 +78,17 @@ class Watch:
     def tour(self):
         for page in PAGES:
             self.report(f"{page.title} page", self.window.commands[page.name].trigger)
-            for tabs in self.window.pages.currentWidget().findChildren(QTabWidget):
-                for index in [*range(1, tabs.count()), 0]:
-                    if tabs.isVisible() and tabs.isTabVisible(index):
-                        self.report(
-                            f"  {tabs.tabText(index)}", lambda t=tabs, i=index: t.setCurrentIndex(i)
-                        )
+            self.turn_tabs(self.window.pages.currentWidget())
+
+    def turn_tabs(self, parent):
+        """Every tab once, and those within it while it is open."""
+        for tabs in parent.findChildren(QTabWidget):
+            first = tabs.currentIndex()
+            others = [at for at in range(tabs.count()) if at != first and tabs.isTabVisible(at)]
+            for index in [*others, first] if others and tabs.isVisible() else ():
+                self.report(f"  {tabs.tabText(index)}", partial(tabs.setCurrentIndex, index))
+                if index != first:
+                    self.turn_tabs(tabs.currentWidget())
 
     def drag(self, step):
         """The median seconds of a step, painting included."""
@@ -105,8 +111,8 @@ def whole_job(watch, folder, rows, columns, target):
     watch.tour()
     watch.time(window.commands["compare"].trigger)
     for baseline in ("logistic", "forest"):
-        watch.report(f"compare: {baseline}", lambda r=baseline: workspace.contest.add_rival(r, r))
-    watch.report("Save", lambda: workspace.model_file.save(folder / "m.stumpwise", lambda: None))
+        watch.report(f"compare: {baseline}", lambda r=baseline: workspace.comparisons.add(r))
+    watch.report("Save", lambda: workspace.files.save(folder / "p.stumpwise-project", lambda: None))
     for name in ("report.html", "report.pdf"):
         QFileDialog.exec = lambda _: True
         QFileDialog.selectedFiles = lambda _, name=name: [str(folder / name)]
