@@ -13,6 +13,7 @@ from .evaluation.predictions import Predictions
 from .model.file import SavedModel
 from .model.model import Model
 from .study import Operating, Role, Study
+from .tables.labelling import shareable_names
 from .training.rebalance import training_cost
 from .training.run import Run
 
@@ -124,9 +125,10 @@ class Result:
         study = structs.replace(
             self.study, operating=structs.replace(self.operating, focus=self.focus)
         )
-        return (
-            structs.replace(study, data=self.run.cohort.shareable_choices()) if self.run else study
-        )
+        if self.run is None:
+            return study
+        names = shareable_names(study.names, self.run.training, self.model.columns)
+        return structs.replace(study, data=self.run.cohort.shareable_choices(), names=names)
 
     @property
     def roles(self) -> dict[str, Role]:

@@ -39,7 +39,7 @@ def method_text(result: Result) -> str:
     dataset = run.cohort.dataset if run else None
     weighted = dataset is not None and dataset.sampling_weights is not None
     sentences = [
-        *preparation_sentences(study.data),
+        *preparation_sentences(study, model),
         follow_up_method(model.outcome, dataset),
         opening,
         tr("Categories were split as subsets.")

@@ -149,6 +149,11 @@ class Model(Struct, frozen=True):
     sources: tuple[Feature, ...] = ()  # the file's columns that the transform reads
 
     @property
+    def columns(self) -> tuple[Named, ...]:
+        """Every column that it has words for."""
+        return (self.outcome, *self.sources, *self.features)
+
+    @property
     def inputs(self) -> tuple[Feature, ...]:
         """What a case is asked for: weight and height, where a feature is the BMI."""
         sources = {one.name: one for one in self.sources}

@@ -6,13 +6,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..language import tr
-from ..study import DataChoices, NewColumn, VisitSummary
+from ..model.model import Model
+from ..study import NewColumn, Study, VisitSummary
 from ..tables.cohort import Cohort
+from ..tables.formulas.syntax import reworded
 from ..tables.guards.roles import with_role
 from ..tables.new_columns import with_new_columns
 from ..tables.offers import unsplit_readings
 from ..tables.outcomes import outcome_values
-from ..tables.table import Column, Table, listed
+from ..tables.table import Column, NameIndex, Table, listed
 from ..tables.values import distinct
 from ..tables.visits import patients_of
 
@@ -108,11 +110,22 @@ def summary_names() -> dict[VisitSummary | None, str]:
     }
 
 
-def preparation_sentences(data: DataChoices) -> list[str]:
-    """For a methods section. Formulas go by the file's own names, so that they can be repeated."""
-    sentences = []
+def preparation_sentences(study: Study, model: Model) -> list[str]:
+    """For a methods section, in the user's words."""
+    data, sentences = study.data, []
+    headings = {name: one.label or name for name, one in study.names.columns.items()}
+    headings |= {one.name: one.heading for one in model.columns}
+    names = list(headings)
+    index = NameIndex(names)
+
+    def heading(name: str) -> str | None:
+        return None if (at := index.find(name)) is None else headings[names[at]]
+
     if data.derived:
-        formulas = [f"{one.name} = {one.formula}" for one in data.derived[:_MOST_FORMULAS]]
+        formulas = [
+            f"{heading(one.name) or one.name} = {reworded(one.formula, heading)}"
+            for one in data.derived[:_MOST_FORMULAS]
+        ]
         if (more := len(data.derived) - len(formulas)) > 0:
             formulas.append(tr("and {count:,} more").format(count=more))
         text = tr("New columns were calculated, each from its own row alone: {formulas}.")
@@ -122,11 +135,14 @@ def preparation_sentences(data: DataChoices) -> list[str]:
             "Each patient's rows were combined into one, in the order of {order}. Predictors came "
             "from the first visit, and the outcome was whether the event was ever recorded."
         )
-        sentences.append(
-            text.format(order=f"“{combining.order}”" if combining.order else tr("the file"))
-        )
-        names = summary_names()
-        if taken := [f"{name} ({names[how].lower()})" for name, how in combining.summaries.items()]:
-            text = tr("These summarised the visits before the event instead: {names}.")
+        order = f"“{heading(combining.order)}”" if combining.order else tr("the file")
+        sentences.append(text.format(order=order))
+        hows = {how: title.lower() for how, title in summary_names().items()}
+        taken = [
+            tr("the {how} for “{name}”").format(how=hows[how], name=heading(name) or name)
+            for name, how in combining.summaries.items()
+        ]
+        if taken:
+            text = tr("In place of the first visit, those before the event gave {names}.")
             sentences.append(text.format(names=listed(taken, _MOST_FORMULAS)))
     return sentences

@@ -17,6 +17,7 @@ DISCLAIMER = tr("Stumpwise is a research tool, not a certified medical device.")
 TOPICS = {
     "home": tr("Getting started"),
     **{page.name: page.title for page in PAGES},
+    "preparing": tr("Preparing the data"),
     "settings": tr("Settings"),
     "saving": tr("Saving and reports"),
     "words": tr("Glossary"),

@@ -7,6 +7,7 @@ and the few signs below.
 import ast
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -69,6 +70,19 @@ def written_name(name: str) -> str:
     if re.fullmatch(_WORD, name) and name.casefold() not in _KEYWORDS:
         return name
     return f"[{name}]" if re.fullmatch(_BRACKETED, f"[{name}]") else _wrapped(name, "`")
+
+
+def reworded(formula: str, word_for: Callable[[str], str | None]) -> str:
+    """For people to read: with other words for the columns that have them."""
+
+    def swapped(found: re.Match[str]) -> str:
+        called = formula[found.end() :].lstrip().startswith("(")
+        if found.lastgroup not in ("column", "word") or called:
+            return found[0]
+        word = word_for(_unwrapped(found[0]) if found.lastgroup == "column" else found[0])
+        return found[0] if word is None else written_name(word)
+
+    return _TOKEN.sub(swapped, formula)
 
 
 def written_text(text: str) -> str:

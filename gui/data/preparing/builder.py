@@ -41,6 +41,10 @@ class Builder(QWidget):
         """With proposed names. An InputError says what is lacking or wrong."""
         raise NotImplementedError
 
+    def source_units(self) -> dict[str, str]:
+        """What the user has said of the columns' units. The case form will ask for those."""
+        return {}
+
     def ask_column(
         self, name: str, fits: Callable[[Column], bool], main: bool = True
     ) -> ColumnChoiceBox:

@@ -99,6 +99,10 @@ class Conversion(Builder):
         _, unit, _, formula = conversion
         return [NewColumn(f"{column.label} ({unit})", formula.format(written_name(column.name)))]
 
+    def source_units(self) -> dict[str, str]:
+        conversion = self.conversion.value()
+        return {self.chosen(self.column).name: conversion[0]} if conversion else {}
+
 
 class BodyMassIndex(Builder):
     title = tr("Body mass index")
@@ -115,6 +119,10 @@ class BodyMassIndex(Builder):
         weight = self.weight_unit.value().format(written_name(self.chosen(self.weight).name))
         height = self.height_unit.value().format(written_name(self.chosen(self.height_column).name))
         return [NewColumn(tr("BMI") + " (kg/m²)", f"{weight} / {height} ^ 2")]
+
+    def source_units(self) -> dict[str, str]:
+        asked = (self.weight, self.weight_unit), (self.height_column, self.height_unit)
+        return {self.chosen(box).name: unit.currentText() for box, unit in asked}
 
 
 class TwoNumbers(Builder):

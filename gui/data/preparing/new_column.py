@@ -13,6 +13,7 @@ from engine.language import tr
 from engine.present.preparation import Preview, preview
 from engine.study import NewColumn
 from engine.tables.formulas.tree import MAX_LENGTH, YES
+from engine.tables.labelling import with_words
 from engine.tables.table import level_key, listed
 from gui.data.edits import with_outcome, with_roles
 from gui.data.preparing import builders
@@ -212,6 +213,9 @@ class NewColumnDialog(QDialog):
         if found is None:
             return
         data, names = with_new_columns(workspace.data.choices, made), workspace.study.names
+        for name, unit in self.builder.source_units().items():
+            if not self._table.column(name).unit:
+                names = with_words(names, name, unit=unit)
         if self.as_outcome.isChecked() and not self.as_outcome.isHidden():
             data = with_outcome(data, made[0].name)
             if YES in found.new[0].levels:

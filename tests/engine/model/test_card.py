@@ -131,7 +131,7 @@ def test_a_sharp_step_and_a_rare_flag_both_reach_the_card():
     run = run_on(dataset, Method(rounds=80, thresholds="exact"), validation=UNJUDGED)
     bands = {item.feature.name: item.bands for item in make_card(run, None, 1, 8).items}
     assert [band.text for band in bands["sodium"]] == ["under 137", "137 or more", "unknown"]
-    assert [band.text for band in bands["flag"]] == ["0", "1", "unknown"]
+    assert [band.text for band in bands["flag"]] == ["no (0)", "yes (1)", "unknown"]
 
 
 def test_a_risk_just_under_the_cut_off_is_not_rounded_up_to_it():
