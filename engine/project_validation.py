@@ -64,6 +64,12 @@ def check_up(
     return Checkup(appraisals, cohorts, can_retrain=development is not None)
 
 
+def shown_on_cohorts(project: Project, progress: Progress = silent) -> list[Appraisal]:
+    """How the model on show does on each new cohort."""
+    shown = project.update.position if project.update else None
+    return check_up(project, progress).of(shown) if project.cohort_files else []
+
+
 def rows_of_file(
     file: CohortFile, result: Result, readings: Readings, progress: Progress = silent
 ) -> Predictions:

@@ -28,5 +28,6 @@ PAGES = (
     PageEntry("compare", tr("Compare"), "ComparePage"),
     PageEntry("explain", tr("Explain"), "ExplainPage"),
     PageEntry("predict", tr("Predict"), "PredictPage"),
+    PageEntry("validate", tr("Validate"), "ValidatePage"),
 )
 INPUT_PAGES = ("home", "data")  # the others show results

@@ -21,7 +21,7 @@ def with_run(project):
 def without_training():
     """Fail if anything is boosted or fitted inside."""
     with (
-        mock.patch("engine.training.fit.boost", side_effect=AssertionError),
+        mock.patch("engine.training.stage.boost", side_effect=AssertionError),
         mock.patch("engine.project_comparison.baseline_risks", side_effect=AssertionError),
     ):
         yield

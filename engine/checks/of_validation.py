@@ -1,13 +1,11 @@
 """Checks of the validation rows, and of how the model did on them."""
 
 from collections.abc import Iterator
-from math import sqrt
 
 import numpy as np
 
 from ..evaluation.assessment import Assessment, Point
 from ..evaluation.predictions import Predictions
-from ..evaluation.sampling import Z
 from ..language import tr
 from ..model.file import Check
 from ..present.formats import percent_text
@@ -17,7 +15,6 @@ from ..tables.guards.row_notes import overlap_notes
 # With 50 events, a sensitivity near 80 % is known to about 11 points either way; with 15, to 20.
 FEW_EVENTS, TOO_FEW_EVENTS = 50, 15
 _LEAST_SENSITIVITY = 0.15
-_LEAST_MISCALIBRATION = 1.25  # a ratio of odds: a mean risk of 10 % for a true 12 %
 _FEW_REPEATS = 0.05  # of the validation rows
 
 
@@ -128,15 +125,8 @@ def _of_point(assessment: Assessment, point: Point) -> Iterator[Check]:
 
 def _calibration_in_the_large(assessment: Assessment, point: Point) -> Iterator[Check]:
     calibration = assessment.calibration(point.operating)
-    sampling, intercept = calibration.sampling, calibration.intercept
-    if intercept is None:
-        return
-    risk = sampling.mean(assessment.shifted(assessment.risks, point.operating))
-    observed = sampling.mean(assessment.events)
-    odds = sorted([risk * (1 - observed), observed * (1 - risk)])
-    errors = sampling.weighted(intercept.influence) / len(assessment.events)
-    sure = abs(intercept.value) > Z * sqrt(sampling.inflation * sampling.variance(errors))
-    if sure and odds[1] >= _LEAST_MISCALIBRATION * odds[0]:
+    if calibration.level_is_off:
+        risk, observed = calibration.level
         text = (
             tr("The risks are too low: {risk} on average, where {observed} had the event.")
             if observed > risk

@@ -23,6 +23,8 @@ COMMANDS = {
     "train": "train and validate a model",
     "predict": "add a saved model's risks to a table",
     "evaluate": "validate a saved model or existing scores on a table",
+    "update": "recalibrate a saved model on new patients",
+    "export": "write a saved model's calculator, as one web page",
     "report": "write the report of a saved model or project",
 }
 

@@ -8,12 +8,12 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .estimate import Interval
 from .logistic import expit, fit_line
-from .sampling import Sampling
+from .sampling import Sampling, Z
 from .smooth_calibration import SmoothCurve, smooth_curve
 
 MAX_GROUPS = 10
 ROWS_A_GROUP = 20  # fewer, and a group shows little but noise
-LEAST_MISCALIBRATION = 0.25  # that matters, in log-odds: a risk of 10 % for a true 12.5 %
+_LEAST_MISCALIBRATION = 1.25  # a ratio of odds: a mean risk of 10 % for a true 12 %
 SUREST = float(np.finfo(float).eps)  # a risk of 0 or 1 is taken as this close to it
 
 
@@ -112,6 +112,22 @@ class Calibration:
             # Newton's step, kept short so that it cannot leap into a flat tail.
             shift += float(gap / max(information, abs(gap)))
         return _fitted(shift, self._events - fitted, information)
+
+    @property
+    def level(self) -> tuple[float, float]:
+        """The mean risk, and the share that had the event."""
+        return self.sampling.mean(self._risks), self.sampling.mean(self._events)
+
+    @property
+    def level_is_off(self) -> bool:
+        """By enough to matter, and beyond chance."""
+        sampling, intercept, (risk, observed) = self.sampling, self.intercept, self.level
+        if intercept is None:
+            return False
+        odds = sorted([risk * (1 - observed), observed * (1 - risk)])
+        errors = sampling.weighted(intercept.influence) / self._risks.shape[1]
+        sure = abs(intercept.value) > Z * np.sqrt(sampling.inflation * sampling.variance(errors))
+        return bool(sure and odds[1] >= _LEAST_MISCALIBRATION * odds[0])
 
 
 def _fitted(value: float, scores: Floats, information: float) -> Fitted | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ..evaluation.assessment import Assessment
@@ -36,34 +37,40 @@ def model_title(appraisal: Appraisal) -> str:
     return names[saved.updates[-1].remedy]
 
 
-def metric_headings() -> list[Heading]:
-    def share(key: str) -> Callable[[Appraisal], str]:
-        return lambda one: (
-            percent_text(one.metrics[key].value or 0, 1) if key in one.metrics else ""
-        )
-
-    def metric(key: str, title: str = "", interval: bool = False) -> Heading:
-        def text(one: Appraisal) -> str:
-            if key not in one.metrics:
-                return ""
-            found = named(key, one.metrics[key])
-            return found.text if interval else found.value_text
-
-        return Heading(title or named(key).name, named(key).explanation, text)
-
+def summary_headings() -> list[Heading]:
     def rows(one: Appraisal) -> str:
         predictions = one.result.predictions
         return f"{len(predictions.rows):,}" if predictions and not one.problem else ""
 
+    def share(key: str, one: Appraisal) -> str:
+        return percent_text(one.metrics[key].value or 0, 1) if key in one.metrics else ""
+
     return [
         Heading(tr("Rows"), tr("Those that have the outcome, and did not train the model."), rows),
-        Heading(tr("Observed"), tr("The share that had the event."), share("observed")),
-        Heading(tr("Mean risk"), tr("It should be near the observed share."), share("predicted")),
-        metric("auc", tr("AUC (95% CI)"), interval=True),
+        Heading(tr("Observed"), tr("The share that had the event."), partial(share, "observed")),
+        Heading(
+            tr("Mean risk"),
+            tr("It should be near the observed share."),
+            partial(share, "predicted"),
+        ),
+    ]
+
+
+def metric_headings() -> list[Heading]:
+    def metric(key: str, title: str = "") -> Heading:
+        def text(one: Appraisal) -> str:
+            if key not in one.metrics:
+                return ""
+            found = named(key, one.metrics[key])
+            return found.text if key == "auc" else found.value_text
+
+        return Heading(title or named(key).name, named(key).explanation, text)
+
+    return [
+        *summary_headings(),
+        metric("auc", tr("AUC (95% CI)")),
         metric("calibration_slope", tr("Slope")),
-        metric("sensitivity"),
-        metric("specificity"),
-        metric("net_benefit"),
+        *map(metric, ("sensitivity", "specificity", "net_benefit")),
     ]
 
 

@@ -1,5 +1,7 @@
 """A predictor's values in training and in a new file, each in a few words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..arrays import Floats
@@ -52,3 +54,9 @@ def _summary(feature: Feature, values: Floats) -> str:
         blank = percent_text(1 - len(known) / len(values), 0)
         parts.append(tr("{share} blank").format(share=blank))
     return "; ".join(parts)
+
+
+def shifted_text(shifts: Sequence[Shift]) -> str:
+    if names := listed([shift.feature.label for shift in shifts if shift.notable], 5):
+        return tr("Shifted since training: {names}.").format(names=names)
+    return tr("No predictor has clearly shifted.")

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from math import hypot, log
 
 from ..evaluation.assessment import Assessment
-from ..evaluation.calibration import LEAST_MISCALIBRATION
 from ..evaluation.estimate import Estimate
-from ..evaluation.metrics import calibration_metrics
 from ..language import tr
 from ..model.file import Remedy
 from ..updating.checkup import Appraisal, Finding, Verdict
@@ -89,25 +87,19 @@ def _levels(appraisal: Appraisal, rows: Assessment) -> Iterator[Finding]:
     result = appraisal.result
     for label in range(len(result.classes)) if len(result.classes) > 2 else (1,):
         own = rows if label == rows.focus else Assessment(rows.predictions, label)
-        metrics = (
-            appraisal.metrics
-            if own is rows
-            else calibration_metrics(own.calibration(result.operating))
-        )
-        intercept = metrics["calibration_intercept"]
-        off = _is_off(intercept, 0) and abs(intercept.value or 0) >= LEAST_MISCALIBRATION
+        calibration = own.calibration(result.operating)
+        off, (risk, observed) = calibration.level_is_off, calibration.level
         text = tr(
-            "The risks show no clear fault in level: {risk} on average, where {observed} were "
-            "“{event}”."
+            "The level shows no clear fault: mean risk {risk}, where {observed} were “{event}”."
         )
-        if off and (intercept.value or 0) > 0:
+        if off and risk < observed:
             text = tr("The risks are too low: {risk} on average, where {observed} were “{event}”.")
         elif off:
             text = tr("The risks are too high: {risk} on average, where {observed} were “{event}”.")
-        risk, observed = (
-            percent_text(own.sampling.mean(one), 1) for one in (own.risks, own.events)
+        event = result.model.outcome.title(label)
+        text = text.format(
+            risk=percent_text(risk, 1), observed=percent_text(observed, 1), event=event
         )
-        text = text.format(risk=risk, observed=observed, event=result.model.outcome.title(label))
         if off:
             yield Finding(text, tr("miscalibrated"), "level")
         elif own is rows:

@@ -91,6 +91,10 @@ class Checkup:
     cohorts: Sequence[tuple[str, Dataset]]  # by title: development's, if at hand, and the new
     can_retrain: bool  # the rows that trained the model are at hand
 
+    def of(self, update: int | None) -> list[Appraisal]:
+        """One model's, on the new cohorts."""
+        return [one for one in self.appraisals if one.file and one.update == update]
+
     def on(self, file: CohortFile | None) -> list[Appraisal]:
         return [one for one in self.appraisals if one.file is file]
 

@@ -1,4 +1,4 @@
-"""A whole file: scoring it, saving the results, and validating the model on it."""
+"""A whole file: scoring it, and saving the results."""
 
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from engine.evaluation.predictions import Predictions
 from engine.explain.shift import Shift, find_shifts
 from engine.language import tr
 from engine.present.formats import percent_text
@@ -17,7 +16,7 @@ from engine.result import Result
 from engine.study import Reading
 from engine.tables.table import listed
 from gui.predict.basis import basis_text
-from gui.predict.tables import ScoredTable, shift_fields, shift_text
+from gui.predict.tables import ScoredTable
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
@@ -27,13 +26,14 @@ from gui.widgets.layout import column, holder, row, split
 from gui.widgets.notes import Notes
 from gui.widgets.panel import Panel
 from gui.widgets.reading import reread
+from gui.widgets.shifts import shift_fields, shift_text
 from gui.widgets.table import LazyTable
 from gui.widgets.text import ElidedLabel, button, describe, label
 
 if TYPE_CHECKING:
     from engine.model.applying.batch import Cases, ScoredCases
 
-_READING, _VALIDATING = "reading cases", "validating cases"
+_READING = "reading cases"
 
 
 class FilePanel(Panel):
@@ -69,9 +69,8 @@ class FilePanel(Panel):
         self.sheet.textActivated.connect(self._read_sheet)
         self.only_flagged = QCheckBox(tr("Only flagged rows"))
         self.only_flagged.toggled.connect(lambda: self._show_rows())
-        self.validate = button(tr("Validate the model on this file"), self._validate)
         self.save = button(tr("Save results…"), self._save, "primary")
-        ends = self.only_flagged, self.validate, self.save
+        ends = self.only_flagged, self.save
         self.body.addLayout(row(self.choose, self.name, self.sheet, None, *ends))
 
     def refresh(self, changes: Change) -> None:
@@ -98,7 +97,7 @@ class FilePanel(Panel):
 
     def _forget(self, changes: Change) -> None:
         if Change.OPENED in changes:
-            for job in _READING, _VALIDATING, id(self):
+            for job in _READING, id(self):
                 self.workspace.worker.cancel(job)
             self._take(None)
 
@@ -143,24 +142,18 @@ class FilePanel(Panel):
         self.redraw()
 
     def _show_controls(self) -> None:
-        cases, result = self._cases, self.workspace.result
-        for widget in self._results, self.name, self.only_flagged, self.validate, self.save:
+        cases = self._cases
+        for widget in self._results, self.name, self.only_flagged, self.save:
             widget.setVisible(cases is not None)
         self.hint.setVisible(cases is None)
         self.sheet.setVisible(cases is not None and len(cases.table.sheets) > 1)
         self.save.setEnabled(self._predictions is not None)
-        if cases is None or result is None:
+        if cases is None:
             return
         self.name.setText(cases.path.name)
         self.sheet.clear()
         self.sheet.addItems(cases.table.sheets)
         self.sheet.setCurrentText(cases.table.reading.sheet or "")
-        outcome = result.model.outcome.name
-        self.validate.setEnabled(outcome in cases.table.names)
-        text = tr(
-            "Validate the model, unchanged, on the Decision page. It needs the column “{name}”."
-        )
-        describe(self.validate, self.validate.text(), text.format(name=outcome))
 
     def _show(
         self, result: Result, cutoff: float, found: "tuple[ScoredCases, list[Shift]]"
@@ -191,29 +184,6 @@ class FilePanel(Panel):
             )
             write = partial(write_predictions, predictions, path, predictions.cases.dialect)
             self.workspace.export(path, lambda _: write(), news=news)
-
-    def _validate(self) -> None:
-        workspace, result, cases = self.workspace, self.workspace.result, self._cases
-        assert result is not None and cases is not None
-        source = result.run or result.saved
-        assert source is not None
-
-        def work(progress: Progress) -> Predictions:
-            from engine.model.applying.external import roles_in, validate_on
-            from engine.training.overlap import without_training_rows
-
-            predictions = validate_on(
-                cases, result.model, None, roles_in(cases, result.roles), progress
-            )
-            return without_training_rows(predictions, cases.source, source)
-
-        def done(predictions: Predictions) -> None:
-            if workspace.result and workspace.result.model == result.model:
-                workspace.validate_on(predictions)
-                workspace.page_wanted.emit("decision")
-
-        workspace.messages.clear("refusal")
-        workspace.worker.submit(_VALIDATING, work, done, doing=tr("Validating the model"))
 
 
 def _summary(predictions: "ScoredCases", classes: tuple[str, ...], cutoff: float) -> str:

@@ -1,18 +1,14 @@
-"""The two tables of a scored file: its rows, and how its predictors have shifted."""
+"""The rows of a scored file."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.arrays import Ints
-from engine.explain.shift import Shift
 from engine.language import tr
 from engine.present.formats import percent_text
-from engine.present.shifts import before_text, now_text
-from engine.tables.table import Table, listed
+from engine.tables.table import Table
 from gui.state.workspace import Workspace
-from gui.theme import Colour
 from gui.widgets.table import Field, LazyTable
 from gui.widgets.text import describe
 
@@ -71,44 +67,3 @@ def _field(cells: "pl.Series", rows: Ints, percent: bool = False) -> Field:
         return "" if cell is None else _risk_text(cell) if percent else str(cell)
 
     return Field(cells.name, text, numeric=percent, values=lambda: cells.gather(rows))
-
-
-def shift_fields(shifts: Sequence[Shift]) -> list[Field]:
-    def colour(at: int) -> Colour | None:
-        return Colour.WARNING if shifts[at].notable else None
-
-    return [
-        Field(tr("Predictor"), lambda at: shifts[at].feature.name, colour=colour),
-        Field(
-            tr("Shifted"),
-            lambda at: tr("yes") if shifts[at].notable else "",
-            explanation=tr("The gap is at least 10 %, and more than chance would give."),
-            colour=colour,
-        ),
-        Field(tr("In training"), lambda at: before_text(shifts[at]), stretch=True),
-        Field(tr("In this file"), lambda at: now_text(shifts[at]), stretch=True),
-        Field(
-            tr("Gap"),
-            lambda at: f"{100 * shifts[at].gap:.0f} %",
-            numeric=True,
-            explanation=tr(
-                "The largest difference found in the share of rows that is blank, that has one "
-                "category, or that lies below some value."
-            ),
-            values=lambda: [shift.gap for shift in shifts],
-            colour=colour,
-        ),
-    ]
-
-
-def shift_text(shifts: Sequence[Shift], against_rows: bool) -> str:
-    names = listed([shift.feature.name for shift in shifts if shift.notable], 5)
-    found = (
-        tr("Shifted since training: {names}.") if names else tr("No predictor has clearly shifted.")
-    )
-    basis = (
-        tr("Compared with the training rows.")
-        if against_rows
-        else tr("The training rows are not open, so this goes by what the model holds of them.")
-    )
-    return f"{found.format(names=names)} {basis}"

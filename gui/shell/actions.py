@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from engine.language import tr
+from gui.calculator import save_calculator
 from gui.pages import PAGES
 from gui.report import save_report
 from gui.shell.help import show_about, show_help
@@ -78,7 +79,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             tr("Open a &test file…"),
             lambda window: window.documents.choose_test(),
             "Ctrl+Shift+O",
-            lambda workspace: workspace.cohort,
+            lambda workspace: workspace.cohort or workspace.result,
         ),
         None,
         Command(
@@ -111,6 +112,13 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             "Ctrl+E",
             _has_model,
             tip=tr("The model on show with its cut-off, for sharing. It holds no patient"),
+        ),
+        Command(
+            "export_calculator",
+            tr("Export the &calculator…"),
+            lambda window: save_calculator(window, window.workspace),
+            enabled=_has_model,
+            tip=tr("One web page that gives this model's risks offline, on a phone or any PC"),
         ),
         Command(
             "report",

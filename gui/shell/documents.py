@@ -16,6 +16,7 @@ from engine.study import DataChoices, Reading, Study
 from gui.data.held_out_file import choose_test_file, open_test_file
 from gui.shell.recent import remember_file
 from gui.state.workspace import Workspace
+from gui.validate.adding import add_cohort, choose_cohort
 from gui.widgets.dialogs import FileKinds, ask_choice, ask_open_path, ask_save_path, table_kinds
 from gui.widgets.fields import commit_typing
 from gui.widgets.reading import reread
@@ -43,7 +44,10 @@ class Documents:
             self.open(path)
 
     def choose_test(self) -> None:
-        choose_test_file(self._window, self._workspace)
+        """A saved model without its run cannot have a test file, but can be validated on one."""
+        result = self._workspace.result
+        choose = choose_cohort if result and result.run is None else choose_test_file
+        choose(self._window, self._workspace)
 
     def open(self, path: Path, *, reading: Reading = _AUTOMATIC) -> None:
         path = path.absolute()
@@ -131,20 +135,21 @@ class Documents:
         self._workspace.files.save(path, saved)
 
     def _open_either(self, path: Path) -> None:
-        if (
-            self._workspace.cohort is None
-            or project_file.is_project_file(path)
-            or is_model_file(path)
+        window, workspace = self._window, self._workspace
+        uses = {tr("Open as a new table"): partial(self.open, path)}
+        if workspace.cohort:
+            test = partial(open_test_file, window, workspace, str(path), Reading())
+            uses[tr("Use as the test file")] = test
+        if workspace.result:
+            uses[tr("Validate the model on it")] = partial(
+                add_cohort, window, workspace, path, Reading()
+            )
+        if len(uses) == 1 or project_file.is_project_file(path) or is_model_file(path):
+            self.open(path)
+        elif choice := ask_choice(
+            window, tr("What is {name} for?").format(name=path.name), [*uses]
         ):
-            self.open(path)
-            return
-        new, test = tr("Open as a new table"), tr("Use as the test file")
-        question = tr("What is {name} for?").format(name=path.name)
-        choice = ask_choice(self._window, question, [new, test])
-        if choice == new:
-            self.open(path)
-        elif choice == test:
-            open_test_file(self._window, self._workspace, str(path), Reading())
+            uses[choice]()
 
     def _open_cells(self, text: str) -> None:
         if self.may_drop_work(retry=partial(self._open_cells, text)):

@@ -13,6 +13,7 @@ class Change(Flag):
     POINT = auto()  # costs, prevalence or cut-off; comes with every RESULT
     CASE = auto()  # the row that is open on the Predict page
     COMPARISON = auto()  # what the Compare page holds
+    CHECKUP = auto()  # what the Validate page holds
     FILE = auto()  # the project's name, or whether there is unsaved work
 
 

@@ -31,9 +31,11 @@ def next_step(workspace: Workspace, need: Need) -> str | None:
     if result is not None and result.run is None and not workspace.training.running:
         if need in (Need.PREDICTIONS, Need.VALIDATION):
             return tr(
-                "This model was opened without its data. To validate it, score a file that has the "
-                "outcome on the Predict page."
+                "This model was opened without its data. Add a cohort on the Validate page, and "
+                "examine it from there."
             )
+        if workspace.project.update:
+            return tr("An updated model is on show. Choose its run in the toolbar to see this.")
         return tr("This model was opened without its data. It can still explain and predict.")
     if workspace.cohort is None:
         return tr("Open a table or a sample to begin.")

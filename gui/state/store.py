@@ -135,7 +135,8 @@ class Store(QObject):
         news: str = "",
     ) -> None:
         """Write a file in the worker, and say when it is there."""
-        inputs = self.study.data.path, self.study.data.test_path
+        cohorts = (file.source.path for file in self._project.cohort_files)
+        inputs = self.study.data.path, self.study.data.test_path, *cohorts
 
         def work(progress: Progress) -> None:
             refuse_to_overwrite(path, inputs)
@@ -206,10 +207,17 @@ def _changes(old: Project, new: Project) -> Change:
         return {
             Change.STUDY: (replace(study, operating=new.study.operating), project.confirmations),
             Change.COHORT: project.cohort,
-            Change.RUN: (shown and shown.run, project.training, project.current, len(project.runs)),
+            Change.RUN: (
+                shown and shown.run,
+                project.training,
+                project.current,
+                len(project.runs),
+                project.update,
+            ),
             Change.ROUND: project.round,
             Change.POINT: (study.operating, project.frozen_cutoff),
             Change.COMPARISON: (project.runs, project.baselines, project.scores),
+            Change.CHECKUP: (project.cohort_files, project.updates),
         }
 
     before, changes = facets(old), NOTHING

@@ -11,6 +11,7 @@ from engine.evaluation.predictions import Predictions
 from engine.language import tr
 from engine.study import Operating
 from gui.state.change import Change
+from gui.state.checkups import Checkups
 from gui.state.comparisons import Comparisons
 from gui.state.data import Data
 from gui.state.files import Files
@@ -27,6 +28,7 @@ class Workspace(Store):
         self.training = Training(self, self.data)
         self.files = Files(self, self.data, self.training)
         self.comparisons = Comparisons(self)
+        self.checkups = Checkups(self)
         self._last_move: tuple[object, float] = None, 0.0
 
     @property

@@ -148,8 +148,6 @@ def test_a_file_that_lacks_a_predictor_leaves_the_earlier_one(trained, answers, 
     pl.read_csv(older).drop("pulse").write_csv(tmp_path / "short.csv")
     panel = score(trained, answers, tmp_path / "short.csv")
     assert '"pulse"' in trained.message() and panel.name.text() == "older.csv"
-    pl.read_csv(older).drop("outcome").write_csv(tmp_path / "open.csv")
-    assert not score(trained, answers, tmp_path / "open.csv").validate.isEnabled()
 
 
 def test_an_unclear_decimal_mark_can_be_chosen(trained, answers, older, tmp_path):
@@ -165,33 +163,13 @@ def test_an_unclear_decimal_mark_can_be_chosen(trained, answers, older, tmp_path
     assert (panel.name.text(), trained.message()) == ("unclear.txt", None)
 
 
-def test_a_saved_model_without_its_data_is_validated_on_a_file(trained, answers, older, tmp_path):
+def test_a_saved_model_without_its_data_scores_a_file(trained, answers, older, tmp_path):
     workspace = trained.workspace
-    workspace.set_operating(source="youden")
-    cutoff = workspace.result.cutoff
     trained.do("export_model", tmp_path / "model.stumpwise")
     Path(workspace.study.data.path).unlink()
     trained.open(tmp_path / "model.stumpwise")
     panel = score(trained, answers, older)
     assert "age" in panel.shifted.text() and "what the model holds" in panel.shifted.text()
-    trained.click(panel.validate)
-    assert trained.window.pages.current == "decision"
-    assert (
-        workspace.result.external
-        and workspace.result.predictions.description == "older.csv, 120 rows"
-    )
-    assert workspace.point.cutoff == cutoff
-    trained.page("compare")
-    assert workspace.comparisons.comparison.performances[0].point.counts == workspace.point.counts
-
-
-def test_rows_that_the_model_learnt_from_are_owned_up_to(trained, answers, tmp_path):
-    own = Path(trained.workspace.study.data.path)
-    trained.click(score(trained, answers, own).validate)
-    assert not trained.workspace.result.predictions.held_out
-    pl.read_csv(own).head(50).write_csv(tmp_path / "some.csv")
-    trained.click(score(trained, answers, tmp_path / "some.csv").validate)
-    assert not trained.workspace.result.predictions.held_out
 
 
 def test_the_form_shows_what_tells_the_unit(user, shared):

@@ -1,0 +1,1 @@
+"""The Validate page: a frozen model on new cohorts, and the remedies if it has drifted."""
