@@ -36,6 +36,7 @@ from .options import (
     overridden,
     reading_of,
 )
+from .preparing import add_preparing_options, preparing_options_given, with_preparation
 
 _SHOWN = "auc", "error", "log_loss"
 _AT_A_CUTOFF = "error", "f1", "tp", "fp", "fn", "tn", "cutoff"
@@ -54,10 +55,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_outcome_options(parser)
     add_reading_options(parser)
     add_missing_options(parser)
+    add_preparing_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
     columns = [*arguments.score, *arguments.reverse]
+    if arguments.model and (idle := preparing_options_given(arguments)):
+        raise InputError(f"{idle[0]} cannot go with --model, which prepares a file as in training.")
     if not arguments.model and not columns:
         raise InputError("Name a saved model after --model, or columns after --score.")
     if arguments.model and (arguments.missing or arguments.keep_codes):
@@ -78,7 +82,7 @@ def run(arguments: Namespace) -> Output:
             role: [name] for role, name in _named_roles(arguments).items()
         }
         choices = data_choices(arguments, {**roles, "predictor": columns})
-        cohort = open_cohort(with_missing_codes(choices, arguments))
+        cohort = open_cohort(with_preparation(with_missing_codes(choices, arguments), arguments))
         if cohort.dataset is None:
             raise InputError(cohort.problem)
         dataset, notes, entries, like, checks = cohort.dataset, list(cohort.notes), [], None, []

@@ -25,6 +25,7 @@ class Merging(Builder):
         self.together = QLineEdit(placeholderText=tr("A name for the selected values"))
         describe(self.together, self.together.placeholderText())
         self.merge = button(tr("Merge"), self._merge_selected)
+        self.together.returnPressed.connect(self._merge_selected)
         self.body.addWidget(self.grid, 1)
         self.body.addLayout(row(self.together, self.merge))
         self.column.currentIndexChanged.connect(self._list)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QStack
 
 from engine.errors import InputError
 from engine.language import tr
+from engine.names import MAX_LABEL_LENGTH
 from engine.present.preparation import Preview, preview
 from engine.study import NewColumn
 from engine.tables.formulas.tree import MAX_LENGTH, YES
@@ -72,7 +73,8 @@ class NewColumnDialog(QDialog):
         self._arrange()
         self.as_outcome.setChecked(as_outcome)
         if editing:
-            self.name.setText(editing.name)
+            self._label = table.column(editing.name).label
+            self.name.setText(self._label)
             self.formula.setText(editing.formula)
         self.kinds.setCurrentRow(KINDS.index(Typing if editing else kind))
         (self.formula if editing else self.builder.findChild(QLineEdit) or self.kinds).setFocus()
@@ -89,8 +91,7 @@ class NewColumnDialog(QDialog):
         self.kinds.addItems([kind.title for kind in KINDS])
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 2 * MARGIN)
         self._faces = QStackedWidget()
-        self.name, self.second_name = QLineEdit(), QLineEdit()
-        self.name.setEnabled(self._editing is None)
+        self.name, self.second_name = (QLineEdit(maxLength=MAX_LABEL_LENGTH) for _ in range(2))
         self.formula = QLineEdit(maxLength=10 * MAX_LENGTH)
         self.as_outcome, self.leave_out = QCheckBox(tr("Use it as the outcome")), QCheckBox()
         self.summary = label(wrap=True)
@@ -162,7 +163,9 @@ class NewColumnDialog(QDialog):
         for field, new in zip((self.name, self.second_name), made, strict=False):
             field.setPlaceholderText(_free_name(new.name, self._table.names))
             name = " ".join(field.text().split()) or field.placeholderText()
-            named.append(NewColumn(name, new.formula.strip()))
+            named.append(
+                NewColumn(self._editing.name if self._editing else name, new.formula.strip())
+            )
         return named
 
     def _update(self) -> None:
@@ -213,6 +216,12 @@ class NewColumnDialog(QDialog):
         if found is None:
             return
         data, names = with_new_columns(workspace.data.choices, made), workspace.study.names
+        renamed = " ".join(self.name.text().split())
+        if self._editing and renamed not in ("", self._label):
+            # Other formulas and choices know it by its name, so only its label follows.
+            names = with_words(names, self._editing.name, label=renamed)
+            if names.event == self._label:
+                names = structs.replace(names, event=renamed)
         for name, unit in self.builder.source_units().items():
             if not self._table.column(name).unit:
                 names = with_words(names, name, unit=unit)

@@ -216,3 +216,10 @@ def test_an_option_that_cannot_be_used_is_refused(stumpwise, raw, options, named
 def test_a_damaged_formula_is_refused(stumpwise, saved, raw, old, new):
     saved.write_text(saved.read_text().replace(old, new))
     assert "damaged" in stumpwise("predict", saved, raw, status=2)
+
+
+def test_a_score_can_be_made_by_a_formula(stumpwise, raw, saved):
+    derived = "--derive", BMI, "--derive", "high = glucose >= 126", "--target", "high"
+    [score] = stumpwise("evaluate", raw, *derived, "--score", "BMI", "--json")["scores"]
+    assert score["auc"] > 0.8
+    assert "--model" in stumpwise("evaluate", raw, *derived, "--model", saved, status=2)

@@ -221,10 +221,14 @@ def test_a_formula_is_checked_changed_and_deleted(user, hands, prepare, make_tab
     user.click(origin.change)
     dialog = hands.dialog(NewColumnDialog)
     prepare.write(dialog.formula, "age * 100")
+    prepare.write(dialog.name, "Hundredfold")
     user.click(dialog.add)
     assert user.workspace.cohort.table.columns[-1].text(0) == "≥ 1"
     user.click(hands.pick("ratio, in bands").origin.delete)
-    user.click(hands.pick("ratio").origin.delete)
+    columns = user.panel(ColumnsPanel)
+    columns.search.setText("Hundredfold")
+    prepare.select(columns.table, [0])
+    user.click(origin.delete)
     assert user.workspace.cohort.table.names == ["age", "pulse", "ward", "outcome"]
 
 
