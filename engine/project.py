@@ -15,6 +15,7 @@ from .comparing.entries import Score
 from .evaluation.predictions import Predictions
 from .history import Choices, History
 from .model.file import SavedModel
+from .names import Naming
 from .result import Result, result_of
 from .study import Operating, Reading, Study
 from .tables.cohort import Cohort
@@ -156,9 +157,10 @@ class Project:
     def work(self) -> tuple[object, ...]:
         """Equal for two projects if saving the one leaves nothing of the other unsaved."""
         runs = [(kept.run.model, kept.round, kept.name, kept.updates) for kept in self.runs]
+        findings = [(kept.run.refits, kept.run.size_curve) for kept in self.runs]
         evidence = self.current, self.imported, self.external, self.baselines, self.scores
         later = self.cohort_files, self.imported_updates, self.update
-        return self.study, self.sources, runs, *evidence, *later
+        return self.study, self.sources, runs, findings, *evidence, *later
 
     def result(self) -> Result | None:
         """The model on show, with its evidence and cut-off. This is slow."""
@@ -239,9 +241,13 @@ class Project:
         project, new = replace(self, training=False, growing=None), self.growing
         if new is None or not new.run.finished:
             return project
+        for kept in self.runs:  # a curve over all limits holds whichever is set
+            if kept.run.size_curve and _repeats(_unlimited(new.run), _unlimited(kept.run)):
+                new = replace(new, run=replace(new.run, size_curve=kept.run.size_curve))
         same = (at for at, kept in enumerate(self.runs) if _repeats(new.run, kept.run))
         if (position := next(same, None)) is not None:
             old = self.runs[position]
+            new = replace(new, run=replace(new.run, refits=old.run.refits))
             return project._showing(position, replace(new, name=old.name, updates=old.updates))
         return project._showing(len(self.runs), new)
 
@@ -389,7 +395,14 @@ def _cutoff_rule(operating: Operating) -> tuple[object, ...]:
 def _inputs(study: Study) -> tuple[object, ...]:
     """What a run depends on."""
     weighted_by = training_cost(study) if study.method.rebalance == "cost" else None
-    return study.data, study.method, study.validation, study.seed, weighted_by
+    held = study.method.increasing + study.method.decreasing  # a category's order then matters
+    orders = [study.names.columns.get(name, Naming()).order for name in held]
+    return study.data, study.method, study.validation, study.seed, weighted_by, orders
+
+
+def _unlimited(run: Run) -> Run:
+    method = structs.replace(run.study.method, max_predictors=None)
+    return replace(run, study=structs.replace(run.study, method=method))
 
 
 def _repeats(new: Run, old: Run) -> bool:

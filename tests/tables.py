@@ -59,3 +59,15 @@ def run_on(dataset, test=None, progress=silent, **study):
     study = Study(**study)
     cohort = Cohort(study.data, dataset.table, {}, dataset=dataset, test=test)
     return train_to_the_end(cohort, study, progress)
+
+
+def crossed_dataset(seed, rows=500, classes=2):
+    """A dose that helps on some wards and harms on the others, beside a plain effect and noise."""
+    rng = np.random.default_rng(seed)
+    dose, age, noise = rng.normal(size=(3, rows)).round(2)
+    ward = rng.integers(4, size=rows)
+    score = 2 * dose * np.where(ward % 2, 1, -1) + age + rng.logistic(size=rows)
+    labels = np.quantile(score, np.arange(1, classes) / classes).searchsorted(score)
+    age[rng.random(rows) < 0.1] = np.nan
+    wards = np.array(list("ABCD"))[ward]
+    return dataset_of({"dose": dose, "age": age, "ward": wards, "noise": noise}, labels)

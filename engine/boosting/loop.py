@@ -41,11 +41,11 @@ def boost(
     error_of: Callable[[Floats], float],
 ) -> Generator[Boosted, None, Ending]:
     """Add to `scores` [lane, row]. `error_of` gives the training error from the kept lanes'."""
-    first_leaf = np.arange(len(scores))[:, None] * learner.prior.shape[1]
+    lane = np.arange(len(scores))[:, None]
     attempts = _UNLUCKY_DRAWS if recipe.random_cuts or recipe.resample else 1
 
     def add_votes(trees: Trees, votes: Floats, rows: slice) -> None:
-        scores[:, rows] += votes.take(trees.leaves[:, rows] + first_leaf)
+        scores[:, rows] += votes.take(trees.leaves[:, rows] + lane * votes.shape[1])
 
     for done in range(recipe.rounds):
         for _ in range(attempts):

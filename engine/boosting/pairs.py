@@ -17,7 +17,7 @@ MOST_PAIRS = 60
 _ADDED_AT_ONCE = 6
 _LIST_GROWTH, _LIST_GAP = 1.5, 10  # of the rounds, from one addition to the next
 _TRIED = 3  # pairs a round
-_CUTS = 3  # of each column of a pair
+_CUTS = 8  # of each column of a pair
 _AGEING = 1.02  # a pair's last gain counts for more each round, so that each is tried again
 _NEW_PAIR = 0.5  # what the gain of a pair counts for until it is first used: few pairs read better
 

@@ -7,7 +7,8 @@ from ..errors import InputError
 from ..model.model import Model
 from ..model.terms import Terms
 from ..study import Interactions, Method
-from ..tables.table import listed
+from ..tables.cohort import Cohort
+from ..tables.table import NameIndex, listed
 from ..training.recipe import chooses_for_itself
 from .options import add_list, overridden
 
@@ -44,6 +45,16 @@ def steered(method: Method, given: Namespace) -> Method:
         max_predictors=given.max_predictors,
         forced=given.force,
     )
+
+
+def refuse_idle_steering(method: Method, cohort: Cohort) -> None:
+    if cohort.dataset is None:
+        return
+    predictors = NameIndex([column.name for column in cohort.dataset.predictors])
+    for name in method.increasing + method.decreasing + method.forced:
+        if predictors.find(name) is None:
+            name = cohort.table.column(name).name
+            raise InputError(f'"{name}" cannot be steered: it is no predictor. See --keep.')
 
 
 def pairs_json(model: Model) -> list[list[str]]:

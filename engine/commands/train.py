@@ -50,7 +50,7 @@ from .options import (
 )
 from .preparing import add_naming_options, add_preparing_options, names_of, with_preparation
 from .risk_groups import risk_group_lines, risk_groups_json
-from .steering import add_steering_options, pair_lines, pairs_json, steered
+from .steering import add_steering_options, pair_lines, pairs_json, refuse_idle_steering, steered
 
 _GO_WITH_A_STUDY = ("study", "save", "json")
 
@@ -134,6 +134,7 @@ def _trained(given: Namespace) -> Result:
         raise InputError("--cost-ratio needs one event: name it after --positive.")
     if many and study.operating.risk_groups.boundaries:
         raise InputError("--risk-groups needs one event: name it after --positive.")
+    refuse_idle_steering(study.method, cohort)
     return result_of(train_to_the_end(cohort, study))
 
 

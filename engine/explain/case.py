@@ -134,6 +134,12 @@ def explain_case(
     return Explanation(risks[0], called, explained, tuple(bars), flags, known, span, dict(spans))
 
 
+def entered(model: Model, case: CaseValues) -> list[Column]:
+    """The columns that have a value or were not measured, the new ones among them."""
+    case = _with_new_columns(model, case)
+    return [column for column in case.columns if column.name not in case.not_entered]
+
+
 def _with_new_columns(model: Model, case: CaseValues) -> CaseValues:
     """A new column waits for all of its inputs: an empty date of death may yet be filled in."""
     derived, waiting = model.transform.of_one_case.derived, set(case.not_entered)

@@ -12,6 +12,7 @@ from ..model.model import Feature, Model, Split
 from ..model.terms import Pair, Term, Terms, deeper_trees
 from ..tables.dataset import Dataset
 from .contributions import Booster, Contributions
+from .stability import Band, Stability
 
 _BANDS = 12  # of a number, under deeper trees
 _ROWS_A_BAND = 15
@@ -27,6 +28,7 @@ class Effect:
     reach: Floats | None  # [2, code], under deeper trees: the 10th and 90th percentile of the rows
     values: Floats | None  # [row], where the data is at hand
     row_shares: Floats | None
+    band: Band | None = None  # once the model has been refitted
 
     @cached_property
     def shares(self) -> Floats | None:
@@ -46,7 +48,7 @@ class Effect:
         elif feature.kind == "category":
             rare = [len(feature.levels)] * feature.has_rare
             recorded = [level + 1 for level in (*feature.level_order, *rare)]
-            if not feature.naming.order:
+            if not (feature.naming.order or feature.direction):
                 recorded.sort(key=lambda code: self.log_odds[code])
         return [*recorded, MISSING]
 
@@ -72,7 +74,10 @@ class PairEffect:
 class Effects:
     """Of one class's booster. `training` is None for a model that was opened without its data."""
 
-    def __init__(self, model: Model, focus: int, training: Dataset | None) -> None:
+    def __init__(
+        self, model: Model, focus: int, training: Dataset | None, stability: Stability | None = None
+    ) -> None:
+        self.stability = stability
         self.booster = booster = Booster.of(model, focus)
         self.rows = None if training is None else Contributions(booster, training)
         self.exact = not any(deeper_trees(booster.alone.rounds))
@@ -85,7 +90,7 @@ class Effects:
         pairs = self.rows.pair_importances() if self.rows else swings
         self.pair_importances = dict(sorted(pairs.items(), key=lambda entry: -entry[1]))
 
-    @property
+    @cached_property
     def ranking(self) -> dict[int | Pair, float]:
         """Main effects and pairs together, the most important first."""
         both: list[tuple[int | Pair, float]] = [*self.importances.items()]
@@ -96,13 +101,18 @@ class Effects:
         """Deeper trees have an order of importance without the data, but no effect to draw."""
         return self.exact or self.rows is not None
 
+    def features_of(self, term: int | Pair) -> list[Feature]:
+        return [self.booster.whole.features[at] for at in np.atleast_1d(term)]
+
     def of(self, feature: int) -> Effect:
         known, rows = self.booster.whole.features[feature], self.rows
-        spread = (rows.values(feature), rows.shares) if rows else (None, None)
+        values, shares = (rows.values(feature), rows.shares) if rows else (None, None)
         if rows and not self.exact:
-            return Effect(known, *_averaged(known, rows, feature), *spread)
+            return Effect(known, *_averaged(known, rows, feature), values, shares)
         term = self._terms[feature]
-        return Effect(known, term.edges, self._log_odds(term), None, *spread)
+        stability, position = self.stability, self.booster.position
+        band = stability.band(known, term.edges, position) if stability else None
+        return Effect(known, term.edges, self._log_odds(term), None, values, shares, band)
 
     def of_pair(self, pair: Pair) -> PairEffect:
         term, rows, shares = self._pairs[pair], self.rows, None

@@ -29,7 +29,7 @@ _ROLE_OPTIONS = {
     "weight": "weight",
     "count": "count",
 }
-_FIELD_OPTIONS = {"rule": "method", "scheme": "validation", "column": "split-by"}
+_FIELD_OPTIONS = {"rule": "method", "scheme": "validation", "column": "split-by", "forced": "force"}
 _OF_THE_SCHEME = {
     "cv": ("folds", "repeats"),
     "holdout": ("share",),

@@ -11,46 +11,74 @@ from ..present.effects import (
     importance_text,
     unused_text,
 )
+from ..present.pairs import pair_chart, pair_notes, pair_sentence, term_name
+from ..present.stability import chosen_terms, chosen_text, stability_note
+from ..present.steering import size_chart, size_sentence
 from ..tables.table import listed
 from .document import Block, Grid, Paragraph, Plate, Plates
 from .material import Material
 
 MOST_RANKED = 20
 MOST_DRAWN = 8
+MOST_MAPS = 4
 
 
 def effect_blocks(material: Material) -> list[Block]:
     result, effects = material.result, material.effects
-    features = result.model.features
-    ranked = list(effects.importances)[:MOST_RANKED]
+    ranked = list(effects.ranking)[:MOST_RANKED]
     name, meaning = importance_terms(effects)
+    titles, note = [tr("Rank"), tr("Predictor"), name], f"{name}: {meaning}"
+    if effects.stability:
+        titles.append(chosen_terms()[0])
+        note += " " + ": ".join(chosen_terms())
     rows = [
-        (str(rank), features[feature].heading, importance_text(effects, feature))
-        for rank, feature in enumerate(ranked, start=1)
+        (
+            str(rank),
+            term_name(effects, term),
+            importance_text(effects, term),
+            *([chosen_text(effects, term)] if effects.stability else []),
+        )
+        for rank, term in enumerate(ranked, start=1)
     ]
-    caption = tr("The {count} most important predictors").format(count=len(ranked))
+    caption = tr("The {count} most important predictors")
+    if effects.pair_importances:
+        caption = tr("The {count} most important predictors and pairs")
+    numeric = tuple(range(2, len(titles)))
     whole = tr("The saved model file specifies the model in full: share it with this report.")
     blocks: list[Block] = [
         Paragraph(
             f"{unused_text(effects)} {effects_obstacle(effects) or effect_notes(effects)} {whole}"
         ),
-        Grid((tr("Rank"), tr("Predictor"), name), rows, (2,), caption, note=f"{name}: {meaning}"),
+        Grid(tuple(titles), rows, numeric, caption.format(count=len(ranked)), note=note),
     ]
     if effects_obstacle(effects) is None:
-        named = [each for each in ranked if features[each].name not in result.withheld]
-        if withheld := [features[each].label for each in ranked if each not in named]:
+        hidden = {
+            term: [one.label for one in effects.features_of(term) if one.name in result.withheld]
+            for term in effects.ranking
+        }
+        if withheld := list(dict.fromkeys(label for term in ranked for label in hidden[term])):
             unknown = tr(
                 "The values of {names} are withheld. The analyst brought them in by hand, and "
                 "without the data they cannot be told from identifiers."
             ).format(names=listed(withheld))
             text = identifier_text(withheld) if result.run else unknown
             blocks.append(Paragraph(text, "warning"))
-        drawn = map(effects.of, named[:MOST_DRAWN])
+        if effects.stability:
+            blocks.append(Paragraph(stability_note(effects.stability)))
+        drawn = map(effects.of, [at for at in effects.importances if not hidden[at]][:MOST_DRAWN])
         plates = [
             Plate(effect_chart(e, effects.booster.event), effect_sentence(effects, e))
             for e in drawn
         ]
         blocks.append(Plates(plates))
+        if pairs := [pair for pair in effects.pair_importances if not hidden[pair]]:
+            maps = map(effects.of_pair, pairs[:MOST_MAPS])
+            plates = [Plate(pair_chart(one), pair_sentence(effects, one)) for one in maps]
+            blocks += [Paragraph(pair_notes()), Plates(plates)]
+    if (run := result.run) and run.size_curve:
+        limit = run.study.method.max_predictors or len(run.training.predictors)
+        plate = Plate(size_chart(run.size_curve, limit), size_sentence(run.size_curve))
+        blocks.append(Plates([plate]))
     return blocks
 
 

@@ -24,8 +24,9 @@ def risks(model: Model, columns: Sequence[Column]) -> Floats:
 class Scorer:
     """One model on one set of rows. It keeps what makes another round quick to score."""
 
-    def __init__(self, model: Model, columns: Sequence[Column]) -> None:
-        self.model = model
+    def __init__(self, model: Model, columns: Sequence[Column], terms: Terms | None = None) -> None:
+        """Give the model's `terms` if they are at hand."""
+        self.model, self._given_terms = model, terms
         self._columns = matching(model.features, columns)
         self._rows = len(self._columns[0].values)
         self._encoded: dict[int, Floats] = {}
@@ -104,7 +105,7 @@ class Scorer:
 
     @cached_property
     def _terms(self) -> Terms:
-        return Terms(self.model)
+        return self._given_terms or Terms(self.model)
 
     @cached_property
     def _codes(self) -> dict[int, Codes]:

@@ -7,8 +7,9 @@ from ..arrays import Floats
 from ..language import tr
 
 # "band" fills from `low` to `y`; "whiskers" joins them at each x; "segments" joins points in
-# pairs; "bars" has one x more than it has y, the edges; "marker" is a large dot.
-Shape = Literal["line", "dashed", "segments", "dots", "marker", "band", "whiskers", "bars"]
+# pairs; "bars" has one x more than it has y, the edges; "marker" is a large dot; "cells" are
+# squares of side 1, with their lower left corners at x and y.
+Shape = Literal["line", "dashed", "segments", "dots", "marker", "band", "whiskers", "bars", "cells"]
 # What a colour means. "point" is whatever moves with the operating point.
 Meaning = Literal["model", "training", "event", "other", "reference", "point", "hindsight", "entry"]
 Ticks = tuple[tuple[float, str], ...]  # places along an axis, with their labels
@@ -26,6 +27,7 @@ class Series:
     entry: int = 0  # of the meaning "entry": its place in a comparison, which gives it its colour
     paper_name: str = ""  # in place of `name` in an exported figure, where every mark is named
     extra: bool = False  # an exported figure leaves it out unless it is asked for
+    shade: float = 1.0  # of cells: how strong the colour is, from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,6 +54,8 @@ def effect_chart(effect: Effect, event: str) -> EffectChart:
     layout = _levels(effect) if _has_bars(effect) else _steps(effect)
     shown = effect.log_odds if effect.reach is None else np.vstack([effect.log_odds, effect.reach])
     shown = shown[..., effect.codes]
+    if effect.band:
+        shown = np.append(shown, effect.band.ends)
     low, high = min(float(shown.min()), -_LEAST_REACH), max(float(shown.max()), _LEAST_REACH)
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
     series = [
@@ -88,7 +90,7 @@ def effect_chart(effect: Effect, event: str) -> EffectChart:
 
 
 def _has_bars(effect: Effect) -> bool:
-    return effect.feature.kind == "category" or effect.feature.pair is not None
+    return effect.feature.kind == "category" or bool(effect.feature.coded)
 
 
 def _levels(effect: Effect) -> _Layout:
@@ -111,6 +113,10 @@ def _steps(effect: Effect) -> _Layout:
     if effect.reach is not None:
         low, high = np.repeat(effect.reach[:, 1:], 2, axis=1)
         series.append(Series("reach", "band", "model", x, high, tr("8 in 10 rows"), low))
+    if effect.band:
+        at = np.repeat([left, *effect.band.edges.clip(left, right), right], 2)[1:-1]
+        low, high = np.repeat(effect.band.ends[:, 1:], 2, axis=1)
+        series.append(Series("stability", "band", "model", at, high, tr("95% of refits"), low))
     series.append(
         Series(
             "steps", "line", "model", x, np.repeat(effect.log_odds[1:], 2), paper_name=tr("effect")
@@ -171,6 +177,10 @@ def _bars(effect: Effect, codes: list[int], places: Floats, half: float) -> list
     if effect.reach is not None:
         low, high = effect.reach[:, codes]
         name = tr("8 in 10 rows") if len(codes) > 1 else ""
+        series.append(Series("whiskers", "whiskers", "model", places, high, name, low))
+    if effect.band:
+        low, high = effect.band.ends[:, codes]
+        name = tr("95% of refits") if len(codes) > 1 else ""
         series.append(Series("whiskers", "whiskers", "model", places, high, name, low))
     return series
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..boosting.binning import MISSING, digitize
 from ..explain.effects import Effect, Effects
 from ..language import tr
+from ..model.terms import Pair
 from ..tables.table import listed, value_text
 from .formats import factor_text
 
@@ -36,15 +37,17 @@ def importance_terms(effects: Effects) -> tuple[str, str]:
     )
 
 
-def importance_text(effects: Effects, feature: int) -> str:
-    importance = effects.importances[feature]
+def importance_text(effects: Effects, term: int | Pair) -> str:
+    importance = effects.ranking[term]
     return f"{importance:.2f}" if effects_obstacle(effects) else factor_text(importance)
 
 
 def unused_text(effects: Effects) -> str:
     count = len(effects.booster.whole.features)
     text = tr("The rules for “{event}” use {used:,} of {count:,} predictors.")
-    return text.format(event=effects.booster.event, used=len(effects.importances), count=count)
+    text = text.format(event=effects.booster.event, used=len(effects.importances), count=count)
+    pairs = tr("Pairs that act together: {count}.").format(count=len(effects.pair_importances))
+    return f"{text} {pairs}" if effects.pair_importances else text
 
 
 def effect_sentence(effects: Effects, effect: Effect) -> str:
@@ -102,10 +105,10 @@ def code_text(effect: Effect, code: int) -> str:
     feature = effect.feature
     if feature.kind == "category":
         return feature.shown(code - 1)
-    if feature.pair:
-        codes = digitize(np.array(feature.pair), effect.edges)
+    if feature.coded:
+        codes = digitize(np.array(feature.coded), effect.edges)
         return tr(" or ").join(
-            feature.shown(v) for v, c in zip(feature.pair, codes, strict=True) if c == code
+            feature.shown(v) for v, c in zip(feature.coded, codes, strict=True) if c == code
         )
     low, high = (
         feature.with_unit(value_text(feature.kind, effect.edges[edge], digits=6))

@@ -14,7 +14,7 @@ _WORTH_SAVING = 20_000  # rows x boosters
 _NO_REFIT_FROM = 200_000  # rows: setting a few aside then costs no accuracy, and halves the work
 _SET_ASIDE = 0.05
 _LEAST_SLOPE = 0.01  # a model of noise is flattened, never turned round
-_USUAL_SLOPE, _SLOPE_SPREAD = 1.08, 0.1  # of an early-stopped model, from table to table
+_USUAL_SLOPE, _SLOPE_SPREAD = 1.07, 0.1  # of an early-stopped model, from table to table
 
 
 def inner_folds(dataset: Dataset, rng: np.random.Generator) -> Bools:

@@ -22,6 +22,7 @@ _TYPICAL_ROUNDS = 400
 # To be kept, each must lower the inner folds' log-loss by so many standard errors.
 _CUTTING_LEAD, _PAIR_LEAD = 1.5, 1.5
 _LEAST_PAIR_GAIN = 0.003  # of the log-loss: on a large table, even a trifle is beyond doubt
+_LARGE_PAIR_GAIN = 0.08
 
 
 class Fit:
@@ -44,25 +45,40 @@ class Fit:
 
         A trial that wins takes the place of rounds that `model` held before.
         """
-        problem = self._problem
         try:
             yield from _rounds_of(self._kept)
-            for recipe in self._other_recipes:
-                self.doing = tr("Trying another way of cutting")
-                trial = Stage(problem, recipe)
-                yield from _rounds_of(trial, self._kept.best_loss)
-                if self._leads(trial, self._kept, _CUTTING_LEAD):
-                    self._kept = trial
-            if (pairs := pair_recipe(problem)) and self._kept.rounds:
-                self.doing = tr("Trying pairs of predictors")
-                trial = Stage(problem, pairs, before=self._kept)
-                yield from _rounds_of(trial)
-                worthwhile = trial.best_loss < (1 - _LEAST_PAIR_GAIN) * self._kept.best_loss
-                if worthwhile and self._leads(trial, self._kept, _PAIR_LEAD):
-                    self._kept = trial
+            yield from self._try_other_cuts()
+            yield from self._try_pairs()
             self.stop_reason = self._kept.stop_reason
         finally:
             self.stop_reason = self.stop_reason or "stopped"
+
+    def _try_other_cuts(self) -> Iterator[Round]:
+        for recipe in self._other_recipes:
+            self.doing = tr("Trying another way of cutting")
+            trial = Stage(self._problem, recipe)
+            yield from _rounds_of(trial, to_beat=self._kept.best_loss)
+            if self._leads(trial, self._kept, _CUTTING_LEAD):
+                self._kept = trial
+
+    def _try_pairs(self) -> Iterator[Round]:
+        recipe, stumps = pair_recipe(self._problem), self._kept
+        if recipe is None or not stumps.rounds:
+            return
+        self.doing = tr("Trying pairs of predictors")
+        trial = Stage(self._problem, recipe, before=stumps)
+        large_gain = (1 - _LARGE_PAIR_GAIN) * stumps.best_loss * stumps.has_early_round
+        yield from _rounds_of(trial, enough=large_gain)
+        worthwhile = trial.best_loss < (1 - _LEAST_PAIR_GAIN) * stumps.best_loss
+        if not (worthwhile and self._leads(trial, stumps, _PAIR_LEAD)):
+            return
+        self._kept = trial
+        if trial.best_loss < large_gain:
+            # The later stumps strained to do the pairs' work, so the pairs do better without them.
+            trial = Stage(self._problem, recipe, before=stumps, early=True)
+            yield from _rounds_of(trial)
+            if trial.best_loss < self._kept.best_loss:
+                self._kept = trial
 
     def share_done(self, rounds_tried: int) -> float:
         """Only a guess, where the number of rounds is not known beforehand."""
@@ -120,7 +136,7 @@ class Fit:
         return not other.rounds or held_back.lead(stage.best_scores, other.best_scores) > errors
 
 
-def _rounds_of(stage: Stage, to_beat: float = np.inf) -> Iterator[Round]:
-    with closing(stage.run(to_beat)) as boosting:
+def _rounds_of(stage: Stage, to_beat: float = np.inf, enough: float = 0) -> Iterator[Round]:
+    with closing(stage.run(to_beat, enough)) as boosting:
         for _ in boosting:
             yield stage.rounds[-1]

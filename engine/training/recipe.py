@@ -19,7 +19,7 @@ _FEW_SCARCE_ROWS, _MANY_SCARCE_ROWS, _MANY_ROWS = 200, 8_000, 100_000
 _SMALLEST_RATE, _LARGEST_RATE = 0.07, 0.5
 _PRIOR_ROWS = 20.0
 _MISSING_PRIOR_FACTOR = 10
-_DOUBLING_ROUNDS = 400
+_DOUBLING_ROUNDS, _DOUBLING_MISSING_FACTOR = 400, 1.5
 
 # Of the trials. With fewer scarce rows the inner folds cannot tell a gain from luck.
 _SCARCE_ROWS_FOR_EVERY_CUT, _SCARCE_ROWS_FOR_PAIRS = 150, 40
@@ -48,7 +48,10 @@ def stump_recipes(problem: Problem) -> list[Recipe]:
     method, usual = problem.method, _usual_recipe(problem)
     if method.thresholds != "auto" or not _has_trials(problem):
         return [usual]
-    usual = replace(usual, doubling=0 if method.learning_rate else _DOUBLING_ROUNDS)
+    if not method.learning_rate:
+        # Longer steps must not let a few blank cells gather a large effect.
+        wary = _DOUBLING_MISSING_FACTOR * usual.missing_prior_rows
+        usual = replace(usual, doubling=_DOUBLING_ROUNDS, missing_prior_rows=wary)
     scarce, bins = _scarce_rows(problem.dataset), problem.bins
     if (
         not usual.random_cuts
@@ -91,7 +94,7 @@ def screening_recipe(problem: Problem) -> Recipe:
     """For the model of all predictors that ranks them. It is of stumps, and runs its course."""
     method = Method(rounds=problem.method.rounds and ROUNDS_WITHOUT_EARLY_STOPPING)
     recipe = _usual_recipe(replace(problem, method=method))
-    if problem.method.thresholds in ("grid", "exact"):  # whose codes random cuts cannot draw from
+    if problem.method.thresholds == "exact":  # whose codes random cuts cannot draw from
         recipe = replace(recipe, random_cuts=0)
     return replace(recipe, learning_rate=2 * recipe.learning_rate, doubling=_DOUBLING_ROUNDS // 2)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..boosting.learner import Recipe
+from ..evaluation.estimate import Estimate
 from ..evaluation.predictions import Predictions
 from ..language import tr
 from ..model.model import Model
@@ -31,6 +32,25 @@ class Fold:
 
 
 @dataclass(frozen=True, eq=False)
+class Refit:
+    """The method's model for one bootstrap sample. It has only the features that it uses."""
+
+    model: Model
+    auto_round: int
+
+    def model_at(self, round_number: int | None) -> Model:
+        return self.model.at(self.auto_round if round_number is None else round_number)
+
+
+@dataclass(frozen=True)
+class SizePoint:
+    """How the method is validated when it may have at most so many predictors."""
+
+    predictors: int
+    auc: Estimate
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
     """A round of None is Auto: each model stands at the round that it chose for itself."""
 
@@ -48,6 +68,9 @@ class Run:
     folds: tuple[Fold, ...] = ()  # all of them, or none: part of a validation gives no headline
     finished: bool = False
     pairs: tuple[int, Recipe] | None = None  # after how many rounds they begin, and their recipe
+    # Worked out on request.
+    refits: tuple[Refit, ...] = ()
+    size_curve: tuple[SizePoint, ...] = ()
 
     def model_at(self, round_number: int | None) -> Model:
         return self.model.at(self.auto_round if round_number is None else round_number)

@@ -4,10 +4,11 @@ Every inner fold chooses on its own rows, so early stopping and calibration stay
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..evaluation.logistic import expit
 from ..progress import Progress
 from .problem import Problem
@@ -16,6 +17,7 @@ from .stage import Stage
 
 _MOST_CELLS = 20_000  # rows x boosters
 _NOTHING_NEW = 1e-9
+_BANDS = 16
 
 
 def choose_predictors(
@@ -33,31 +35,52 @@ def choose_predictors(
         votes = np.take_along_axis(boosted.votes, boosted.trees.leaves[:, rows], axis=1)
         for lane, column in enumerate(boosted.trees.nodes[0].column.tolist()):
             parts[lane // lanes.kept][column][lane % lanes.kept] += votes[lane]
+
+    def bands(column: int) -> Ints:
+        bins = problem.bins
+        size = 1 if bins.unordered[column] else -(-int(bins.widths[column]) // _BANDS)
+        return np.asarray(-(-bins.codes[column, rows].astype(np.intp) // size))
+
     chosen = []
     for fold, own in enumerate(parts):
         its = slice(fold * lanes.kept, (fold + 1) * lanes.kept)
         risks = expit(2 * (lanes.start[its, None] + sum(own.values())))
         # An error in the score matters less where the outcome is all but certain.
-        weights = lanes.case_weights[its, rows] * np.sqrt(risks * (1 - risks)) + 1e-300
-        chosen.append(_forward(own, weights, most, forced) or [0])
+        weights = lanes.case_weights[its, rows] * np.sqrt(risks * (1 - risks)) + 1e-100
+        chosen.append(_forward(own, weights, most, forced, bands) or [0])
     return chosen
 
 
-def _forward(parts: dict[int, Floats], weights: Floats, most: int, forced: list[int]) -> list[int]:
-    """Forward least squares on the sum of the parts, so that a near copy adds little."""
+def _forward(
+    parts: dict[int, Floats],
+    weights: Floats,
+    most: int,
+    forced: list[int],
+    bands: Callable[[int], Ints],
+) -> list[int]:
+    """Forward least squares on the sum of the parts. `bands` gives a column's, [row]."""
     if not parts:
         return forced
-    columns, design = list(parts), np.array(list(parts.values()))
-    design -= np.sum(design * weights, axis=2, keepdims=True) / weights.sum(axis=1, keepdims=True)
-    design = (design * np.sqrt(weights / weights.sum())).reshape(len(columns), -1)
-    target, chosen = design.sum(axis=0), list[int]()
-    floor = _NOTHING_NEW * np.vecdot(design, design)
+    columns, roots = list(parts), np.sqrt(weights / weights.sum())
+    design = np.array(list(parts.values())) * roots  # [column, booster, row]
+    flat = design.reshape(len(columns), -1)  # the same cells
+
+    def take_out(band: Ints) -> None:
+        for booster, root in enumerate(roots):
+            basis = (band == np.unique(band)[:, None]) * root
+            basis /= np.linalg.norm(basis, axis=1, keepdims=True)
+            design[:, booster] -= design[:, booster] @ basis.T @ basis
+
+    take_out(np.zeros(weights.shape[1], dtype=np.intp))
+    floor, chosen = _NOTHING_NEW * np.vecdot(flat, flat), list[int]()
     while len(chosen) < most:
-        spreads = np.vecdot(design, design)
-        gains = (spreads > floor) * (design @ target) ** 2 / np.maximum(spreads, 1e-300)
+        spreads = np.vecdot(flat, flat)
+        gains = (spreads > floor) * (flat @ flat.sum(axis=0)) ** 2 / np.maximum(spreads, 1e-300)
         if len(chosen) >= len(forced) and not gains.any():
             break
         chosen.append(forced[len(chosen)] if len(chosen) < len(forced) else columns[gains.argmax()])
-        if chosen[-1] in parts and gains[at := columns.index(chosen[-1])]:
-            design -= np.outer(design @ design[at] / spreads[at], design[at])
+        if chosen[-1] in parts:
+            design[columns.index(chosen[-1])] = 0
+        # On its own, the choice would also learn whatever it shares with the others.
+        take_out(bands(chosen[-1]))
     return chosen

@@ -1,6 +1,7 @@
 """One run of the boosting loop under one recipe, watched on the inner folds."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..boosting.learner import Learner, Recipe, WeakLearner
 from ..boosting.loop import Boosted, Ending, boost
+from ..boosting.mixed import StumpsOrPairs
 from ..boosting.pair_screen import PairScreen
 from ..boosting.pairs import PairLearner
 from ..boosting.tree import ON_HIGH, ON_LOW
@@ -23,26 +25,36 @@ _CALIBRATION_GROWTH = 1.5
 _PATIENCE_GROWTH = 1.4
 _LEAST_GAIN = 0.002  # of the log-loss
 _NEGLIGIBLE_LOSS = 1e-4
+_EARLY = 25  # rounds x learning rate: the main effects are then in outline
 _HOPE = 2  # times what the latter half of its rounds gained: the most that a stage may yet gain
 
 
 class Stage:
-    def __init__(self, problem: Problem, recipe: Recipe, before: "Stage | None" = None) -> None:
-        """It goes on from the best round of `before`, if that is given."""
+    def __init__(
+        self, problem: Problem, recipe: Recipe, before: "Stage | None" = None, early: bool = False
+    ) -> None:
+        """It goes on from `before`, if that is given: from its best round, or from an early one."""
         self.problem, self.recipe, self.before = problem, recipe, before
         self.stop_reason: StopReason | None = None
-        self.first = before.best_round if before else 0  # the rounds that are not its own
-        self.rounds: list[Round] = before.rounds[: self.first] if before else []
+        lanes, (columns, rows) = problem.lanes, problem.bins.codes.shape
+        self.first = 0  # the rounds that are not its own
+        self.best_scores: Floats = np.repeat(lanes.start[:, None], rows, axis=1)
+        self.rounds: list[Round] = []
         self.losses: dict[int, float] = {}  # the inner folds' log-loss, by round
         self.calibration: list[PlattScaling] = []
-        lanes, (columns, rows) = problem.lanes, problem.bins.codes.shape
-        self.best_scores: Floats = np.repeat(lanes.start[:, None], rows, axis=1)
         self.strengths = np.zeros((len(lanes.start), columns))  # each column's alphas, added up
         if before:
-            self.best_scores = before.best_scores
+            best = before.best_round, before.best_scores
+            self.first, self.best_scores = before._early if early else best
+            self.rounds = before.rounds[: self.first]
             self.losses = {at: loss for at, loss in before.losses.items() if at <= self.first}
             self.calibration = [line for line in before.calibration if line.round < self.first]
             self._calibrate(self.best_scores, last=True)
+        self._early: tuple[int, Floats] = self.first, self.best_scores
+
+    @property
+    def has_early_round(self) -> bool:
+        return 0 < self._early[0] < self.best_round
 
     @property
     def best_round(self) -> int:
@@ -55,8 +67,8 @@ class Stage:
     def best_loss(self) -> float:
         return min(self.losses.values(), default=np.inf)
 
-    def run(self, to_beat: float = np.inf) -> Generator[Boosted, None, None]:
-        """Train, but give up once the log-loss `to_beat` is out of reach."""
+    def run(self, to_beat: float = np.inf, enough: float = 0) -> Generator[Boosted, None, None]:
+        """Train, but only until the log-loss is down to `enough`, or `to_beat` is out of reach."""
         problem, scores = self.problem, self.best_scores.copy()
         learner = self._learner()
         if learner is None:
@@ -73,7 +85,7 @@ class Stage:
                 self.rounds.append(recorder.record(boosted))
                 gaps = np.abs(boosted.votes[:, ON_HIGH] - boosted.votes[:, ON_LOW])
                 self.strengths[lane, boosted.trees.nodes[0].column] += gaps
-                if self._note_loss(scores, last=False) and self._is_done(to_beat):
+                if self._note_loss(scores, last=False) and self._is_done(to_beat, enough):
                     self.stop_reason = "no gain"
                 self._calibrate(scores, last=False)
                 yield boosted
@@ -90,7 +102,12 @@ class Stage:
         if self.before is None:
             return WeakLearner(bins, lanes, self.recipe, rng)
         screen = PairScreen(bins, lanes, self.before.strengths, rng)
-        return PairLearner(bins, lanes, self.recipe, screen, rng) if screen.left else None
+        if not screen.left:
+            return None
+        draws = self.before.recipe.random_cuts
+        stumps = replace(self.recipe, depth=1, random_cuts=draws, lazy=not draws)
+        pairs = PairLearner(bins, lanes, self.recipe, screen, rng)
+        return StumpsOrPairs(WeakLearner(bins, lanes, stumps, rng), pairs)
 
     def _note_loss(self, scores: Floats, last: bool) -> bool:
         """Whether this was a round to look at."""
@@ -103,10 +120,12 @@ class Stage:
         loss = held_back.loss(scores)
         if loss < self.best_loss:
             self.best_scores = scores.copy()
+            if number * self.recipe.learning_rate <= _EARLY:
+                self._early = number, self.best_scores
         self.losses[number] = loss
         return True
 
-    def _is_done(self, to_beat: float) -> bool:
+    def _is_done(self, to_beat: float, enough: float) -> bool:
         own, best = len(self.rounds) - self.first, self.best_loss
 
         def gain_since(rounds: float) -> float:
@@ -116,6 +135,7 @@ class Stage:
         patience = self.recipe.patience
         return own >= patience and (
             gain_since((own - patience) / _PATIENCE_GROWTH) < _LEAST_GAIN * best + _NEGLIGIBLE_LOSS
+            or best < enough
             or best - _HOPE * gain_since(own / 2) > to_beat
         )
 

@@ -33,12 +33,12 @@ class Steering:
 
 
 def steering_of(method: Method, dataset: Dataset) -> Steering:
-    """It refuses what cannot be held to."""
+    """It refuses what cannot be held to. Steering of a column that is left out lies idle."""
     predictors = dataset.predictors
     index = NameIndex([column.name for column in predictors])
 
     def positions(names: tuple[str, ...]) -> list[int]:
-        return list(dict.fromkeys(_position(index, name, dataset) for name in names))
+        return [at for at in dict.fromkeys(map(index.find, names)) if at is not None]
 
     rising, falling, forced = map(positions, (method.increasing, method.decreasing, method.forced))
     if both := sorted(set(rising) & set(falling)):
@@ -90,11 +90,3 @@ def level_order(column: Column) -> tuple[str, ...]:
     parts = [re.split(r"((?:^-)?\d+(?:\.\d+)?)", level_key(level)) for level in levels]
     numbered = all(len(one) == 3 and one[::2] == parts[0][::2] for one in parts)
     return levels if numbered and all(float(a[1]) < float(b[1]) for a, b in pairwise(parts)) else ()
-
-
-def _position(index: NameIndex, name: str, dataset: Dataset) -> int:
-    position = index.find(name)
-    if position is None:
-        message = tr('"{name}" is steered, but it is not a predictor. Bring it back, or free it.')
-        raise InputError(message.format(name=dataset.table.column(name).name))
-    return position

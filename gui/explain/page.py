@@ -2,6 +2,7 @@
 
 from gui.explain.card import CardPanel
 from gui.explain.effects import EffectsPanel
+from gui.explain.predictors import PredictorsPanel
 from gui.state.needs import Need
 from gui.widgets.panel import Page, Steps, tabbed
 
@@ -10,4 +11,5 @@ class ExplainPage(Page):
     needs = Need.MODEL
 
     def build(self) -> Steps[None]:
-        self.body.addWidget(tabbed(*(yield from self.make(EffectsPanel, CardPanel))))
+        panels = yield from self.make(EffectsPanel, PredictorsPanel, CardPanel)
+        self.body.addWidget(tabbed(*panels))

@@ -8,11 +8,13 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.evaluation.assessment import focus_class
-from engine.explain.case import Explanation, explain_case, make_case
+from engine.explain.case import Explanation, entered, explain_case, make_case
+from engine.explain.stability import stability_of
 from engine.language import tr
 from engine.model.model import Model
 from engine.present.formats import percent_text
 from engine.present.risk_groups import group_text
+from engine.present.stability import risk_interval_text
 from engine.progress import Progress
 from engine.study import Operating
 from engine.tables.table import listed
@@ -48,8 +50,8 @@ class CasePanel(Panel):
         self.risk, self.call = ElidedLabel(look="figure"), label(wrap=True)
         self.basis, self.flags = label(look="muted", wrap=True), Notes("warning")
         self.waterfall = Waterfall(workspace)
-        self.span = label(wrap=True)
-        lines = self.outcome, self.risk, self.call, self.span, self.basis, self.flags
+        self.span, self.interval = label(wrap=True), label(wrap=True)
+        lines = self.outcome, self.risk, self.call, self.interval, self.span, self.basis, self.flags
         result = column(*lines, gap=TIGHT)
         result.addWidget(self.waterfall, 100)
         result.addStretch(1)
@@ -77,14 +79,18 @@ class CasePanel(Panel):
         model, operating, cutoff = result.model, result.operating, result.cutoff
         typed, case, problem = dict(self.form.typed), self.form.case, self.form.problem()
 
-        def work(_progress: Progress) -> Explanation | str:
+        def work(_progress: Progress) -> tuple[Explanation | str, str]:
             if problem:
-                return problem
+                return problem, ""
             try:
                 values = make_case(model.inputs, typed, case)
             except InputError as error:
-                return str(error)
-            return explain_case(model, values, operating, cutoff, MOST_BARS)
+                return str(error), ""
+            found = explain_case(model, values, operating, cutoff, MOST_BARS)
+            if (stability := stability_of(result.run, result.picked_round)) is None:
+                return found, ""
+            ends = stability.risk_interval(entered(model, values), operating, found.explained)
+            return found, risk_interval_text(ends)
 
         basis = basis_text(result)
         learnt = result.run.training if result.run else None
@@ -98,8 +104,11 @@ class CasePanel(Panel):
         operating: Operating,
         cutoff: float,
         basis: str,
-        explanation: Explanation | str,
+        found: tuple[Explanation | str, str],
     ) -> None:
+        explanation, interval = found
+        self.interval.setText(interval)
+        self.interval.setVisible(bool(interval))
         self.basis.setText(basis)
         if isinstance(explanation, str):
             self._withhold(tr("Correct the value, or empty its field."), explanation)
@@ -128,6 +137,7 @@ class CasePanel(Panel):
         self.flags.show_notes(problems)
         self.form.mark(set())
         self.span.hide()
+        self.interval.hide()
         self.waterfall.hide()
 
 

@@ -15,6 +15,7 @@ from engine.study import (
     Rebalance,
     Thresholds,
 )
+from engine.training.recipe import chooses_for_itself
 from gui.widgets.fields import Choice, Form, Number
 from gui.widgets.layout import holder
 from gui.widgets.text import describe, label
@@ -75,6 +76,7 @@ class MethodForm(QWidget):
         self.rebalance = Choice(_REBALANCING)
         self.resample = QCheckBox(tr("Boost by drawing rows, not by reweighting them"))
         self.calibrate = QCheckBox(tr("Calibrate the risks"))
+        self.pairs = QCheckBox(tr("Add pairs of predictors where they clearly help"))
         self._preset_advice = label(look="muted", wrap=True)
         self.rule_advice = label(look="muted", wrap=True)
         self.cut_advice = label(look="muted", wrap=True)
@@ -84,8 +86,11 @@ class MethodForm(QWidget):
         self.preset.activated.connect(
             lambda: self.show_method(switched(self._shown, self.preset.value()))
         )
-        for choice in self.rule, self.thresholds:
+        for choice in self.rule, self.thresholds, self.criterion:
             choice.currentIndexChanged.connect(self._advise)
+        for number in self.rounds, self.tree_depth, self.target:
+            number.valueChanged.connect(self._advise)
+        self.resample.toggled.connect(self._advise)
 
     def method(self) -> Method:
         rounds, target = self.rounds.optional(), self.target.optional()
@@ -101,6 +106,7 @@ class MethodForm(QWidget):
             resample=self.resample.isChecked(),
             rebalance=self.rebalance.value(),
             calibrate=self.calibrate.isChecked(),
+            interactions="auto" if self.pairs.isChecked() else "off",
         )
 
     def show_method(self, method: Method) -> None:
@@ -116,12 +122,14 @@ class MethodForm(QWidget):
         self.resample.setChecked(method.resample)
         self.rebalance.set_value(method.rebalance)
         self.calibrate.setChecked(method.calibrate)
+        self.pairs.setChecked(method.interactions == "auto")
         self._advise()
 
     def _advise(self) -> None:
         self._preset_advice.setText(method_advice(self.preset.value()))
         self.rule_advice.setText(RULES[self.rule.value()].advice)
         self.cut_advice.setText(_THRESHOLDS[self.thresholds.value()][1])
+        self.pairs.setEnabled(chooses_for_itself(self.method()))
 
     def _everyday(self) -> Form:
         form = Form()
@@ -129,6 +137,12 @@ class MethodForm(QWidget):
         form.addRow(self._preset_advice)
         form.add(tr("Learning rate"), self.rate, RATE_TIP)
         form.add(tr("Rounds"), self.rounds, ROUNDS_TIP)
+        explanation = tr(
+            "Off, each predictor acts alone. Pairs need a method of stumps that chooses its own "
+            "rounds, such as the recommended one."
+        )
+        describe(self.pairs, self.pairs.text(), explanation)
+        form.addRow(self.pairs)
         return form
 
     def _expert(self) -> Form:

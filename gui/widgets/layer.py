@@ -69,7 +69,18 @@ class Layer(QGraphicsWidget):
         for series in self.series:
             low = np.zeros_like(series.y) if series.low is None else series.low
             pixels = (series.x - left) * across, (top - series.y) * down, (top - low) * down
+            if series.shape == "cells":
+                _paint_cells(painter, series, *pixels[:2], (across, down))
             _paint_series(painter, series, *pixels)
+
+
+def _paint_cells(
+    painter: QPainter, series: Series, x: Floats, y: Floats, size: tuple[float, float]
+) -> None:
+    """On whole pixels, or a seam would show between neighbours."""
+    colour = theme.colour(_colour(series), series.shade)
+    for left, top, right, bottom in np.rint([x, y - size[1], x + size[0], y]).T:
+        painter.fillRect(QRectF(QPointF(left, top), QPointF(right, bottom)), colour)
 
 
 def _paint_series(painter: QPainter, series: Series, x: Floats, y: Floats, low: Floats) -> None:
@@ -112,6 +123,8 @@ def legend_key(series: Series) -> Key:
             return Key(series.name, colour, "dashes")
         case "dots" | "marker":
             return Key(series.name, colour, "dot")
+        case "cells":
+            return Key(series.name, colour, "cell", series.shade)
         case "band" | "bars":
             return Key(series.name, colour, "box")
     return Key(series.name, colour)

@@ -16,7 +16,8 @@ LONGEST_TEXT = 320
 class Key(NamedTuple):
     text: str
     colour: Colour
-    shape: Literal["line", "dashes", "dot", "ring", "box"] = "line"
+    shape: Literal["line", "dashes", "dot", "ring", "box", "cell"] = "line"
+    opacity: float = 1  # of a cell
 
 
 class Legend(QGraphicsWidget):
@@ -67,6 +68,9 @@ def _draw_swatch(painter: QPainter, key: Key, centre: QPointF) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush if key.shape == "ring" else colour)
     if key.shape in ("dot", "ring"):
         painter.drawEllipse(centre, 3.5, 3.5)
+    elif key.shape == "cell":
+        cell = QRectF(centre.x() - 7, centre.y() - 6, 14, 12)
+        painter.fillRect(cell, theme.colour(key.colour, key.opacity))
     elif key.shape == "box":
         painter.drawRect(QRectF(centre.x() - 4, centre.y() - 4, 8, 8))
     else:

@@ -53,6 +53,8 @@ def draw_chart(figure: Figure, chart: Chart, settings: FigureSettings) -> None:
 
 
 def _rank(layer: list[Series]) -> tuple[bool, bool]:
+    if layer[0].shape == "cells":  # the legend is then a scale, which keeps its order
+        return True, False
     own = [one for one in layer if one.meaning not in ("point", "reference")]
     return not any(one.shape == "line" for one in own), not own
 
@@ -115,6 +117,13 @@ def _draw(axes: Axes, series: Series, patterns: _Patterns, layer: str, grey: boo
             look = {"facecolor": (*colour, 0.17), "linewidth": 0}
             axes.fill_between(x, low, y, **look)
             return Patch(**look)
+        case "cells":
+            fill = tuple(1 - series.shade * (1 - part) for part in colour)
+            hatch = "....." if grey and series.meaning == "other" else ""
+            look = {"facecolor": fill, "edgecolor": fill, "linewidth": 0.2, "hatch": hatch}
+            corners = np.column_stack([x, y, x, y + 1, x + 1, y + 1, x + 1, y]).reshape(-1, 4, 2)
+            axes.add_collection(PolyCollection(list(corners), hatchcolor="black", **look))
+            return Patch(hatchcolor="black", **look)
         case "bars":
             pale = series.meaning == "reference"
             hatch = "" if pale else patterns.of(layer, "hatch")
