@@ -10,6 +10,7 @@ TELLING_AUC = 0.6  # with a heading that speaks of time
 PLAIN_AUC = 0.68  # with any heading
 _CLEAR_AUC = 0.85  # with a heading that speaks of time, whatever the shape
 _LEAST_VALUES = 10
+_LONGEST_SCALE = 200  # whole numbers that stop at a ceiling beyond this are days
 
 
 def ends_early(values: Floats, event: Bools, hinted: bool) -> bool:
@@ -31,7 +32,8 @@ def ends_early(values: Floats, event: Bools, hinted: bool) -> bool:
     if _stops_for_all(early, late):
         return True
     staggered = _has_ceiling(late) and _tail(late, 0.02, 0.25) <= 0.7
-    return at_once and (staggered or _has_floor(early, late)) and not _is_even(values[known])
+    closed = staggered or _has_floor(early, late) or _closes_after_losses(early, late)
+    return at_once and closed and not _is_even(values[known])
 
 
 def starts_at_once(times: Floats) -> bool:
@@ -54,6 +56,17 @@ def _tail(values: Floats, start: float, end: float) -> float:
 
 def _has_ceiling(late: Floats) -> bool:
     return _tail(late, 0.75, 0.98) <= 0.8 and bool(np.mean(late == 0) < 0.05)
+
+
+def _closes_after_losses(early: Floats, late: Floats) -> bool:
+    """A ceiling with a tail of patients who were lost. A score has that shape, but ends by 100."""
+    end, top = late.max(), _tail(late, 0.75, 0.98)
+    if len(late) < 80 or np.mean(late == end) > 0.05:
+        return False
+    if end > _LONGEST_SCALE:
+        return top <= 0.72 and bool(np.all(late % 1 == 0))
+    soon, middle = np.quantile(early, [0.25, 0.5])
+    return bool(top <= 0.5 and soon <= 0.47 * middle and not 95 <= end <= 100)
 
 
 def _has_floor(early: Floats, late: Floats) -> bool:

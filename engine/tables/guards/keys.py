@@ -51,13 +51,16 @@ def _start(values: Floats, labels: Ints) -> tuple[float, float, Ints] | None:
     counts = _by_class(cells, labels)[:count]
     sizes = counts.sum(axis=1)
     neighbours = (counts[1:] * counts[:-1]).sum(axis=1) / (sizes[1:] * sizes[:-1])
-    usual = float(max(neighbours.mean(), np.square(counts.sum(axis=0) / sizes.sum()).sum()))
-    shared = sizes > 1
-    own = (counts * (counts - 1)).sum(axis=1)[shared] / (sizes * (sizes - 1))[shared]
+    shared, pairs = sizes > 1, sizes * (sizes - 1)
+    own = (counts * (counts - 1)).sum(axis=1)[shared] / pairs[shared]
+    beside = np.convolve(np.pad(neighbours, 1, "edge"), [0.5, 0.5], "valid")[shared]
+    by_chance = np.square(counts.sum(axis=0) / sizes.sum()).sum()
+    usual = float(max(np.average(beside, weights=pairs[shared]), by_chance))
     # Value by value, so that one common value with a meaning of its own proves nothing.
     error = np.sqrt(own.var() / len(own) + neighbours.var() / len(neighbours)) + 0.01
-    sureness = float((own.mean() - usual) / error)
-    return (sureness, usual, cells) if sureness > 3 and shared.sum() >= _LEAST_VALUES else None
+    sureness = float((own.mean() - max(beside.mean(), by_chance)) / error)
+    enough = sureness > 3 and shared.sum() >= _LEAST_VALUES and usual < 0.95
+    return (sureness, usual, cells) if enough else None
 
 
 def _by_class(cells: Ints, labels: Ints) -> Ints:

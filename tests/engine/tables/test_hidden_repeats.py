@@ -139,6 +139,18 @@ def test_a_follow_up_time_is_known_by_its_shape(cohort_of, design):
     ]
 
 
+@pytest.mark.parametrize("study", ["whas500", "gbsg2", "flchain", "aids"])
+def test_and_so_it_is_in_published_studies(cohort_of, study):
+    table, outcome = getattr(pytest.importorskip("sksurv.datasets"), f"load_{study}")()
+    event, time = (outcome[name].copy() for name in outcome.dtype.names)
+    numbers = [values.to_numpy() for _, values in table.select_dtypes("number").items()]
+    cohort = cohort_of(np.random.default_rng(0), [*numbers, time, event * 1])
+    roles = [one.role for one in cohort.roles.values()]
+    assert roles == [*["predictor"] * len(numbers), "ignored", "outcome"]
+    groups = cohort.dataset.groups
+    assert groups is None or groups.max() > 0.99 * len(groups)
+
+
 def test_a_second_status_and_its_months_are_known_by_how_they_nest(cohort_of):
     rng = np.random.default_rng(0)
     months, died = followed(rng, 300, rng.exponential(900, 300))  # no sign in the time alone
