@@ -74,7 +74,7 @@ class ColumnPanel(Panel):
         form = Form()
         form.add(tr("Role"), self.role, ROLE_ADVICE)
         form.add(
-            tr("Kind"),
+            tr("Type"),
             self.kind,
             tr("Numbers are split at a threshold, and categories into sets."),
         )

@@ -77,7 +77,7 @@ class ColumnsPanel(Panel):
         return [
             Field(tr("Column"), lambda line: column_title(column(line))),
             Field(tr("Role"), lambda line: role_text(role(line)), False, ROLE_ADVICE, None, colour),
-            Field(tr("Kind"), lambda line: KINDS[column(line).kind]),
+            Field(tr("Type"), lambda line: KINDS[column(line).kind]),
             Field(tr("Missing"), missing, numeric=True, values=_missing_shares(cohort, shown)),
             Field(tr("Spread by outcome"), lambda _line: ""),
             Field(tr("Why"), lambda line: remark(role(line)), colour=colour, stretch=True),

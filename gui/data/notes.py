@@ -47,4 +47,9 @@ def _about_columns(cohort: "Cohort") -> list[str]:
         (tr("Suspect predictors, perhaps known only afterwards: {names}."), cohort.suspects),
         (tr("Ignored columns: {names}. The Columns tab says why."), ignored),
     )
-    return [sentence.format(names=listed(names, 6)) for sentence, names in found if names]
+    labels = {column.name: column.label for column in cohort.table.columns}
+    return [
+        sentence.format(names=listed([labels[name] for name in names], 6))
+        for sentence, names in found
+        if names
+    ]

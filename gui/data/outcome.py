@@ -43,6 +43,7 @@ class OutcomePicker(Follower):
         self.column = ColumnChoiceBox(
             tr("Outcome"), tr("The column that the model learns to predict.")
         )
+        self.column.setMinimumContentsLength(26)
         self.boxes: dict[str, QCheckBox] = {}
         self.summary = ElidedLabel(look="muted")
         self.problem = label(look="error", wrap=True)
@@ -185,7 +186,9 @@ def _aim(dataset: Dataset) -> str:
         "The model gives the risk of “{event}”, which {events:,} of {rows:,} rows have ({share})."
     )
     share = share_text(events / len(dataset))
-    return text.format(event=classes[1], events=events, rows=len(dataset), share=share)
+    return text.format(
+        event=dataset.outcome.title(1), events=events, rows=len(dataset), share=share
+    )
 
 
 def _swatch(label: int) -> QIcon:

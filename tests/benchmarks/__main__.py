@@ -12,6 +12,7 @@ NAMES = (
     "accuracy",
     "card",
     "guards",
+    "preparing",
     "coverage",
     "follow_up",
     "survival",

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QTableView, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget, QTableView, QWidget
 
 from engine.language import tr
 from engine.present.preparation import combined_text, summary_names
@@ -12,9 +12,9 @@ from engine.study import Combining, VisitSummary
 from engine.tables.cohort import open_cohort
 from engine.tables.guards.roles import with_role
 from gui.data.names import ColumnChoiceBox
+from gui.data.preparing.dialog import PreviewDialog
 from gui.data.preparing.edits import with_combining
 from gui.data.preparing.grid import selected_rows
-from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
 from gui.widgets.fields import Choice, Form
@@ -28,21 +28,17 @@ if TYPE_CHECKING:
 SIZE = QSize(860, 480)
 
 
-class CombineDialog(QDialog):
+class CombineDialog(PreviewDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent.window())
+        super().__init__(parent, workspace, tr("One row for each patient"), SIZE)
         assert workspace.cohort is not None
-        self._workspace, self._cohort = workspace, workspace.cohort
+        self._cohort = workspace.cohort
         held = self._cohort.choices.combining
         self._summaries: dict[str, VisitSummary] = dict(held.summaries) if held else {}
         self._ready: Combining | None = None
-        self.setWindowTitle(tr("One row for each patient"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(SIZE.boundedTo(parent.window().size()))
         self._add_controls(held)
         self._arrange()
         self._update()
-        workspace.changed.connect(self._follow)
 
     def _add_controls(self, held: Combining | None) -> None:
         columns = self._cohort.table.as_read.columns
@@ -190,11 +186,3 @@ class CombineDialog(QDialog):
         data = self._workspace.data
         self.accept()
         data.change(with_combining(data.choices, combining))
-
-    def _follow(self, changes: Change) -> None:
-        if Change.OPENED in changes:
-            self.reject()
-
-    def done(self, result: int) -> None:
-        self._workspace.worker.cancel(id(self))
-        super().done(result)

@@ -6,7 +6,7 @@ from itertools import count, pairwise
 
 from msgspec import structs
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QStackedWidget, QWidget
 
 from engine.errors import InputError
 from engine.language import tr
@@ -19,10 +19,10 @@ from engine.tables.table import level_key, listed
 from gui.data.edits import with_outcome, with_roles
 from gui.data.preparing import builders
 from gui.data.preparing.builder import Builder, IncompleteError
+from gui.data.preparing.dialog import PreviewDialog
 from gui.data.preparing.edits import with_new_columns
 from gui.data.preparing.merging import Merging
 from gui.data.preparing.typing_help import Typing
-from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
 from gui.widgets.fields import Form
@@ -45,7 +45,7 @@ KINDS: tuple[type[Builder], ...] = (
 )
 
 
-class NewColumnDialog(QDialog):
+class NewColumnDialog(PreviewDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -56,9 +56,10 @@ class NewColumnDialog(QDialog):
         editing: NewColumn | None = None,
     ) -> None:
         """It opens on a `kind` of column made from `first`, or else on a formula to change."""
-        super().__init__(parent.window())
+        title = tr("Change the formula") if editing else tr("New column")
+        super().__init__(parent, workspace, title, SIZE)
         assert workspace.cohort is not None
-        self._workspace, self._first, self._editing = workspace, first, editing
+        self._first, self._editing = first, editing
         table = workspace.cohort.table
         # A formula may use only the columns before its own.
         usable = table.names.index(editing.name) if editing else len(table.columns)
@@ -66,9 +67,6 @@ class NewColumnDialog(QDialog):
         self._builders: dict[int, Builder] = {}
         self._ready: Preview | None = None
         self._made: list[NewColumn] = []
-        self.setWindowTitle(tr("Change the formula") if editing else tr("New column"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(SIZE.boundedTo(parent.window().size()))
         self._add_controls()
         self._arrange()
         self.as_outcome.setChecked(as_outcome)
@@ -78,7 +76,6 @@ class NewColumnDialog(QDialog):
             self.formula.setText(editing.formula)
         self.kinds.setCurrentRow(KINDS.index(Typing if editing else kind))
         (self.formula if editing else self.builder.findChild(QLineEdit) or self.kinds).setFocus()
-        workspace.changed.connect(self._follow)
 
     @property
     def builder(self) -> Builder:
@@ -234,14 +231,6 @@ class NewColumnDialog(QDialog):
             data = with_roles(data, dict.fromkeys(sorted(sources), "ignored"))
         self.accept()
         workspace.edit(data=data, names=names)
-
-    def _follow(self, changes: Change) -> None:
-        if Change.OPENED in changes:
-            self.reject()
-
-    def done(self, result: int) -> None:
-        self._workspace.worker.cancel(id(self))
-        super().done(result)
 
 
 def _free_name(wanted: str, taken: Sequence[str]) -> str:
