@@ -12,6 +12,7 @@ _NUMERAL = re.compile(r"^[0-9]{3,}(?:\.[0-9]+)?$", re.M)  # 01 is 1, but 042 may
 _DIAGNOSIS = re.compile(r"^[0-9]{3}\.[0-9]{1,2}$", re.M)
 _LETTERED = re.compile(r"^[A-Za-z][0-9][0-9.]*$", re.M)
 _OPTIONS = re.compile(r"[0-9]{1,2}(?:, ?[0-9]{1,2})*")
+_MOST_COMBINATIONS = 1000
 _CLOCK_DIGITS = 4  # 0830 is a time
 
 
@@ -52,7 +53,7 @@ def spelling_matters(raw: RawColumn) -> bool:
 
 def is_multi_select(texts: Sequence[str], separator: str | None) -> bool:
     """Whether commas list the options that were ticked, and are no decimal marks."""
-    lists = _options_listed(texts)
+    lists = _options_listed(texts) if len(texts) <= _MOST_COMBINATIONS else None
     if lists is None:
         return False
     if any(len(one) > 2 for one in lists):

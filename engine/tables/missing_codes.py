@@ -33,7 +33,7 @@ class Code(NamedTuple):
 
 def impossible_codes(column: Column) -> tuple[str, ...]:
     """Codes so far from all other values that they cannot be of the same measurement."""
-    if column.kind != "number" or not _has_end_among(column, CODES):
+    if column.kind != "number" or not _may_hold_impossible(column.low or 0, column.high or 0):
         return ()
     low, rest, high = _ends(column.values)
     if len(rest) < 2 or rest.min() == rest.max():
@@ -58,7 +58,7 @@ def likely_codes(column: Column) -> list[Code]:
 
     They may well be real, as a top code or a dose of 0 is, so they are only proposed.
     """
-    if column.kind != "number" or not _has_end_among(column, CODES | {0.0}):
+    if column.kind != "number" or not (column.low == 0 or CODES & {column.low, column.high}):
         return []
     values = column.values[:: len(column.values) // _ROWS_LOOKED_AT + 1]
     low, rest, high = _ends(values)
@@ -87,8 +87,10 @@ def codes_to_confirm(column: Column, stated: Sequence[str]) -> list[Code]:
     return sorted([*codes, *likely_codes(column)], key=lambda code: float(code.text))
 
 
-def _has_end_among(column: Column, codes: frozenset[float]) -> bool:
-    return column.low in codes or column.high in codes
+def _may_hold_impossible(low: float, high: float) -> bool:
+    """Most columns are cleared by their two ends."""
+    negative = low in CODES and (low <= _CLEARLY_NEGATIVE or low < 0 < _MEASURED <= high)
+    return negative or (high in CODES and high >= _LOWEST_IMPOSSIBLE)
 
 
 def _ends(values: Floats) -> tuple[list[float], Floats, list[float]]:

@@ -102,7 +102,10 @@ def _words(name: str) -> list[str]:
 
 def _proposed_count(column: Column, last: bool) -> int:
     """How many classes the column would make; 0 if it would not do as the outcome."""
-    count, named = class_count(column), _is_named(_words(column.name))
+    count = class_count(column)
+    if not count and len(set(column.values[:_PROPOSED_CLASSES].tolist())) > 4:
+        return 0  # a measurement, as most columns of a wide table are
+    named = _is_named(_words(column.name))
     if count != 2 and (named or last or _has_outcome_values(column)) and stray_values(column):
         count = 2
     if not count:

@@ -26,6 +26,7 @@ from .row_shapes import (
     is_commented,
     is_ruled,
 )
+from .tidy import unique_names
 from .transposed import transposed_notes
 
 _LAST_HEADER_ROW = 60
@@ -69,6 +70,8 @@ def find_header(rows: Sequence[Row], request: Request) -> Header:
         note = tr("There is no header, so the columns are called Column 1, Column 2 and so on.")
         return Header(span, [], start, [*notes, note])
     names = joined(rows[span.start : span.stop])
+    if request.names and len(span) > 1:
+        names = _as_sought(names, rows[span.stop - 1], request.names)
     names[0] = names[0].removeprefix("# ")
     if len(span) > 1:
         notes.append(tr("Header rows that were joined: {count}.").format(count=len(span)))
@@ -110,11 +113,16 @@ def _header_rows(profile: RowShapes, request: Request) -> tuple[range, int]:
         top -= 1
     if asked.header_rows:
         bottom = top + asked.header_rows
-    elif (
-        request.names and top + 1 < bottom
-    ):  # a model may have learnt the names of the lowest row alone
-        top = max(range(top, bottom), key=lambda n: _sought(joined(rows[n:bottom]), request.names))
     return range(top, bottom), max(start, bottom)
+
+
+def _as_sought(names: list[str], lowest: Row, sought: frozenset[str]) -> list[str]:
+    """A model or an option may know a column by the header's lowest row alone."""
+    lacking, short = sought - set(map(level_key, names)), unique_names(lowest, [])
+    return [
+        short[n] if n < len(short) and level_key(short[n]) in lacking else name
+        for n, name in enumerate(names)
+    ]
 
 
 def _sought(names: Row, sought: frozenset[str]) -> int:

@@ -72,3 +72,17 @@ def test_the_rows_that_are_shown_are_those_that_pointing_counts(small_blocks, mo
 def test_pointing_that_cannot_be_followed_is_refused(opened, reading):
     with pytest.raises(InputError):
         opened("\n".join([HEADER, *BODY, ""]), reading=reading)
+
+
+def test_a_column_may_be_named_by_the_lowest_header_row_alone(opened, saved, matched):
+    text = "\n".join(
+        [
+            "Patient,Discharge,Discharge,End",
+            "age,HR,SBP,died",
+            *(f"{age},{age + 9},{crp},{died}" for age, crp, _, died in CELLS),
+            "",
+        ]
+    )
+    table = opened(text, outcome="died").table
+    assert table.names == ["Patient age", "Discharge HR", "Discharge SBP", "died"]
+    assert matched(saved(text), table.columns)[0].names == table.names
