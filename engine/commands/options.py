@@ -32,7 +32,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar=("COL", "VALUE", "AS"),
-        help="read one value as another; as itself, to say that it is no slip",
+        help='read one value as another; as "" it is missing, and as itself it is no slip',
     )
 
 

@@ -31,7 +31,7 @@ from .preparation import extended, one_row_a_patient, prepared_like, with_stand_
 from .readers import read_cells
 from .source import Source, read_source
 from .strays import Stray, left_out_notes, sort_strays, stray_problem
-from .table import NameIndex, Table
+from .table import NameIndex, Table, level_key
 from .typed.kinds import TypeInference
 
 
@@ -100,6 +100,7 @@ def open_cohort(
     held = (*sources, *(previous.sources if previous else ()))
     earlier = previous._parsed if previous else ()
     parsed = _parse(Request(_source(choices.path, held), choices.reading), earlier, progress)
+    parsed = _with_stated_names(parsed, choices, progress)
     index = NameIndex(parsed.inference.names)
     own = {at: one for name, one in choices.columns.items() if (at := index.find(name)) is not None}
     guess = choices.guarded and choices.guess_missing_codes
@@ -149,6 +150,18 @@ def _parse(request: Request, earlier: Sequence[_Parsed], progress: Progress) -> 
         if parsed.request == request:
             return parsed
     return _Parsed(request, TypeInference(read_cells(replace(request, progress=progress))))
+
+
+def _with_stated_names(parsed: _Parsed, choices: DataChoices, progress: Progress) -> _Parsed:
+    """Under a header of several rows, a choice may name a column by the lowest alone."""
+    if (parsed.inference.cells.reading.header_rows or 1) == 1:
+        return parsed
+    stated = {*choices.columns, *(one.column for one in choices.filters), choices.outcome or ""}
+    names = frozenset(map(level_key, stated - {"", *(one.name for one in choices.derived)}))
+    if names <= set(map(level_key, parsed.inference.names)):
+        return parsed
+    cells = read_cells(replace(parsed.request, names=names, progress=progress))
+    return _Parsed(parsed.request, TypeInference(cells))
 
 
 def _included(table: Table, choices: DataChoices, first: int) -> Bools:

@@ -33,7 +33,7 @@ class CellQuestions(QFrame):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._stopped = workspace, False
         self.setProperty("look", "card")
         self.encoding, self.hidden = QComboBox(), QCheckBox()
         self.encoding.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -76,9 +76,12 @@ class CellQuestions(QFrame):
         used -= {one.name for one in cohort.choices.derived}
         columns = [one for one in table.columns if one.name in used or one.guessed_codes]
         work = partial(_codes, columns, cohort.choices.columns)
-        self._workspace.worker.submit(id(self), work, self._show_codes)
+        if not self._stopped:
+            self._workspace.worker.submit(id(self), work, self._show_codes)
 
     def stop(self) -> None:
+        """For when the dialog closes: it hears of changes until it is deleted."""
+        self._stopped = True
         self._workspace.worker.cancel(id(self))
 
     def _show_if_asking(self) -> None:
