@@ -1,7 +1,7 @@
 """One case: its risks, its call, and the steps that add up to its log-odds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -146,7 +146,11 @@ def _with_new_columns(model: Model, case: CaseValues) -> CaseValues:
     for one in derived:
         if waiting.intersection(one.sources):
             waiting.add(one.name)
-    return CaseValues(worked_out(derived, case.columns), frozenset(waiting))
+    columns = [
+        replace(one, values=np.array([np.nan])) if one.name in waiting else one
+        for one in worked_out(derived, case.columns)
+    ]
+    return CaseValues(columns, frozenset(waiting))
 
 
 def _spans(

@@ -1,6 +1,6 @@
 """Labels, tooltips and buttons in which users' text stays text, whatever it looks like."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
 from typing import Literal
 
@@ -50,11 +50,6 @@ def describe(widget: QWidget, name: str, explanation: str = "") -> None:
 def literal(text: str) -> str:
     """Text for a button, check box, tab or menu, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")
-
-
-def with_description(name: str, descriptions: Mapping[str, str]) -> str:
-    """A column's name, followed by what its file says of it."""
-    return f"{name}  ({descriptions[name]})" if name in descriptions else name
 
 
 class ElidedLabel(QLabel):

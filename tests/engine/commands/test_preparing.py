@@ -223,3 +223,17 @@ def test_a_score_can_be_made_by_a_formula(stumpwise, raw, saved):
     [score] = stumpwise("evaluate", raw, *derived, "--score", "BMI", "--json")["scores"]
     assert score["auc"] > 0.8
     assert "--model" in stumpwise("evaluate", raw, *derived, "--model", saved, status=2)
+
+
+def test_an_empty_field_is_not_yet_a_blank(stumpwise, raw, tmp_path):
+    path, derived = tmp_path / "m.stumpwise", "untested = isblank(glucose)"
+    stumpwise(
+        *("train", raw, "--derive", derived, "--keep", "untested", "--target", "sex"),
+        *QUICK,
+        "--save",
+        path,
+    )
+    kept = read_model(path)
+    for typed, known in ({}, set()), ({"glucose": None}, {"untested"}):
+        case = make_case(kept.model.inputs, typed)
+        assert explain_case(kept.model, case, kept.study.operating, 0.5, 10).known == known

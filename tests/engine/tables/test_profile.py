@@ -74,9 +74,3 @@ def test_an_event_stays_on_offer_when_the_filter_empties_it():
 def test_a_measurement_offers_no_events():
     text = "a,b\n" + "".join(f"{n % 3},{n * 1.5}\n" for n in range(80))
     assert event_candidates(opened(text, outcome="b")) == {}
-
-
-def test_variable_labels_describe_the_columns(shared):
-    cohort = open_cohort(DataChoices(str(shared / "files" / "electric.sav")))
-    assert cohort.descriptions["DAYOFWK"] == "DAY OF DEATH"
-    assert opened().descriptions == {}
