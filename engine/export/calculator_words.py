@@ -36,9 +36,9 @@ def script_words() -> dict[str, str]:
             "Empty fields count as average. Once all is entered, the risk could be from {low} to "
             "{high}, across the cut-off."
         ),
-        "ofHundred": tr("Of 100 such patients, about {count} would be “{event}”."),
-        "fewest": tr("Of 100 such patients, fewer than 1 would be “{event}”."),
-        "most": tr("Of 100 such patients, more than 99 would be “{event}”."),
+        "ofHundred": tr("Of 100 such patients, about {count} would have the outcome “{event}”."),
+        "fewest": tr("Of 100 such patients, fewer than 1 would have the outcome “{event}”."),
+        "most": tr("Of 100 such patients, more than 99 would have the outcome “{event}”."),
         "raises": tr("raises, odds × {factor}"),
         "lowers": tr("lowers, odds × {factor}"),
         "notMeasured": tr("not measured"),

@@ -62,7 +62,7 @@ def update_text(update: Update) -> str:
         ),
         "retrain": tr(
             "On {day} the model was trained again, with the same choices, on its earlier rows and "
-            "{rows:,} rows of {file} together."
+            "{rows:,} rows of {file} together. Its intercept was then set by the new rows alone."
         ),
     }
     text = texts[update.remedy].format(day=update.day, rows=update.rows, file=update.file)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import hypot, log
+from typing import get_args
 
 from ..evaluation.assessment import Assessment
 from ..evaluation.estimate import Estimate
@@ -52,14 +53,22 @@ def verdict_of(appraisal: Appraisal, development: Appraisal) -> Verdict:
         )
         findings.append(Finding(text))
     if faults := list(dict.fromkeys(one.fault for one in findings if one.fault)):
-        wanted = {one.remedy for one in findings}
-        order: tuple[Remedy, ...] = "retrain", "slope", "level"
+        findings.sort(key=lambda one: not one.fault)
         title = ", ".join(faults)
-        remedy = next((one for one in order if one in wanted), None)
+        remedy = _remedy(findings, appraisal)
         return Verdict(title[0].upper() + title[1:], "fault", findings, remedy)
     if events < _TOO_FEW_EVENTS or not rows.auc.low or rows.auc.low <= 0.5:
         return Verdict(tr("Cannot tell"), "unclear", findings)
     return Verdict(tr("Holds"), "holds", findings)
+
+
+def _remedy(findings: list[Finding], appraisal: Appraisal) -> Remedy | None:
+    """Never one that has been tried on these very rows."""
+    order, saved = list[Remedy](get_args(Remedy)), appraisal.result.saved
+    needed = [order.index(one.remedy) for one in findings if one.remedy]
+    if needed and appraisal.fitted_here and saved:
+        needed.append(order.index(saved.updates[-1].remedy) + 1)
+    return order[max(needed)] if needed and max(needed) < len(order) else None
 
 
 def _discrimination(now: Estimate, then: Estimate) -> Finding:

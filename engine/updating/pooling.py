@@ -18,23 +18,32 @@ from ..tables.follow_up.outcome import weighted_for_loss
 from ..tables.follow_up.times import FollowUpTimes
 from ..tables.table import Column, Table, level_key
 from ..training.trainer import train_to_the_end
-from .recalibration import FOLDS
+from .recalibration import FOLDS, corrected, held_out_risks, log_odds_of
 
 
 def retrain_pooled(
     saved: SavedModel, old: Sequence[Dataset], rows: Predictions, progress: Progress = silent
 ) -> tuple[Model, int, Predictions]:
-    """The new model, how many rows trained it, and the new rows' cross-validated risks."""
-    dataset = pooled(saved.model, [*old, rows.dataset.take(rows.rows)])
+    """The new model, how many rows trained it, and the new rows' cross-validated risks.
+
+    Its level is set by the new rows alone: the pool's would lie between the old and the new.
+    """
+    new = rows.dataset.take(rows.rows)
+    dataset = pooled(saved.model, [*old, new])
     data = structs.replace(saved.study.data, untrained_rows=())
     study = structs.replace(saved.study, data=data, validation=Validation("cv", FOLDS))
     cohort = Cohort(data, dataset.table, {}, dataset=dataset, names=study.names)
     run = train_to_the_end(cohort, study, progress)
     progress("", 1)  # after a Stop, part of a run is of no use here
-    every, new = run.validation_at(None), slice(-len(rows.rows), None)
-    assert every is not None
-    validation = replace(rows, risks=every.risks[:, new], folds=every.folds[:, new], refitted=True)
-    return run.model_at(None), len(run.training), validation
+    risks, folds = np.empty_like(rows.risks), np.empty_like(rows.folds)
+    for fold in run.folds:
+        held = ~fold.rows.training[-len(new) :]
+        log_odds = log_odds_of(fold.model_at(None), new)
+        risks[0, held] = held_out_risks(log_odds, rows, held, with_slope=False)
+        folds[0, held] = fold.rows.number
+    model = run.model_at(None)
+    model, _ = corrected(model, log_odds_of(model, new), rows, with_slope=False)
+    return model, len(run.training), replace(rows, risks=risks, folds=folds, refitted=True)
 
 
 def pooled(model: Model, parts: Sequence[Dataset]) -> Dataset:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..evaluation.calibration import SUREST
 from ..evaluation.logistic import fit_line
@@ -16,6 +16,7 @@ from ..language import tr
 from ..model.model import Model, PlattScaling, boosted_classes, class_risks
 from ..model.scoring import Scorer
 from ..progress import Progress, silent
+from ..tables.dataset import Dataset
 
 FOLDS = 5
 _MOST_STEPS = 2_000
@@ -37,34 +38,50 @@ def recalibrate(
     model: Model, rows: Predictions, with_slope: bool, seed: int, progress: Progress = silent
 ) -> tuple[Model, Correction, Predictions]:
     """The corrected model, and each row's risks from a correction that other folds fitted."""
-    dataset, labels = rows.dataset.take(rows.rows), rows.labels
-    weights = np.ones(len(labels)) if rows.weights is None else rows.weights
-    factor, offset = model.line()
-    log_odds = Scorer(model, dataset.predictors).scores() * factor[:, None] + offset[:, None]
-    whole = fit_correction(log_odds, labels, weights, with_slope)
-    if with_slope:
-        _check_slopes(whole, log_odds[:, weights > 0], labels[weights > 0])
-
+    dataset = rows.dataset.take(rows.rows)
+    log_odds = log_odds_of(model, dataset)
+    new, whole = corrected(model, log_odds, rows, with_slope)
     folds = deal_folds(dataset.strata, dataset.groups, FOLDS, np.random.default_rng([seed, 1]))
-    risks = np.empty((len(labels), len(model.base_rates)))
+    risks = np.empty((len(dataset), len(model.base_rates)))
     for fold in range(FOLDS):
         progress(tr("Validating the update"), fold / FOLDS)
-        rest = folds != fold
-        own = dataset.weights_of(np.flatnonzero(rest))  # the held-out rows' follow-up has no say
-        own = weights[rest] if own is None else own
-        part = fit_correction(log_odds[:, rest], labels[rest], own, with_slope)
-        risks[~rest] = part.risks(log_odds[:, ~rest])
+        risks[folds == fold] = held_out_risks(log_odds, rows, folds == fold, with_slope)
+    return new, whole, replace(rows, risks=risks[None], folds=folds[None])
 
-    slopes, intercepts = whole.slopes * factor / 2, whole.slopes * offset + whole.intercepts
+
+def log_odds_of(model: Model, dataset: Dataset) -> Floats:
+    """[booster, row]."""
+    factor, offset = model.line()
+    return Scorer(model, dataset.predictors).scores() * factor[:, None] + offset[:, None]
+
+
+def corrected(
+    model: Model, log_odds: Floats, rows: Predictions, with_slope: bool
+) -> tuple[Model, Correction]:
+    """The correction, fitted to all rows, becomes part of the model's own calibration."""
+    labels, weights, (factor, offset) = rows.labels, _weights(rows), model.line()
+    line = fit_correction(log_odds, labels, weights, with_slope)
+    if with_slope:
+        _check_slopes(line, log_odds[:, weights > 0], labels[weights > 0])
+    slopes, intercepts = line.slopes * factor / 2, line.slopes * offset + line.intercepts
     scaling = PlattScaling(len(model.rounds), tuple(slopes.tolist()), tuple(intercepts.tolist()))
-    shares = np.bincount(labels, weights) / weights.sum()
-    corrected = structs.replace(
+    new = structs.replace(
         model,
         calibration=(scaling,),
         calibrated=model.calibrated or with_slope,
-        base_rates=tuple(shares.tolist()),
+        base_rates=tuple((np.bincount(labels, weights) / weights.sum()).tolist()),
     )
-    return corrected, whole, replace(rows, risks=risks[None], folds=folds[None])
+    return new, line
+
+
+def held_out_risks(log_odds: Floats, rows: Predictions, held: Bools, with_slope: bool) -> Floats:
+    """[held row, class], by a correction that is fitted to the other rows."""
+    line = fit_correction(log_odds[:, ~held], rows.labels[~held], _weights(rows)[~held], with_slope)
+    return line.risks(log_odds[:, held])
+
+
+def _weights(rows: Predictions) -> Floats:
+    return np.ones(len(rows.rows)) if rows.weights is None else rows.weights
 
 
 def fit_correction(log_odds: Floats, labels: Ints, weights: Floats, with_slope: bool) -> Correction:

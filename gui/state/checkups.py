@@ -10,7 +10,6 @@ from engine.language import tr
 from engine.links import file_name
 from engine.model import file as model_file
 from engine.present.runs import unused_name
-from engine.present.updates import update_name
 from engine.progress import Progress
 from engine.project import Project
 from engine.study import Reading
@@ -138,12 +137,8 @@ class Checkups:
             updated = self._own_rows().updated(update)
             self._chosen = chosen.file, updated.update.position if updated.update else None
             store.apply(updated)
-            text = tr(
-                "“{name}” is now the model on every page and in exports. The frozen one is kept."
-            )
-            store.messages.show("updated", text.format(name=update_name(update.saved.updates[-1])))
 
-        store.messages.clear("refusal", "updated")
+        store.messages.clear("refusal")
         store.worker.submit(_UPDATING, work, done, doing=tr("Updating the model"))
 
     def _own_rows(self) -> Project:
@@ -161,12 +156,10 @@ class Checkups:
             self.checkup = None
         if before[0] != self._basis[0]:  # the update would be kept with a model that is not its own
             store.worker.cancel(_UPDATING)
-        if before[:2] != self._basis[:2]:
-            store.messages.clear("updated")
 
 
 def _basis(project: Project) -> tuple[object, ...]:
-    """What a check-up depends on: first the frozen model, then which model is on show."""
+    """What a check-up depends on: the frozen model first."""
     kept, study = project.kept, project.study
     frozen = project.training, kept and (kept.run, kept.round), id(project.imported)
     rest = project.updates, project.cohort_files, project.cohort, project.frozen, study.operating

@@ -30,6 +30,8 @@ class VerdictPanel(CheckupPanel):
             "Show these rows on the Decision and Compare pages: matrix, subgroups and scores."
         )
         describe(self.examine, self.examine.text(), text)
+        self.in_use = label(tr("In use on every page"), "muted")
+        self.header.addWidget(self.in_use)
         self.header.addWidget(self.use)
         self.header.addWidget(self.examine)
         self.verdict, self.subject = label(look="heading"), ElidedLabel(look="muted")
@@ -53,7 +55,9 @@ class VerdictPanel(CheckupPanel):
         verdict, shown = chosen.verdict, self.workspace.project.update
         self.verdict.setText(verdict.title)
         self.subject.setText(f"{cohort_title(chosen)}: {chosen.model_name}")
-        self.use.setVisible(chosen.update != (shown.position if shown else None))
+        in_use = chosen.update == (shown.position if shown else None)
+        self.in_use.setVisible(in_use)
+        self.use.setVisible(not in_use)
         self.examine.setVisible(bool(chosen.result.assessment) and not chosen.problem)
         lines: list[tuple[str, LabelLook]] = [
             *((one.text, "warning") for one in chosen.checks if one.level == "warning"),
@@ -78,9 +82,9 @@ class VerdictPanel(CheckupPanel):
             self.remedies[remedy].setEnabled(not obstacle)
             set_look(self.remedies[remedy], "primary" if remedy == wanted and not obstacle else "")
             describe(self.remedies[remedy], title, obstacle or meaning)
-        advice = tr("These findings call for no update. Any update is kept beside this model.")
-        if wanted:
-            advice = tr("Remedies, from the least change to the most. This model is kept as it is.")
+        advice = tr("An update becomes the model in use, and this one is kept.")
+        if chosen.verdict.grade == "holds":
+            advice = tr("These findings call for no update.")
         if wanted == "retrain" and not checkup.can_retrain:
             advice = no_rows
         self.advice.setText(why_not or advice)

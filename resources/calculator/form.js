@@ -139,6 +139,7 @@ function update() {
     if (problem || flag) append(byId("flags"), "li", problem || column.label + ": " + flag + ".");
     if (!fields[at]) return;
     fields[at].className = problem ? "field wrong" : flag ? "field odd" : "field";
+    if (values[at] === null) fields[at].className += " blank";
     fields[at].querySelector(".remark").textContent = problem || flag;
     if (values[at] !== undefined) append(byId("entered"), "li", column.label + ": " + valueText(column, values[at]));
   });

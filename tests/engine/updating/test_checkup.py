@@ -120,6 +120,8 @@ def test_an_update_is_judged_on_rows_that_did_not_fit_it(developed, tmp_path, re
     assert len(rows.rows) == 3000 and len(np.unique(rows.folds)) == 5
     refitted = risks(model, rows.dataset.predictors)
     assert 0 < np.abs(refitted - rows.risks[0]).mean() < 0.03
+    assert rows.risks[0, :, 1].mean() == pytest.approx(rows.labels.mean(), abs=0.002)
+    assert refitted[:, 1].mean() == pytest.approx(rows.labels.mean())
     assert project.result().training_rows == (11_000 if remedy == "retrain" else 8000)
 
 
