@@ -54,8 +54,6 @@ class Cohort:
     problem: str = ""  # why there is no dataset
     strays: tuple[Stray, ...] = ()  # values of the outcome that are the problem, if any are
     notes: tuple[str, ...] = ()
-    # What the file says of its columns, such as SPSS's variable labels.
-    descriptions: dict[str, str] = field(default_factory=dict)
     sources: tuple[Source, ...] = ()  # of the table, then of the test table
     names: Names = field(default_factory=Names)  # the user's words that its columns carry
     _parsed: tuple[_Parsed, ...] = field(default=(), repr=False)
@@ -122,13 +120,11 @@ def open_cohort(
         check_filter(table, condition)
     rows = _included(table, choices, first=0)
     roles = assign_roles(table, cells, chosen, choices.outcome, progress, choices.guarded)
-    columns = cells.columns
     cohort = Cohort(
         choices,
         table,
         with_identities(table, roles),
         notes=table.notes,
-        descriptions={c.name: c.description for c in columns if c.description not in ("", c.name)},
         sources=(parsed.request.source,),
         _parsed=(parsed,),
     )
