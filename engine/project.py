@@ -75,6 +75,7 @@ class Project:
     baselines: tuple[Baseline, ...] = ()
     baseline_risks: dict[Baseline, Floats] = field(default_factory=dict)  # for the rows on show
     scores: tuple[Score, ...] = ()
+    subgroups: tuple[str, ...] = ()  # the columns by which the report breaks performance down
     # The rest is not saved. While a run grows, it hides the one on show and replaces nothing.
     training: bool = False
     growing: KeptRun | None = None
@@ -160,7 +161,7 @@ class Project:
         findings = [(kept.run.refits, kept.run.size_curve) for kept in self.runs]
         evidence = self.current, self.imported, self.external, self.baselines, self.scores
         later = self.cohort_files, self.imported_updates, self.update
-        return self.study, self.sources, runs, findings, *evidence, *later
+        return self.study, self.sources, runs, findings, *evidence, *later, self.subgroups
 
     def result(self) -> Result | None:
         """The model on show, with its evidence and cut-off. This is slow."""
@@ -354,6 +355,9 @@ class Project:
 
     def comparing(self, baselines: tuple[Baseline, ...], scores: tuple[Score, ...]) -> "Project":
         return replace(self, baselines=baselines, scores=scores)
+
+    def with_subgroups(self, columns: tuple[str, ...]) -> "Project":
+        return replace(self, subgroups=columns)
 
     def with_baseline_risks(self, risks: dict[Baseline, Floats]) -> "Project":
         return replace(self, baseline_risks=risks)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..export.everything import export_everything
-from ..export.material import Material
+from ..export.material import Material, subgroups_of
 from ..export.report import make_report, section_titles
 from ..export.writers import write_document, writer_for
 from ..files import refuse_to_overwrite
@@ -47,7 +47,8 @@ def run(arguments: Namespace) -> Output:
     size = overridden(result.study, card_size=arguments.card_size).card_size
     result = result.at(result.operating, size, result.frozen_cutoff)
     model_name = None if project else file_name(path)
-    material = Material(result, project, model_name, tuple(arguments.subgroups))
+    subgroups = tuple(arguments.subgroups) or (subgroups_of(project, result) if project else ())
+    material = Material(result, project, model_name, subgroups)
     if arguments.out:
         write_document(make_report(material, arguments.sections), out)
     else:

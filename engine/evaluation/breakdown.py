@@ -99,9 +99,11 @@ def subgroup_columns(predictions: Predictions) -> list[str]:
 
 
 def reportable_columns(predictions: Predictions) -> list[str]:
-    """Those subgroup columns whose values name no patient."""
-    private = (*predictions.dataset.identifiers, predictions.dataset.group)
-    return [name for name in subgroup_columns(predictions) if name not in private]
+    return [name for name in subgroup_columns(predictions) if not names_patients(predictions, name)]
+
+
+def names_patients(predictions: Predictions, column: str) -> bool:
+    return column in (*predictions.dataset.identifiers, predictions.dataset.group)
 
 
 def _two_valued(values: Floats) -> bool:

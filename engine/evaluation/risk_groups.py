@@ -1,5 +1,7 @@
 """Named ranges of risk, and what happened to the validation rows in each."""
 
+from itertools import pairwise
+
 import numpy as np
 from msgspec import Struct
 
@@ -9,6 +11,8 @@ from ..study import Operating, RiskGroups
 from ..tables.filters import RARE
 from .assessment import Assessment
 from .estimate import Estimate
+
+_SAMPLE = 10_000  # rows
 
 
 class GroupOutcome(Struct, frozen=True):
@@ -59,3 +63,14 @@ def group_outcomes(assessment: Assessment, operating: Operating) -> tuple[GroupO
         return GroupOutcome(rows, float(seen), sampling.mean(risks, among), observed)
 
     return tuple(map(outcome, range(len(groups.boundaries) + 1)))
+
+
+def even_boundaries(assessment: Assessment, operating: Operating, count: int) -> tuple[float, ...]:
+    """Round risks that part the rows into `count` even groups or, if many are tied, the scale."""
+    sample = assessment.risks[0, :: max(assessment.risks.shape[1] // _SAMPLE, 1)]
+    shares = np.arange(1, count) / count
+    for risks in np.quantile(assessment.shifted(sample, operating), shares), shares:
+        edges = tuple(float(f"{risk:.2g}") for risk in risks)
+        if all(low < high for low, high in pairwise((0, *edges, 1))):
+            break
+    return edges

@@ -21,7 +21,8 @@ INKS = {
     "warning_fill": "#fdf2d7",
 }
 INDENT = "\N{EM SPACE}"
-_LINE_LETTERS = 112  # in a table across the page
+_LINE_LETTERS = 114  # in a table across the page
+_LONGEST_WORD, _PADDING = 24, 3.5  # letters
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,13 @@ class Grid:
         wanted, least = [], []
         for column, (title, *cells) in enumerate(zip(self.header, *self.rows, strict=True)):
             lines = [line for cell in cells for line in cell.split("\n")]
-            wanted.append(max(map(_letters, [*title.split("\n"), *lines])) + 3)
-            unbroken = lines if column in self.numeric else " ".join(lines).split()
-            least.append(min(max(map(_letters, ["", *title.split(), *unbroken])), 24) + 3)
-        spare = [
-            max(want - need, 0) ** 0.7 + 0.01 for want, need in zip(wanted, least, strict=True)
-        ]
+            # Chinese breaks anywhere, a number nowhere, and other text between its words.
+            words = re.split(r"\s|[\u2e80-\uffef]", " ".join([title, *lines]))
+            whole = [*words, *(lines if column in self.numeric else [])]
+            least.append(min(max(6, *map(_letters, whole)), _LONGEST_WORD) + _PADDING)
+            longest = max(map(_letters, [*title.split("\n"), *lines])) + _PADDING
+            wanted.append(max(longest, least[-1]))
+        spare = [(want - need) ** 0.7 + 0.01 for want, need in zip(wanted, least, strict=True)]
         left = max(_LINE_LETTERS - sum(least), 0)
         sizes = [need + left * more / sum(spare) for need, more in zip(least, spare, strict=True)]
         sizes = wanted if sum(wanted) <= _LINE_LETTERS else sizes

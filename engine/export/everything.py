@@ -80,5 +80,6 @@ def workbook_bytes(report: Document) -> bytes:
                         sheet.write_number(row, column, float(text.replace(",", "")), look)
                     else:
                         sheet.write_string(row, column, text.replace("\n", " "))
-            sheet.write_string(len(grid.rows) + 4, 0, grid.note)
+            if grid.note:
+                sheet.write_string(len(grid.rows) + 4, 0, grid.note)
     return file.getvalue()

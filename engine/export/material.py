@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..checks import review
+from ..evaluation.breakdown import reportable_columns
 from ..explain.card_fit import fit_card
 from ..explain.card_validation import validate_card
 from ..explain.effects import Effects
+from ..explain.stability import stability_of
 from ..model.file import Check
 from ..present.metrics import Metric, all_named
 from ..progress import Progress, silent
@@ -44,8 +46,9 @@ class Material:
 
     @cached_property
     def effects(self) -> Effects:
-        result = self.result
-        return Effects(result.model, result.focus, result.run.training if result.run else None)
+        result, run = self.result, self.result.run
+        stability = stability_of(run, result.picked_round)
+        return Effects(result.model, result.focus, run.training if run else None, stability)
 
     @cached_property
     def card(self) -> CardSheet | None:
@@ -58,3 +61,9 @@ class Material:
         if held_out := result.assessment:
             validation = validate_card(card, size, result.run, number, held_out, self.progress)
         return CardSheet(card, validation, result, self.checks)
+
+
+def subgroups_of(project: Project, result: Result) -> tuple[str, ...]:
+    """Those that were chosen in the project, as far as the rows on show have them."""
+    offered = reportable_columns(result.predictions) if result.predictions else []
+    return tuple(name for name in project.subgroups if name in offered)

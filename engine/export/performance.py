@@ -140,7 +140,9 @@ def risk_group_blocks(material: Material) -> list[Block]:
         caption = tr("Groups by the risk of “{event}”").format(event=result.event)
         if outcomes:
             caption += tr(", validated on {rows}").format(rows=result.validated_on)
-        rows, note = [*zip(*table.values(), strict=True)], group_notes(result, outcomes)
+        rows = [*zip(*table.values(), strict=True)]
+        chosen = tr("The analyst set the boundaries.")
+        note = f"{chosen} {group_notes(result.predictions, operating, outcomes)}".strip()
         blocks.append(Grid([*table], rows, range(2, len(table)), caption, note=note))
         if assessment and assessment.table.has_both_classes:
             chart = groups_chart(assessment, operating)

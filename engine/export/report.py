@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from datetime import date
 
+from ..about import program
 from ..language import tr
 from ..links import file_name
 from .card import disclaimer, study_title
@@ -11,7 +12,7 @@ from .data import data_blocks
 from .document import Block, Document, Paragraph, Section, numbered
 from .effects import card_blocks, effect_blocks
 from .material import Material
-from .method import method_text, program, validation_text
+from .method import method_text, validation_text
 from .performance import cutoff_blocks, performance_blocks, risk_group_blocks
 from .repeating import repeating_blocks
 from .rounds import round_blocks

@@ -102,7 +102,10 @@ def _choices(feature: Feature, values: list[Floats]) -> list[list[str]]:
     named = [code for code in codes if code in commonest and sizes[code] >= RARE]
     lines = [[feature.shown(code), *(_count(each == code) for each in values)] for code in named]
     others = [~np.isnan(each) & ~np.isin(each, named) for each in values]
-    return lines + [[tr("any other"), *map(_count, others)]] * any(each.any() for each in others)
+    pool = [*map(_count, others)]
+    if np.count_nonzero(others[0]) < RARE:
+        pool[1:] = [WITHHELD] * len(pool[1:])
+    return lines + [[tr("any other"), *pool]] * any(each.any() for each in others)
 
 
 def _medians(values: list[Floats]) -> list[str]:

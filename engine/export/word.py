@@ -119,6 +119,8 @@ def _set_caption(paragraph: Any, kind: str, item: Grid | Plate) -> None:
 def _new_table(word: Any, rows: int, shares: list[float]) -> Any:
     table = word.add_table(0, len(shares))
     table.autofit = False
+    margins = (_element(side, w="60", type="dxa") for side in ("left", "right"))  # 3 points
+    table._tbl.tblPr.insert_element_before(_element("tblCellMar", *margins), "w:tblLook")
     for column, share in zip(table.columns, shares, strict=True):
         column.width = Mm(share * TWO_COLUMNS)
     for _ in range(rows):
@@ -161,7 +163,7 @@ def _add_figures(word: Any, group: Plates, pictures: dict[Plate, bytes]) -> None
     table = _new_table(word, -(-len(group.plates) // abreast), [1 / abreast] * abreast)
     cells = (cell for row in table.rows for cell in row.cells)
     for plate, cell in zip(group.plates, cells, strict=False):
-        width = Mm(TWO_COLUMNS / abreast - 4)
+        width = Mm(TWO_COLUMNS / abreast - 3)
         picture = cell.paragraphs[0].add_run().add_picture(BytesIO(pictures[plate]), width)
         picture._inline.docPr.set("descr", printable(plate.caption))
         _set_caption(cell.add_paragraph(), "Figure", plate)

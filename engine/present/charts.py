@@ -58,7 +58,8 @@ def of_training_rows(chart: Chart) -> Chart:
         if series.meaning != "model":
             return series
         name = tr("training rows") if series.key == "curve" else series.name
-        return replace(series, meaning="training", name=name)
+        on_paper = series.paper_name and tr("{name}, training rows").format(name=series.paper_name)
+        return replace(series, meaning="training", name=name, paper_name=on_paper)
 
     title = tr("{title}, training rows").format(title=chart.title)
     return replace(chart, title=title, series=tuple(map(marked, chart.series)))

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..evaluation.assessment import Assessment
+from ..evaluation.predictions import Predictions
 from ..evaluation.risk_groups import GroupOutcome, group_names, group_of, group_outcomes
 from ..language import tr
 from ..result import Result
@@ -79,8 +80,10 @@ def _observed_text(outcome: GroupOutcome) -> str:
     return WITHHELD if one.value is None else metric.text
 
 
-def group_notes(result: Result, outcomes: Sequence[GroupOutcome]) -> str:
-    rows, prevalence = result.predictions, result.operating.prevalence
+def group_notes(
+    rows: Predictions | None, operating: Operating, outcomes: Sequence[GroupOutcome]
+) -> str:
+    prevalence = operating.prevalence
     notes = (
         rows and rows.groups is not None and tr("A patient counts once for each row."),
         rows and len(rows.risks) > 1 and tr("Counts are the mean of the repeats."),

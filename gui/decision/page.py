@@ -15,6 +15,7 @@ from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
 from gui.decision.meaning import MeaningPanel
 from gui.decision.metrics import MetricsPanel, SavedMetricsPanel
 from gui.decision.precision import PrecisionPanel
+from gui.decision.risk_groups import RiskGroupsPanel
 from gui.decision.roc import RocPanel
 from gui.decision.rows import RowsPanel
 from gui.decision.rows_choice import RowsChoice
@@ -63,6 +64,7 @@ class DecisionPage(Page):
             tr("Precision and net benefit"): split("precision", (precision, 1), (benefit, 1)),
             tr("Calibration"): split("calibration", (calibration, 1), (spread, 1)),
             tr("Incidence"): self._incidence,
+            tr("Risk groups"): (yield from self.make(RiskGroupsPanel))[0],
             tr("Metrics"): tabbed(*tables),
             tr("Rows"): self._rows,
         }

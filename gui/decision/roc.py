@@ -9,7 +9,7 @@ from engine.evaluation.assessment import Assessment, Point
 from engine.evaluation.estimate import Estimate
 from engine.language import tr
 from engine.present.charts import Series
-from engine.present.curves import band_series, roc_band, roc_chart, roc_marks
+from engine.present.curves import band_series, roc_chart, roc_figure, roc_marks
 from engine.present.formats import percent_text
 from engine.present.metrics import named
 from gui.decision.base import on_show, shows_training
@@ -33,14 +33,10 @@ class RocPanel(ChartPanel):
         )
 
     def draw(self, assessment: Assessment, point: Point) -> None:
-        chart = replace(roc_chart(assessment.table), square=True)
-
-        def show(band: Series) -> None:
-            self.show_chart(replace(chart, series=(band, *chart.series)))
-
+        chart, nothing = roc_chart(assessment.table), np.empty(0)
         # An empty band holds the real one's place in the legend, so that the plot keeps its size.
-        show(band_series(np.empty(0), np.empty(0), np.empty(0)))
-        self.compute_when_settled(lambda _progress: roc_band(assessment), show)
+        self.show_chart(replace(chart, series=(band_series(*[nothing] * 3), *chart.series)))
+        self.compute_when_settled(lambda _progress: roc_figure(assessment), self.show_chart)
         auc = named("auc", Estimate.of(assessment.table.auc))
         text = tr("Training AUC {auc}") if shows_training(self.workspace) else tr("AUC {auc}")
         self.auc.setText(text.format(auc=auc.text))

@@ -1,8 +1,8 @@
 """The same metrics within each level of a column."""
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from engine.evaluation.breakdown import Breakdown, subgroup_columns, subgroup_parts
+from engine.evaluation.breakdown import Breakdown, names_patients, subgroup_columns, subgroup_parts
 from engine.language import tr
 from engine.tables.table import Table
 from gui.decision.base import PENDING, DecisionPanel, on_show
@@ -15,6 +15,8 @@ from gui.widgets.text import ElidedLabel, describe, label
 
 
 class SubgroupsPanel(DecisionPanel):
+    follows = Change.RESULT | Change.POINT | Change.COMPARISON
+
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("The metrics within each level of a column, all at the same cut-off.")
         super().__init__(workspace, tr("Subgroups"), explanation)
@@ -25,8 +27,11 @@ class SubgroupsPanel(DecisionPanel):
         describe(self.column, tr("Subgroup column"), tr("Any category, ignored ones included."))
         self.note = ElidedLabel(look="muted")
         self.table = LazyTable(workspace, tr("Subgroups"))
+        self.reported = QCheckBox(tr("In the report"))
+        describe(self.reported, self.reported.text(), tr("The report gets a table of these."))
+        self.reported.clicked.connect(self._report)
         self.body.setSpacing(0)
-        self.body.addLayout(row(label(tr("By")), self.column, self.note, None))
+        self.body.addLayout(row(label(tr("By")), self.column, self.reported, self.note, None))
         self.body.addWidget(self.table, 1)
 
     def refresh(self, changes: Change) -> None:
@@ -34,6 +39,8 @@ class SubgroupsPanel(DecisionPanel):
         self.table.set_rows(0, self.table.cells.fields)
         self.note.setText(PENDING)
         table, name = assessment.predictions.dataset.table, self.column.currentData()
+        self.reported.setChecked(name in self.workspace.project.subgroups)
+        self.reported.setEnabled(bool(name) and not names_patients(assessment.predictions, name))
         if table is not self._offered_for:
             self.compute(
                 lambda _progress: subgroup_columns(assessment.predictions),
@@ -46,6 +53,11 @@ class SubgroupsPanel(DecisionPanel):
                 lambda progress: subgroup_parts(assessment, point, name, progress),
                 self._show,
             )
+
+    def _report(self, wanted: bool) -> None:
+        project, name = self.workspace.project, self.column.currentText()
+        others = tuple(one for one in project.subgroups if one != name)
+        self.workspace.apply(project.with_subgroups((*others, name) if wanted else others))
 
     def _offer(self, table: Table, names: list[str]) -> None:
         chosen, self._offered_for = self.column.currentData(), table

@@ -1,6 +1,7 @@
 """The steps from an average case to this one, as bars that each start where the last ended."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,11 +10,13 @@ from PySide6.QtGui import QResizeEvent
 
 from engine.arrays import Floats
 from engine.explain.case import Explanation
+from engine.export.figures import FigureSettings, Painted
 from engine.language import tr
 from engine.present.formats import percent_text
 from gui.state.workspace import Workspace
 from gui.theme import GAP, Colour, theme
 from gui.widgets.legend import Key
+from gui.widgets.pictures import painted
 from gui.widgets.plot import Plot
 
 MOST_BARS = 10
@@ -67,6 +70,12 @@ class Waterfall(Plot):
         lines = max(len(rows), MOST_BARS // 2)  # so that a few bars do not grow fat
         self.setRange(xRange=(shown.min() - 0.4, shown.max() + 0.4), yRange=(-1, lines + 0.6))
         self._tick_risks()
+
+    def drawing(self, settings: FigureSettings) -> Painted:
+        """With whole names, each beside its amount."""
+        picture = painted(self, settings)
+        rows = (f"{name} ({amount})" for name, amount in zip(self.names, self.amounts, strict=True))
+        return replace(picture, frame=replace(picture.frame, y_ticks=tuple(enumerate(rows))))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

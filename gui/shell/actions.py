@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from engine.language import tr
 from gui.calculator import save_calculator
 from gui.pages import PAGES
-from gui.report import save_report
+from gui.report import export_report
 from gui.shell.help import show_about, show_help
 from gui.shell.settings import show_settings
 from gui.state.workspace import Workspace
@@ -123,10 +123,17 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         Command(
             "report",
             tr("Export the re&port…"),
-            lambda window: save_report(window, window.workspace),
+            lambda window: export_report(window, window.workspace),
             "Ctrl+R",
             _has_model,
-            tip=tr("Write a report of the model at the round on show, as a web page or a PDF"),
+            tip=tr("A report of the model on show: for Word, as a PDF or a web page"),
+        ),
+        Command(
+            "export_everything",
+            tr("Export ever&ything…"),
+            lambda window: export_report(window, window.workspace, everything=True),
+            enabled=_has_model,
+            tip=tr("One folder with the report, each figure, the tables and the model"),
         ),
         None,
         Command("quit", tr("&Quit"), lambda window: window.close(), "Ctrl+Q"),

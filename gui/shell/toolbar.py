@@ -62,7 +62,7 @@ class Toolbar(QToolBar):
         several = ActionButton(actions["train_several"], "several", text=False)
         export = QAction(tr("Export"), self)
         export.setMenu(menu := QMenu(self))
-        menu.addActions([actions["report"], actions["export_model"]])
+        menu.addActions([actions["report"], actions["export_everything"], actions["export_model"]])
 
         line = row(
             ActionButton(actions["open"], "open", text=False),

@@ -216,7 +216,7 @@ def _changes(old: Project, new: Project) -> Change:
             ),
             Change.ROUND: project.round,
             Change.POINT: (study.operating, project.frozen_cutoff),
-            Change.COMPARISON: (project.runs, project.baselines, project.scores),
+            Change.COMPARISON: (project.runs, project.baselines, project.scores, project.subgroups),
             Change.CHECKUP: (project.cohort_files, project.updates),
         }
 

@@ -25,6 +25,7 @@ class FlatPlot(Plot):
         self._canvas = Canvas(self, self._paint)
         self._bar = ColourBar()
         self.plotItem.layout.addItem(self._bar, 2, 3)
+        self.scale_swatches = self._bar.swatches
         self.read_out = self._read_out
         self.picked.connect(self._open_point)
 

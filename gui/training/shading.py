@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from engine.arrays import Floats
+from engine.export.figures import Swatch
 from engine.language import tr
 from engine.present.formats import percent_text
 from engine.teaching.boundary import Boundary, Quantity
@@ -73,14 +74,28 @@ class ColourBar(QGraphicsWidget):
         self.setMaximumWidth(width)
         self.update()
 
+    def swatches(self) -> list[Swatch]:
+        """Each band, for the legend of an exported figure."""
+        if (boundary := self._boundary) is None:
+            return []
+        (edges, colours), text = self._bands(boundary), tr("{quantity} from {value}")
+        quantity = QUANTITIES[boundary.shading.quantity]
+        names = (text.format(quantity=quantity, value=value_text(boundary, at)) for at in edges[1:])
+        codes = (QColor(*colour).name() for colour in colours.astype(int).tolist())
+        return [Swatch(name, code, "box") for name, code in zip(names, codes, strict=True)]
+
+    def _bands(self, boundary: Boundary) -> tuple[Floats, Floats]:
+        """Their edges and their colours, from the highest down."""
+        low, turn, high = boundary.limits
+        edges = np.interp(np.arange(2 * _BANDS + 1), [0, _BANDS, 2 * _BANDS], [high, turn, low])
+        return edges, _band_colours(boundary, (edges[:-1] + edges[1:]) / 2, self._deeper)
+
     def paint(
         self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None
     ) -> None:
         if (boundary := self._boundary) is None:
             return
-        low, turn, high = boundary.limits
-        edges = np.interp(np.arange(2 * _BANDS + 1), [0, _BANDS, 2 * _BANDS], [high, turn, low])
-        colours = _band_colours(boundary, (edges[:-1] + edges[1:]) / 2, self._deeper)
+        edges, colours = self._bands(boundary)
         line = painter.fontMetrics().height()
         step = (self.size().height() - line) / len(colours)
         for band, colour in enumerate(colours.astype(int).tolist()):

@@ -47,6 +47,7 @@ class SurfacePlot(Plot):
         self._canvas = Canvas(self, self._paint)
         self._bar = ColourBar(_DEEPER)
         self.plotItem.layout.addItem(self._bar, 2, 3)
+        self.scale_swatches = self._bar.swatches
         self._grip = QPointF()
 
     def show_boundary(self, boundary: Boundary) -> None:

@@ -1,9 +1,11 @@
 """A plot of a chart that the engine describes, with marks that move over it."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 
 from PySide6.QtGui import QResizeEvent
 
+from engine.export.figures import FigureSettings
 from engine.present.charts import Chart, Series
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN
@@ -39,6 +41,10 @@ class ChartPlot(Plot):
         self._marks.show_series(marks)
         self.set_legend([legend_key(each) for each in (*self.chart.series, *marks) if each.name])
         self._fit()
+        self.redrawn.emit()
+
+    def drawing(self, settings: FigureSettings) -> Chart:
+        return replace(self.chart, series=(*self.chart.series, *self._marks.series))
 
     def mark(self, key: str) -> Series:
         return next(series for series in self._marks.series if series.key == key)

@@ -34,6 +34,16 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: FileKinds) -> P
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(endings.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
+    return _named(dialog, name)
+
+
+def ask_new_folder(parent: QWidget, title: str, name: str) -> Path | None:
+    dialog = _file_dialog(parent, title, [tr("New folder") + " (*)"])
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    return _named(dialog, name)
+
+
+def _named(dialog: QFileDialog, name: str) -> Path | None:
     # A dot would pass for the start of an ending.
     dialog.selectFile(re.sub(r'[\\/:*?"<>|.]+', " ", name).strip())
     return _chosen(dialog)

@@ -1,21 +1,25 @@
-"""Copying and saving a plot as a picture."""
+"""A picture of what a plot paints itself, in paper's colours and at paper's size."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from html import unescape
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QBuffer, QRectF
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPainterPath
-from PySide6.QtSvg import QSvgGenerator
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
-from gui.theme import Colour, theme
+from engine.export.figures import ONE_COLUMN, FigureSettings, Painted, Swatch
+from engine.present.charts import Chart, Ticks
+from gui.theme import theme
 
 if TYPE_CHECKING:
     from gui.widgets.plot import Plot
 
-PRINT_SCALE = 3  # about 300 dots an inch
+_PIXELS_A_COLUMN = 380  # at which the window's letters come out at about seven points
+_SHAPE = 0.72  # height over width
+_MOST_PIXELS = 4000  # across
 
 _export_density: ContextVar[float] = ContextVar("export density")
 
@@ -25,67 +29,63 @@ def pixel_density() -> float:
     return _export_density.get(QGuiApplication.primaryScreen().devicePixelRatio())
 
 
-def copy_picture(view: "Plot") -> None:
-    QGuiApplication.clipboard().setImage(_image(view))
+def painted(view: "Plot", settings: FigureSettings) -> Painted:
+    box, (bottom, left) = view.plotItem.vb, map(view.plotItem.getAxis, ("bottom", "left"))
+    across = round(_PIXELS_A_COLUMN * settings.width / ONE_COLUMN)
+    size = QSize(across, round(_SHAPE * min(across, 1.4 * _PIXELS_A_COLUMN)))
+    density = max(round(min(settings.dpi * settings.width / 25.4, _MOST_PIXELS) / across), 1)
+    image = QImage(size * density, QImage.Format.Format_RGB888)
+    image.setDevicePixelRatio(density)
+    image.fill(Qt.GlobalColor.white)
+    with _on_paper(view, size, density), QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(0, 0, size.width(), size.height())
+        view.scene().render(painter, area, box.mapRectToScene(area))
+        (x_low, x_high), (low, high) = box.viewRange()
+        scale = view.scale_swatches()
+    lines = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
+    pixels = lines[:, : 3 * image.width()].reshape(image.height(), -1, 3).copy()
+    frame = Chart(
+        view.accessibleName(),
+        unescape(bottom.labelText),
+        unescape(left.labelText),
+        series=(),
+        x_range=(x_low, x_high),
+        y_range=(high, low) if box.yInverted() else (low, high),
+        x_ticks=_ticks(bottom),
+        y_ticks=_ticks(left),
+    )
+    legend = tuple(Swatch(key.text, key.colour.value[0], key.shape) for key in view.legend.keys)
+    return Painted(frame, pixels, (*legend, *scale), has_axes=bottom.isVisible())
 
 
-def picture_bytes(view: "Plot", svg: bool) -> bytes:
-    buffer = QBuffer()
-    if not svg:
-        _image(view).save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
-    # pyqtgraph's own SVG exporter fails on current versions of PySide6.
-    drawing = QSvgGenerator()
-    drawing.setOutputDevice(buffer)
-    drawing.setTitle(view.accessibleName())
-    drawing.setSize(view.size())
-    drawing.setViewBox(view.rect())
-    drawing.setResolution(view.logicalDpiX())  # or the axes' text comes out the wrong size
-    with QPainter(drawing) as painter:
-        _paint(view, painter)
-        _repaint_margins(view, painter)
-    # The reader's computer may lack the font.
-    return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", bytes(buffer.data().data()))
-
-
-def _image(view: "Plot") -> QImage:
-    image = QImage(view.size() * PRINT_SCALE, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(PRINT_SCALE)
-    with QPainter(image) as painter:
-        _paint(view, painter)
-    return image
-
-
-def _paint(view: "Plot", painter: QPainter) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    with _exporting(view, painter.device().devicePixelRatio()):
-        view.render(painter, QRectF(view.rect()), view.rect())
-
-
-def _repaint_margins(view: "Plot", painter: QPainter) -> None:
-    """Qt's SVG does not clip, so cover what ran over the axes, and draw those again."""
-    area, data = QRectF(view.rect()), view.plotItem.vb
-    margins = QPainterPath()
-    margins.addRect(area)
-    margins.addRect(data.mapRectToScene(data.rect()))
-    painter.fillPath(margins, theme.colour(Colour.SURFACE))
-    data.setOpacity(0)
-    view.scene().render(painter, area, area)
-    data.setOpacity(1)
+def _ticks(axis: Any) -> Ticks:
+    """pyqtgraph has no call that gives back what `setTicks` was given."""
+    return tuple(map(tuple, axis._tickLevels[0])) if axis._tickLevels else ()
 
 
 @contextmanager
-def _exporting(view: "Plot", density: float) -> Iterator[None]:
+def _on_paper(view: "Plot", size: QSize, density: float) -> Iterator[None]:
+    """For a moment the data stand alone, in the light theme and at another size."""
+    box = view.plotItem.vb
+    others = [item for item in view.plotItem.childItems() if item is not box]
     # On screen, pyqtgraph stamps its points from small pictures, which would come out blurred.
     switches = [item.setExportMode for item in view.items() if hasattr(item, "setExportMode")]
-    for switch in switches:
-        switch(True, {"antialias": True})
-    earlier = _export_density.set(density)
-    view.restyle()
+
+    def dress(dark: bool, shape: Any, exporting: bool) -> None:
+        theme.dark = dark
+        for item in others:
+            item.setOpacity(not exporting)
+        for switch in switches:
+            switch(exporting, {"antialias": True})
+        box.resize(shape)
+        view.restyle()
+
+    was_dark, earlier_size, token = theme.dark, box.size(), _export_density.set(density)
     try:
+        dress(False, size.toSizeF(), True)
+        view.scene().prepareForPaint()
         yield
     finally:
-        _export_density.reset(earlier)
-        view.restyle()
-        for switch in switches:
-            switch(False)
+        _export_density.reset(token)
+        dress(was_dark, earlier_size, False)

@@ -18,14 +18,14 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from engine.files import write_file
+from engine.export.figures import Drawing, FigureSettings, Swatch
 from engine.language import tr
 from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, Colour, theme
-from gui.widgets.dialogs import ask_save_path
+from gui.widgets.figure_dialog import FigureDialog, copy_figure
 from gui.widgets.legend import Key, Legend
 from gui.widgets.panel import Panel
-from gui.widgets.pictures import copy_picture, picture_bytes, pixel_density
+from gui.widgets.pictures import painted, pixel_density
 from gui.widgets.text import label
 
 pg.setConfigOptions(antialias=True)
@@ -49,6 +49,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     # A handle is dragged to this x and y, or it is double-clicked. A single click only looks.
     picked = Signal(float, float)
     stepped = Signal(int)  # the left or right arrow key: -1 or 1
+    redrawn = Signal()  # `drawing` has changed
 
     def __init__(self, workspace: Workspace, name: str, x_label: str = "", y_label: str = ""):
         super().__init__(enableMenu=False)
@@ -57,6 +58,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.read_out: Callable[[float, float], str | None] = lambda _x, _y: None
         # The x and y of what can be dragged. Without a y, it is an upright line.
         self.handles: Callable[[], Iterable[tuple[float, float | None]]] = lambda: ()
+        # What an exported figure's legend says in place of a colour bar.
+        self.scale_swatches: Callable[[], Sequence[Swatch]] = lambda: ()
         self._grabbed_at: QPointF | None = None
         self._dragging = False
         self.bubble = label()
@@ -84,6 +87,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.set_labels(x_label, y_label)
         self._add_actions()
         theme.changed.connect(self.restyle)
+
+    def drawing(self, settings: FigureSettings) -> Drawing:
+        """What an exported figure shows."""
+        return painted(self, settings)
+
+    def export(self) -> None:
+        FigureDialog(self).open()
 
     def set_labels(self, x_label: str, y_label: str) -> None:
         for side, text in ("bottom", x_label), ("left", y_label):
@@ -213,17 +223,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         copy = QAction(tr("Copy picture"), self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        copy.triggered.connect(lambda: copy_picture(self))
-        save = QAction(tr("Save picture as PNG or SVG…"), self)
-        save.triggered.connect(self._save_picture)
+        copy.triggered.connect(lambda: copy_figure(self))
+        save = QAction(tr("Export…"), self)
+        save.triggered.connect(self.export)
         self.addActions([copy, save])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-
-    def _save_picture(self) -> None:
-        kinds: dict[str, tuple[str, ...]] = {tr("Picture"): ("png",), tr("Drawing"): ("svg",)}
-        if path := ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds):
-            content = picture_bytes(self, svg=path.suffix.lower() == ".svg")
-            self.workspace.export(path, lambda _progress: write_file(path, content))
 
 
 class PlotPanel(Panel):

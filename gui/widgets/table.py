@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QMimeData,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QAction,
     QGuiApplication,
@@ -13,7 +21,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from engine.language import tr
 from engine.progress import Progress
@@ -28,6 +36,7 @@ if TYPE_CHECKING:
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
+MOST_FORMATTED_CELLS = 20_000  # a larger table is copied as plain text alone
 MEASURED_COLUMNS = 60  # the rest keep the default width
 MEASURED_ROWS = 12  # at least; a narrow table has more of its rows measured
 MEASURED_CELLS = 160
@@ -205,13 +214,20 @@ class LazyTable(QTableView):
     def _add_actions(self) -> None:
         for text, act in (
             (tr("Copy row"), self._copy_row),
-            (tr("Copy table"), self._copy_table),
+            (tr("Copy table for Word or Excel"), self._copy_table),
             (tr("Save table as CSV or Excel…"), self.save),
         ):
             action = QAction(text, self)
             action.triggered.connect(act)
             self.addAction(action)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def export(self) -> None:
+        """Offer to copy or to save it."""
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.actions()[1:])
+        menu.popup(self.mapToGlobal(self.rect().topRight()) - QPoint(menu.sizeHint().width(), 0))
 
     def save(self) -> None:
         from engine.tables.export import write_table
@@ -232,13 +248,24 @@ class LazyTable(QTableView):
         self._copy(self.cells.count, self.cells.fields)
 
     def _copy(self, count: int, fields: Sequence[Field]) -> None:
-        def as_text(progress: Progress) -> str:
+        def work(progress: Progress) -> tuple[str, str]:
+            from engine.export.clipboard import html_table
             from engine.tables.export import clipboard_text
 
-            return clipboard_text(_frame(count, fields, progress))
+            text = clipboard_text(_frame(count, fields, progress))
+            if count * len(fields) > MOST_FORMATTED_CELLS:
+                return text, ""
+            as_shown = _frame(count, [Field(one.title, one.text) for one in fields], progress)
+            return text, html_table(as_shown, [one.numeric for one in fields])
 
-        copy = QGuiApplication.clipboard().setText
-        self.workspace.worker.submit("copy", as_text, copy, doing=tr("Copying"))
+        def copy(found: tuple[str, str]) -> None:
+            content = QMimeData()
+            content.setText(found[0])
+            if found[1]:
+                content.setHtml(found[1])
+            QGuiApplication.clipboard().setMimeData(content)
+
+        self.workspace.worker.submit("copy", work, copy, doing=tr("Copying"))
 
 
 def _frame(count: int, fields: Sequence[Field], progress: Progress) -> "pl.DataFrame":

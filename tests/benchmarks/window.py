@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QTabWidget
 from engine.study import DataChoices, Study
 from gui.app import favour_the_window
 from gui.pages import PAGES
+from gui.report import ReportDialog
 from gui.shell.window import MainWindow
 from gui.theme import theme
 from tests.benchmarks.common import best_of, ebm, run_python, show, write_table
@@ -113,7 +114,8 @@ def whole_job(watch, folder, rows, columns, target):
     for baseline in ("logistic", "forest"):
         watch.report(f"compare: {baseline}", lambda r=baseline: workspace.comparisons.add(r))
     watch.report("Save", lambda: workspace.files.save(folder / "p.stumpwise-project", lambda: None))
-    for name in ("report.html", "report.pdf"):
+    for name in ("report.html", "report.pdf", "report.docx"):
+        ReportDialog.open = lambda dialog: dialog.save.click()
         QFileDialog.exec = lambda _: True
         QFileDialog.selectedFiles = lambda _, name=name: [str(folder / name)]
         watch.report(name, window.commands["report"].trigger)

@@ -13,6 +13,7 @@ from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTabWidget
 
 from gui.data.confirm import ConfirmDialog
+from gui.report import ReportDialog
 from gui.shell.window import MainWindow
 from gui.theme import theme
 from tests.gui.jobs import running_jobs
@@ -48,6 +49,13 @@ class Answers:
         """Vouch for every predictor, suspects too, so that the study stays as it was."""
         dialog.answers.tick(dialog.answers.new_roles(), True)
         dialog.train.click()
+
+    def to_report_dialog(self, dialog):
+        """A function that is queued may tick its boxes first."""
+        if self.queued and callable(self.queued[0]):
+            self._next()(dialog)
+        dialog.save.click()
+        dialog.close()
 
     def _next(self):
         return self.queued.popleft() if self.queued else None
@@ -140,6 +148,7 @@ def answers(monkeypatch):
     monkeypatch.setattr(QFileDialog, "exec", lambda dialog: given.to_file_dialog(dialog))
     monkeypatch.setattr(QMessageBox, "exec", lambda box: given.to_question(box))
     monkeypatch.setattr(ConfirmDialog, "open", lambda dialog: given.to_confirmation(dialog))
+    monkeypatch.setattr(ReportDialog, "open", lambda dialog: given.to_report_dialog(dialog))
     return given
 
 

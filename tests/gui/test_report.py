@@ -1,4 +1,13 @@
 import re
+import subprocess
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+
+from gui.decision.subgroups import SubgroupsPanel
+
+ROOT = Path(__file__).parents[2]
 
 
 def pages(path):
@@ -35,3 +44,30 @@ def test_a_model_without_its_data_drops_figures_of_another_cut_off(user, make_ta
         (tmp_path / f"{n}.html").read_text(encoding="utf-8") for n in ("before", "after")
     )
     assert "Sensitivity" in before and "Sensitivity" not in after and "20 %" in after
+
+
+def test_sections_and_subgroups_are_chosen_and_everything_goes_to_one_folder(trained, tmp_path):
+    def tick(dialog):
+        trained.wait()
+        for key, box in dialog.sections.items():
+            if key != "subgroups":
+                box.click()
+        assert dialog.subgroups.count() == 1
+        dialog.subgroups.item(0).setCheckState(Qt.CheckState.Checked)
+
+    trained.do("export_everything", tick, tmp_path / "paper")
+    html = (tmp_path / "paper" / "report.html").read_text(encoding="utf-8")
+    assert re.findall("<h2>(.*)</h2>", html) == ["Checks", "Subgroups"]
+    assert "Performance by ward" in html and (tmp_path / "paper" / "model.stumpwise").exists()
+    trained.do("save", tmp_path / "study.stumpwise-project")
+    trained.open(tmp_path / "study.stumpwise-project")
+    trained.page("decision")
+    assert trained.panel(SubgroupsPanel).reported.isChecked()
+
+
+def test_the_window_loads_no_library_of_the_exports():
+    modules = "gui.shell.window, gui.decision.page, gui.explain.page, engine.export.report"
+    code = f"import sys, {modules}; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    loaded = set(done.stdout.split())
+    assert "gui.report" in loaded and not loaded & {"matplotlib", "docx", "typst"}

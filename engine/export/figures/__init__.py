@@ -1,13 +1,39 @@
 """Figures for paper. Only `figure_bytes` loads matplotlib, so the rest is cheap to import."""
 
 from dataclasses import dataclass
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import InputError
 from ...language import tr
 from ...present.charts import Chart, Series
 from ...present.flow import Flow
 
-Drawing = Chart | Flow
+
+class Swatch(NamedTuple):
+    name: str
+    colour: str  # as #rrggbb
+    shape: Literal["line", "dashes", "dot", "ring", "box", "cell"]
+
+
+@dataclass(frozen=True, eq=False)
+class Painted:
+    """A plot that no chart describes, such as the decision boundary."""
+
+    frame: Chart  # without series
+    pixels: NDArray[np.uint8]  # [row from the top, column, red green blue], filling the ranges
+    legend: tuple[Swatch, ...]
+    has_axes: bool = True
+
+    @property
+    def title(self) -> str:
+        return self.frame.title
+
+
+Drawing = Chart | Flow | Painted
 Format = Literal["png", "svg", "pdf"]
 
 ONE_COLUMN, TWO_COLUMNS = 85.0, 174.0  # millimetres, which suit most journals
@@ -46,6 +72,15 @@ def layers_of(drawing: Drawing) -> dict[str, bool]:
     if not isinstance(drawing, Chart):
         return {}
     return {layer_name(one, drawing): not one.extra for one in drawing.series if len(one.x)}
+
+
+def format_of(path: Path) -> Format:
+    formats: tuple[Format, ...] = get_args(Format)
+    for format in formats:
+        if path.suffix.lower() == f".{format}":
+            return format
+    text = tr("The name of a figure ends in .png, .svg or .pdf, and {name} does not.")
+    raise InputError(text.format(name=path.name))
 
 
 def figure_bytes(drawing: Drawing, format: Format, settings: FigureSettings = USUAL) -> bytes:

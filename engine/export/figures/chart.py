@@ -127,7 +127,8 @@ def _draw(axes: Axes, series: Series, patterns: _Patterns, layer: str, grey: boo
         case "bars":
             pale = series.meaning == "reference"
             hatch = "" if pale else patterns.of(layer, "hatch")
-            fill = (*colour, 0.3 if pale or hatch else 0.85)
+            # Not by opacity, which in an SVG would fade the hatch too.
+            fill = 1 - (1 - np.array(colour)) * (0.3 if pale or hatch else 0.85)
             look = {"facecolor": fill, "edgecolor": colour, "linewidth": 0.3, "hatch": hatch}
             corners = np.column_stack([x[:-1], low, x[:-1], y, x[1:], y, x[1:], low])
             axes.add_collection(PolyCollection(list(corners[y != low].reshape(-1, 4, 2)), **look))

@@ -56,7 +56,7 @@ def are_truetype(families: list[str]) -> bool:
 def width_of(text: str, size: float = SIZE) -> float:
     """Of its longest line, in the fonts of the figure that is being drawn."""
     font = FontProperties(family=rcParams["font.family"], size=size)
-    lines = filter(None, text.split("\n"))
+    lines = filter(None, printable(text).split("\n"))
     return max(
         (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines),
         default=0.0,

@@ -12,10 +12,11 @@ from ...language import tr
 from ...present.charts import Series
 from ...present.flow import Flow, Stage
 from ..document import printable
-from . import MOST_PIXELS, Drawing, FigureSettings, Format
+from . import MOST_PIXELS, Drawing, FigureSettings, Format, Painted
 from .chart import draw_chart
 from .flow import draw_flow
 from .lettering import SIZE, SMALL, are_truetype, families_for
+from .painted import draw_painted
 
 # matplotlib's settings are global, and exports run side by side.
 _LOCK = Lock()
@@ -59,6 +60,8 @@ def saved(drawing: Drawing, format: Format, settings: FigureSettings) -> bytes:
         figure = Figure(dpi=72, facecolor="white")  # so that a pixel is a point
         if isinstance(drawing, Flow):
             draw_flow(figure, drawing, settings)
+        elif isinstance(drawing, Painted):
+            draw_painted(figure, drawing, settings)
         else:
             draw_chart(figure, drawing, settings)
         if format == "png" and figure.get_size_inches().prod() * settings.dpi**2 > MOST_PIXELS:

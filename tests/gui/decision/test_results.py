@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from engine.export.figures import USUAL, figure_bytes
 from engine.samples import samples
 from gui.decision.breakdown import ClassesPanel, FoldsPanel
 from gui.decision.cost_curve import CostCurvePanel
@@ -14,7 +15,6 @@ from gui.decision.rows import RowsPanel
 from gui.decision.subgroups import SubgroupsPanel
 from gui.theme import Colour
 from gui.widgets.panel import Panel
-from gui.widgets.pictures import picture_bytes
 from tests.predictions import predictions_of, true_risks
 
 
@@ -159,11 +159,10 @@ def test_a_saved_drawing_is_all_lines_and_a_new_theme_leaves_the_scale(trained):
     plot = trained.panel(CostCurvePanel).plot
     try:
         trained.do("dark")
-        drawing = picture_bytes(plot, svg=True)
+        drawing = figure_bytes(plot.drawing(USUAL), "svg")
     finally:
         trained.do("system")
     assert b"<image" not in drawing
-    assert all(
-        colour.value[1].encode() in drawing for colour in (Colour.HELD_OUT, Colour.OPERATING)
-    )
+    light, dark = (shade.encode() in drawing for shade in Colour.OPERATING.value)
+    assert light and not dark
     assert plot.plotItem.getAxis("left").autoSIPrefixScale == 1

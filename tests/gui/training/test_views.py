@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from engine.export.figures import USUAL, figure_bytes
 from gui.training.boundary import BoundaryPanel
 from gui.training.stump import StumpPanel
 from gui.training.suspects import TICK_COLUMN, SuspectsPanel
 from gui.training.terrain import Camera
 from gui.training.weights import HeaviestPanel, ReweightingPanel
 from gui.training.worked import WorkedPanel
-from gui.widgets.pictures import picture_bytes
 
 
 def go_to(user, number):
@@ -47,7 +47,7 @@ def test_the_last_round_of_a_quick_drag_is_the_one_drawn(user, train_sample):
     user.wait()
     assert panel.headline.text().startswith("Round 50:")
     assert panel.flat.boundary.wrong.sum() == 12
-    assert b"<image" in picture_bytes(panel.flat, svg=True)
+    assert b"<image" in figure_bytes(panel.flat.drawing(USUAL), "svg")
 
 
 def test_the_surface_turns_by_mouse_and_by_keys(user, train_sample, qtbot):

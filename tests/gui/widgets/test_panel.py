@@ -5,6 +5,7 @@ from PySide6.QtGui import QImage
 from engine.errors import InputError
 from gui.state.change import EVERYTHING, Change
 from gui.theme import Colour, theme
+from gui.widgets.figure_dialog import FigureDialog
 from gui.widgets.legend import Key
 from gui.widgets.plot import PlotPanel
 
@@ -88,15 +89,15 @@ def test_an_axis_never_rescales_its_numbers(trained, probe):
     assert [probe.plot.getAxis(side).autoSIPrefixScale for side in ("bottom", "left")] == [1, 1]
 
 
-def test_a_plot_is_saved_as_png_and_svg(trained, probe, answers, tmp_path):
-    for name in "plot.png", "plot.svg":
-        answers.give(tmp_path / name)
+def test_a_plot_is_saved_in_each_format_and_in_no_other(trained, probe, answers, tmp_path):
+    for name in "plot.png", "plot.svg", "plot.pdf", "plot.jpg":
         probe.plot.actions()[1].trigger()
-        trained.wait()
-    middle = probe.plot.mapFromScene(probe.line.mapToScene(0.5, 0.5))
-    for name, scale in ("plot.png", 3), ("plot.svg", 1):
-        picture = QImage(tmp_path / name)
-        column = [picture.pixelColor(middle.x() * scale, y) for y in range(picture.height())]
-        assert sum(colour.red() - colour.blue() > 60 for colour in column) >= 2 * scale
+        answers.give(tmp_path / name)
+        trained.click(trained.window.findChild(FigureDialog).save)
+    assert ".png, .svg or .pdf" in trained.message() and not (tmp_path / "plot.jpg").exists()
+    picture = QImage(tmp_path / "plot.png")
+    column = [picture.pixelColor(picture.width() // 2, y) for y in range(picture.height() * 3 // 4)]
+    assert sum(colour.red() - colour.blue() > 60 for colour in column) >= 4
     drawing = (tmp_path / "plot.svg").read_text(encoding="utf-8")
-    assert "a&amp;b" in drawing
+    assert "a&amp;b" in drawing and "&lt;b&gt;x" in drawing
+    assert (tmp_path / "plot.pdf").read_bytes().startswith(b"%PDF")
