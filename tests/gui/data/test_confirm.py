@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 
+from engine.samples import samples
 from engine.study import Reading
 from gui.data.checklist import AUC, REASON, VALUES
 from gui.data.confirm import ConfirmDialog
@@ -99,6 +100,7 @@ def test_samples_and_saved_studies_need_no_confirmation(user, hands, window, mak
     user.open(make_table(rows=50))
     user.open(tmp_path / "model.stumpwise")
     assert user.workspace.data.confirmed
-    user.click(user.page("home").sample_tiles[5])
+    five_points = [sample.title for sample in samples()].index("Five points")
+    user.click(user.page("home").sample_tiles[five_points])
     user.do("train")
     assert len(user.workspace.run.model.rounds) == 3
