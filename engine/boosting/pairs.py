@@ -52,11 +52,11 @@ class PairLearner:
 
     def fit(self, scores: Floats) -> Trees:
         statistics = self._rule.statistics(self._lanes, scores)
-        if self._round == self._next_addition:
-            self._add_pairs(statistics)
+        # New pairs are tried beside the best of the old, so that none gets in for want of a rival.
+        added = self._add_pairs(statistics) if self._round == self._next_addition else 0
         self._round += 1
         lane, searched = self._lane, self._rule.to_search(self._lanes, statistics)
-        tried = np.argsort(-self._gains, kind="stable")[:, :_TRIED]
+        tried = np.argsort(-self._gains, kind="stable")[:, : added + _TRIED]
         draws = self._rng.random((tried.shape[1], 2, _CUTS))
         cuts = 1 + (draws * (self._band_counts[lane, tried, :, None] - 1)).astype(np.intp)
         spans = _spans(cuts)
@@ -86,11 +86,11 @@ class PairLearner:
     def note(self, trees: Trees, votes: Floats) -> None:
         """Nothing is kept that the votes would change."""
 
-    def _add_pairs(self, statistics: Floats) -> None:
+    def _add_pairs(self, statistics: Floats) -> int:
         screen = self._screen
         count = min(_ADDED_AT_ONCE, screen.left, MOST_PAIRS - self._gains.shape[1])
         if not count:
-            return
+            return 0
         self._next_addition = int(self._round * _LIST_GROWTH) + _LIST_GAP
         columns = screen.next_best(statistics, self.prior[:, ON_LOW], count)
         band_counts = np.empty_like(columns)
@@ -104,6 +104,7 @@ class PairLearner:
         self._band_counts = np.hstack([self._band_counts, band_counts])
         self._gains = np.pad(self._gains, ((0, 0), (0, count)), constant_values=np.inf)
         self._worth = np.pad(self._worth, ((0, 0), (0, count)), constant_values=_NEW_PAIR)
+        return count
 
     def _sums(self, statistics: Floats, tried: Ints, spans: Floats) -> Floats:
         """[2, lane, pair, column on top, span of that column, span of the other]."""

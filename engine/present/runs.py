@@ -29,6 +29,8 @@ def stop_text(run: Run) -> str:
         "stopped": tr("Stopped by hand after round {rounds:,}."),
     }
     text = texts[run.stop_reason].format(rounds=len(run.model.rounds))
+    if run.pairs:
+        text += " " + tr("Pairs begin after round {first:,}.").format(first=run.pairs[0])
     if run.auto_round < len(run.model.rounds):
         text += " " + tr("Round {best:,} was the best.").format(best=run.auto_round)
     return text

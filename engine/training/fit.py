@@ -19,10 +19,7 @@ from .stage import Stage, StopReason
 from .steering import steering_of
 
 _TYPICAL_ROUNDS = 400
-# To be kept, each must lower the inner folds' log-loss by so many standard errors.
-_CUTTING_LEAD, _PAIR_LEAD = 1.5, 1.5
-_LEAST_PAIR_GAIN = 0.003  # of the log-loss: on a large table, even a trifle is beyond doubt
-_LARGE_PAIR_GAIN = 0.08
+_LARGE_PAIR_GAIN = 0.08  # of the log-loss
 
 
 class Fit:
@@ -58,7 +55,7 @@ class Fit:
             self.doing = tr("Trying another way of cutting")
             trial = Stage(self._problem, recipe)
             yield from _rounds_of(trial, to_beat=self._kept.best_loss)
-            if self._leads(trial, self._kept, _CUTTING_LEAD):
+            if trial.leads(self._kept):
                 self._kept = trial
 
     def _try_pairs(self) -> Iterator[Round]:
@@ -69,8 +66,7 @@ class Fit:
         trial = Stage(self._problem, recipe, before=stumps)
         large_gain = (1 - _LARGE_PAIR_GAIN) * stumps.best_loss * stumps.has_early_round
         yield from _rounds_of(trial, enough=large_gain)
-        worthwhile = trial.best_loss < (1 - _LEAST_PAIR_GAIN) * stumps.best_loss
-        if not (worthwhile and self._leads(trial, stumps, _PAIR_LEAD)):
+        if not trial.justifies_pairs():
             return
         self._kept = trial
         if trial.best_loss < large_gain:
@@ -129,11 +125,6 @@ class Fit:
         if corrects and held_back and self.stop_reason in ("no gain", "rounds", "chance"):
             return (held_back.slope_correction(kept.best_round, kept.best_scores),)
         return tuple(kept.calibration)
-
-    def _leads(self, stage: Stage, other: Stage, errors: float) -> bool:
-        held_back = self._problem.held_back
-        assert held_back is not None
-        return not other.rounds or held_back.lead(stage.best_scores, other.best_scores) > errors
 
 
 def _rounds_of(stage: Stage, to_beat: float = np.inf, enough: float = 0) -> Iterator[Round]:

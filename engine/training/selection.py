@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..evaluation.logistic import expit
 from ..progress import Progress
 from .problem import Problem
-from .recipe import screening_recipe
+from .recipe import pair_recipe, screening_recipe
 from .stage import Stage
 
 _MOST_CELLS = 20_000  # rows x boosters
@@ -26,15 +26,15 @@ def choose_predictors(
     """[fold][column], in the order of choice. A fold that finds fewer of any use takes fewer."""
     lanes, real = problem.lanes, len(problem.dataset)
     rows = np.sort(problem.rng.choice(real, min(real, _MOST_CELLS // lanes.kept), replace=False))
-    # [fold], by column: what it adds to the scores, [booster, sampled row].
-    parts: list[dict[int, Floats]] = [
-        defaultdict(lambda: np.zeros((lanes.kept, len(rows)))) for _ in problem.inner_folds
-    ]
-    for boosted in Stage(problem, screening_recipe(problem)).run():
-        progress("", 0)
-        votes = np.take_along_axis(boosted.votes, boosted.trees.leaves[:, rows], axis=1)
-        for lane, column in enumerate(boosted.trees.nodes[0].column.tolist()):
-            parts[lane // lanes.kept][column][lane % lanes.kept] += votes[lane]
+    stumps = Stage(problem, screening_recipe(problem))
+    parts = _parts(stumps, rows, progress)
+    if stumps.rounds and (recipe := pair_recipe(problem)):
+        pairs = Stage(problem, recipe, before=stumps)
+        more = _parts(pairs, rows, progress)
+        if pairs.justifies_pairs():
+            for own, added in zip(parts, more, strict=True):
+                for column, part in added.items():
+                    own[column] += part
 
     def bands(column: int) -> Ints:
         bins = problem.bins
@@ -49,6 +49,25 @@ def choose_predictors(
         weights = lanes.case_weights[its, rows] * np.sqrt(risks * (1 - risks)) + 1e-100
         chosen.append(_forward(own, weights, most, forced, bands) or [0])
     return chosen
+
+
+def _parts(stage: Stage, rows: Ints, progress: Progress) -> list[dict[int, Floats]]:
+    """Run it. [fold], by column: what that adds to the scores, [booster, one of `rows`].
+
+    A pair's votes are shared between its two columns.
+    """
+    boosters = stage.problem.lanes.kept
+    parts: list[dict[int, Floats]] = [
+        defaultdict(lambda: np.zeros((boosters, len(rows)))) for _ in stage.problem.inner_folds
+    ]
+    for boosted in stage.run():
+        progress("", 0)
+        nodes = boosted.trees.nodes[:2]
+        votes = np.take_along_axis(boosted.votes, boosted.trees.leaves[:, rows], 1) / len(nodes)
+        for stumps in nodes:
+            for lane, column in enumerate(stumps.column.tolist()):
+                parts[lane // boosters][column][lane % boosters] += votes[lane]
+    return parts
 
 
 def _forward(

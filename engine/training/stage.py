@@ -25,6 +25,8 @@ _CALIBRATION_GROWTH = 1.5
 _PATIENCE_GROWTH = 1.4
 _LEAST_GAIN = 0.002  # of the log-loss
 _NEGLIGIBLE_LOSS = 1e-4
+_CLEAR_LEAD = 1.5  # standard errors
+_LEAST_PAIR_GAIN = 0.003  # of the log-loss: on a large table, even a trifle is beyond doubt
 _EARLY = 25  # rounds x learning rate: the main effects are then in outline
 _HOPE = 2  # times what the latter half of its rounds gained: the most that a stage may yet gain
 
@@ -66,6 +68,17 @@ class Stage:
     @property
     def best_loss(self) -> float:
         return min(self.losses.values(), default=np.inf)
+
+    def leads(self, other: "Stage") -> bool:
+        """Whether it is clearly the better on the inner folds."""
+        held_back = self.problem.held_back
+        assert held_back is not None
+        return not other.rounds or held_back.lead(self.best_scores, other.best_scores) > _CLEAR_LEAD
+
+    def justifies_pairs(self) -> bool:
+        assert self.before is not None
+        worthwhile = self.best_loss < (1 - _LEAST_PAIR_GAIN) * self.before.best_loss
+        return worthwhile and self.leads(self.before)
 
     def run(self, to_beat: float = np.inf, enough: float = 0) -> Generator[Boosted, None, None]:
         """Train, but only until the log-loss is down to `enough`, or `to_beat` is out of reach."""

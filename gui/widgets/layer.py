@@ -79,8 +79,10 @@ def _paint_cells(
 ) -> None:
     """On whole pixels, or a seam would show between neighbours."""
     colour = theme.colour(_colour(series), series.shade)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for left, top, right, bottom in np.rint([x, y - size[1], x + size[0], y]).T:
         painter.fillRect(QRectF(QPointF(left, top), QPointF(right, bottom)), colour)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _paint_series(painter: QPainter, series: Series, x: Floats, y: Floats, low: Floats) -> None:

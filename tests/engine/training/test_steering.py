@@ -140,3 +140,8 @@ def test_each_point_of_the_curve_is_what_that_limit_reports():
     assert [point.predictors for point in curve] == [1, 2, 3, 4, 5]
     two = run_on(dataset, method=Method(rounds=20, max_predictors=2), validation=validation)
     assert curve[1].auc == Assessment(two.validation_at(None)).auc
+
+
+def test_two_predictors_that_only_act_together_are_chosen():
+    run = run_on(crossed_dataset(0), method=Method(max_predictors=3), validation=NONE)
+    assert [one.name for one in run.model.features] == ["dose", "age", "ward"]
