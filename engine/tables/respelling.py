@@ -129,10 +129,7 @@ def with_mapped(cells: Cells, mapped: Sequence[Mapped]) -> Cells:
     for one in mapped:
         position = index.require(one.column)
         columns[position], count = _mapped(columns[position], one)
-        if not count:
-            message = tr('"{name}" has no value "{value}" to map.')
-            raise InputError(message.format(name=one.column, value=one.value))
-        if one.value != one.read_as:
+        if one.value != one.read_as or not count:  # none: the file may have been corrected since
             note = tr("Cells that were mapped to another value: {name} ({count:,}).")
             notes.append(note.format(name=columns[position].name, count=count))
     return replace(cells, columns=tuple(columns), notes=tuple(notes))

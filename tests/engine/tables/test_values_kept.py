@@ -182,8 +182,10 @@ def test_a_respelt_category_is_refused_until_it_is_mapped(opened, saved, matched
     ):
         table, written = matched(path, trained, mapped=offers)
         assert (shown(table)["x"], written["x"][0]) == ([read, "unheard of"], "severe")
-    with pytest.raises(InputError, match="no value"):
-        matched(path, trained, mapped=(Mapped("x", "mild", "léger"),))
+    with pytest.raises(InputError, match="no column"):
+        matched(path, trained, mapped=(Mapped("grade", "mild", "léger"),))
+    corrected = saved("x,n\nsévère,1\n", "new.csv")
+    assert "x (0)" in matched(corrected, trained, mapped=refusal.value.offers)[0].notes[0]
 
 
 @pytest.mark.parametrize(
