@@ -11,7 +11,6 @@ from msgspec.structs import asdict, replace
 from ..links import file_name
 from ..study import (
     PRESETS,
-    ColumnChoice,
     DataChoices,
     Method,
     Operating,
@@ -64,7 +63,7 @@ def train_arguments(study: Study) -> list[str] | None:
         return None
     options: dict[str, Any] = {"target": data.outcome, "positive": data.events}
     options |= asdict(data.follow_up) if data.follow_up else {}
-    options |= _changes(data.reading, Reading())
+    options |= _changes(replace(data.reading, mapped=()), Reading())
     for role, option in _ROLE_OPTIONS.items():
         options[option] = tuple(name for name, one in data.columns.items() if one.role == role)
     options |= {"preset": preset.preset if preset != Method() else None, **method}
@@ -80,7 +79,7 @@ def train_arguments(study: Study) -> list[str] | None:
     for field, value in options.items():
         arguments += _option(_FIELD_OPTIONS.get(field, field.replace("_", "-")), value)
     for name, *values in _preparing(study):
-        if any(value.startswith("-") for value in values):
+        if any(re.match(r"-(?!\d+$)", value) for value in values):  # -99 is no option
             return None
         arguments += [f"--{name}", *values]
     # A tab or a line break does not survive being printed and copied.
@@ -88,7 +87,11 @@ def train_arguments(study: Study) -> list[str] | None:
 
 
 def _preparing(study: Study) -> Iterator[tuple[str, ...]]:
-    """Each option for a new column, for combining rows or for a name, with its values."""
+    """Each option that mends, adds, combines or names columns, with its values."""
+    yield from (("map", one.column, one.value, one.read_as) for one in study.data.reading.mapped)
+    for name, choice in study.data.columns.items():
+        yield from [("missing", name, *choice.missing_codes)] if choice.missing_codes else []
+        yield from [("keep-codes", name)] if choice.keep_codes else []
     for new in study.data.derived:
         yield "derive", f"{written_name(new.name)} = {new.formula}"
     if combining := study.data.combining:
@@ -117,7 +120,7 @@ def _data_fits(study: Study) -> bool:
     return (
         _changes(data, usual).keys() <= _DATA_OPTIONS
         and (validation.scheme != "auto" or _changes(validation, Validation()).keys() <= {"column"})
-        and all(one == ColumnChoice(role=one.role) for one in data.columns.values())
+        and all(one.kind is None for one in data.columns.values())
         and all(name == data.outcome for name, one in data.columns.items() if one.role == "outcome")
         and (data.test_path is None or validation.scheme in ("auto", "none"))
         and (data.test_path is None or data.test_reading == Reading(sheet=data.test_reading.sheet))

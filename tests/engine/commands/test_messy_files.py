@@ -6,6 +6,10 @@ import sys
 import numpy as np
 import pytest
 
+from engine.export.command import train_arguments
+from engine.model.applying import batch
+from engine.model.file import read_model
+
 RANDOM = np.random.default_rng(2)
 
 
@@ -44,8 +48,6 @@ def score(stumpwise, table, tmp_path):
     ],
 )
 def test_the_model_scores_its_codes_as_missing(score, monkeypatch, training, missing):
-    from engine.model.applying import batch
-
     seen, risks = [], batch.risks
     monkeypatch.setattr(batch, "risks", lambda *given: seen.extend(given[1]) or risks(*given))
     score("sbp,dose,grade\n9999,-9,mild\n", training=training)
@@ -82,3 +84,14 @@ def test_a_file_name_that_is_not_utf8(stumpwise, table, tmp_path):
     stumpwise("train", odd, "--rounds", 5, "--save", model)
     assert stumpwise("report", model, "--out", tmp_path / "report.html", "--json")["full"]
     assert stumpwise("predict", model, odd, "--out", tmp_path / "out.csv", "--json")["rows"] == 120
+
+
+def test_the_printed_command_repeats_the_codes_and_the_mapping(
+    stumpwise, table, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    options = "--missing dose -9 --keep-codes sbp --map grade mild light --last-row 100 --rounds 5"
+    stumpwise("train", table, *options.split(), "--save", "first.stumpwise")
+    first = read_model(tmp_path / "first.stumpwise")
+    stumpwise("train", *train_arguments(first.study), "--save", "again.stumpwise")
+    assert read_model(tmp_path / "again.stumpwise").study == first.study

@@ -96,7 +96,7 @@ def test_settings_of_another_validation_are_left_off():
     [
         Study(DataChoices("a.csv", filters=(RowFilter("age", "at least", "18"),))),
         Study(DataChoices("a.csv", untrained_rows=(3,))),
-        Study(DataChoices("a.csv", columns={"age": ColumnChoice(missing_codes=("0",))})),
+        Study(DataChoices("a.csv", columns={"age": ColumnChoice(kind="category")})),
         Study(DataChoices("a.csv", Reading(separator="\t"))),
         Study(DataChoices("one/a.csv", test_path="other/a.csv")),
         Study(DataChoices("a.csv", guess_missing_codes=False)),

@@ -179,3 +179,11 @@ def test_the_form_shows_what_tells_the_unit(user, shared):
     shown = [each.text() for each in panel.findChildren(QLabel) if each.isVisible()]
     assert {"BODY WEIGHT, 1958 -- LBS", "100 to 300"} <= set(shown)
     assert "CORONARY HEART DISEASE" in panel.outcome.text()
+
+
+def test_scored_csv_keeps_the_semicolons_and_commas_of_its_source(trained, answers, tmp_path):
+    (tmp_path / "new.csv").write_text("age;pulse;ward\n61,5;70;east\n")
+    panel = score(trained, answers, tmp_path / "new.csv")
+    answers.give(tmp_path / "scored.csv")
+    trained.click(panel.save)
+    assert (tmp_path / "scored.csv").read_text().splitlines()[1].startswith("61,5;70;east;0,")
