@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
 from engine.evaluation.assessment import focus_class
@@ -19,6 +20,7 @@ from engine.progress import Progress
 from engine.study import Operating
 from engine.tables.table import listed
 from gui.predict.basis import basis_text
+from gui.predict.card import CardTotal
 from gui.predict.form import CaseForm
 from gui.predict.waterfall import MOST_BARS, Waterfall
 from gui.state.change import Change
@@ -27,7 +29,7 @@ from gui.state.workspace import Workspace
 from gui.theme import MARGIN, TIGHT
 from gui.widgets.layout import column, holder, split
 from gui.widgets.notes import Notes
-from gui.widgets.panel import Panel
+from gui.widgets.panel import Panel, views
 from gui.widgets.text import ElidedLabel, label
 
 _MOST_FLAGS = 50
@@ -53,7 +55,10 @@ class CasePanel(Panel):
         self.span, self.interval = label(wrap=True), label(wrap=True)
         lines = self.outcome, self.risk, self.call, self.interval, self.span, self.basis, self.flags
         result = column(*lines, gap=TIGHT)
-        result.addWidget(self.waterfall, 100)
+        self.card = CardTotal(workspace, self.form)
+        parts: dict[str, QWidget] = {tr("Reasons"): self.waterfall, tr("Points card"): self.card}
+        self.details = views(tr("How the risk comes about"), parts)
+        result.addWidget(self.details, 100)
         result.addStretch(1)
         result.setContentsMargins(MARGIN, 0, 0, 0)
         self.body.addWidget(split("predict-case", (self.form, 2), (holder(result), 3)))
@@ -129,7 +134,7 @@ class CasePanel(Panel):
         self.flags.show_notes(_flag_texts(explanation, model))
         self.form.mark(explanation.flags.keys() & explanation.known)
         self.waterfall.show_explanation(explanation, event, cutoff if len(classes) == 2 else None)
-        self.waterfall.show()
+        self.details.show()
 
     def _withhold(self, advice: str, *problems: str) -> None:
         self.risk.setText(tr("Risk not worked out"))
@@ -138,7 +143,7 @@ class CasePanel(Panel):
         self.form.mark(set())
         self.span.hide()
         self.interval.hide()
-        self.waterfall.hide()
+        self.details.hide()
 
 
 def _call_text(explanation: Explanation, classes: tuple[str, ...], cutoff: float) -> str:

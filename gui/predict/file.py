@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from engine.explain.shift import Shift, find_shifts
 from engine.language import tr
+from engine.present.card_use import with_totals
 from engine.present.formats import percent_text
 from engine.progress import Progress
 from engine.result import Result
 from engine.study import Reading
 from engine.tables.table import listed
 from gui.predict.basis import basis_text
+from gui.predict.card import LastCard, has_card
 from gui.predict.tables import ScoredTable
 from gui.state.change import Change
 from gui.state.needs import Need
@@ -38,7 +40,7 @@ _READING = "reading cases"
 
 class FilePanel(Panel):
     needs = Need.MODEL
-    follows = Change.RESULT | Change.POINT
+    follows = Change.RESULT | Change.POINT | Change.STUDY
 
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr(
@@ -61,6 +63,7 @@ class FilePanel(Panel):
         self.body.addWidget(self.hint, 1)
         self.body.addWidget(self._results, 1)
         workspace.changed.connect(self._forget)
+        workspace.changed.connect(self._card.forget)
 
     def _add_controls(self) -> None:
         self.choose = button(tr("Choose a file…"), self._choose)
@@ -70,7 +73,14 @@ class FilePanel(Panel):
         self.only_flagged = QCheckBox(tr("Only flagged rows"))
         self.only_flagged.toggled.connect(lambda: self._show_rows())
         self.save = button(tr("Save results…"), self._save, "primary")
-        ends = self.only_flagged, self.save
+        self.with_card, self._card = QCheckBox(tr("Points card too")), LastCard()
+        describe(
+            self.with_card,
+            self.with_card.text(),
+            tr("Add each row's total on the card, and its risk."),
+        )
+        self.with_card.toggled.connect(lambda: self.redraw())
+        ends = self.with_card, self.only_flagged, self.save
         self.body.addLayout(row(self.choose, self.name, self.sheet, None, *ends))
 
     def refresh(self, changes: Change) -> None:
@@ -85,12 +95,15 @@ class FilePanel(Panel):
         if (cases := self._cases) is None:
             return
         operating, cutoff = result.operating, result.cutoff
+        with_card = self.with_card.isChecked() and has_card(result)
         training = result.run.training.predictors if result.run else result.training_rows
 
         def work(progress: Progress) -> "tuple[ScoredCases, list[Shift]]":
             from engine.model.applying.batch import predict_cases
 
             predictions = predict_cases(cases, result.model, operating, cutoff)
+            if with_card and (card := self._card.of(result)).items:
+                predictions = with_totals(predictions, card, operating, cutoff)
             return predictions, find_shifts(result.model, cases.table.columns, training, progress)
 
         self.compute(work, partial(self._show, result, cutoff))
@@ -145,6 +158,7 @@ class FilePanel(Panel):
         cases = self._cases
         for widget in self._results, self.name, self.only_flagged, self.save:
             widget.setVisible(cases is not None)
+        self.with_card.setVisible(cases is not None and has_card(self.workspace.result))
         self.hint.setVisible(cases is None)
         self.sheet.setVisible(cases is not None and len(cases.table.sheets) > 1)
         self.save.setEnabled(self._predictions is not None)
