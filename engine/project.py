@@ -152,6 +152,10 @@ class Project:
         if self.shown is None:
             return False
         run = self.shown.run
+        # The one name that changes a number: the order of categories that are held to a direction.
+        orders = (feature.level_order for feature in run.model.features if feature.direction)
+        if any(order != sorted(order) for order in orders):
+            return True
         return (_inputs(run.study), run.cohort.sources) != (_inputs(self.study), self.sources)
 
     @property

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from engine.explain.card_validation import make_card
 from engine.explain.effects import Effects
 from engine.export.model import export_model
 from engine.names import Names, Naming
 from engine.present.effects import code_text
+from engine.project import Project
 from engine.result import result_of
 from engine.study import DataChoices, Method, Study, Validation
 from engine.tables.cohort import open_cohort
@@ -74,3 +76,18 @@ def test_a_rare_value_does_not_reach_the_model_through_its_label(run, tmp_path):
     export_model(result_of(relabelled(run, Names(columns={"town": naming}))), tmp_path / "m")
     text = (tmp_path / "m").read_text()
     assert "Northern" in text and "Faraway" not in text and "island" not in text
+
+
+def test_another_order_outdates_only_a_run_that_was_held_to_it(run):
+    def stale(run, naming):
+        project = Project.of_table(run.study, run.cohort).grown(run).ended_training()
+        study = replace(run.study, names=Names(columns={"grade": naming}))
+        return project.edited(study).labelled().stale
+
+    held = replace(run.study, method=Method(rounds=5, increasing=("grade",)))
+    held, reordered = (
+        train_to_the_end(run.cohort, held),
+        Naming(order=("severe", "mild", "moderate")),
+    )
+    assert stale(held, reordered)
+    assert not stale(held, Naming("Grade")) and not stale(run, reordered)
