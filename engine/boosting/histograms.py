@@ -16,15 +16,31 @@ _CLASSES_TO_STATISTICS = np.array([[1.0, -1.0], [1.0, 1.0]])
 class AllCuts:
     """`positive` is [lane, row]. Give it when the gradient is only the hessian, signed:
     one scan of each class's rows then does the work of two scans of all rows.
+    `steady` says that the hessians are the same in every round, so the root scans them once.
     """
 
-    def __init__(self, bins: Bins, scoring: Scoring, positive: Bools | None, heavy: bool) -> None:
+    def __init__(
+        self,
+        bins: Bins,
+        scoring: Scoring,
+        positive: Bools | None,
+        heavy: bool,
+        steady: bool = False,
+    ) -> None:
+        self._steady = steady
+        self._hessians: Floats | None = None
         self.bins, self.scoring, self.positive = bins, scoring, positive
         self.slots = Slots(bins.widths, bins.unordered, bins.has_missing)
         self.scanner = Scanner(bins, self.slots, heavy)
 
     def root(self, statistics: Floats) -> "Histograms":
-        return Histograms(self, statistics, None, self.sums(statistics, None))
+        if not self._steady:
+            return Histograms(self, statistics, None, self.sums(statistics, None))
+        if self._hessians is None:
+            self._hessians = self.sums(statistics, None)[1]
+        sums = np.stack([np.zeros_like(self._hessians), self._hessians])
+        self.scanner.scan([(None, *lane) for lane in zip(statistics[0], sums[0], strict=True)])
+        return Histograms(self, statistics, None, sums)
 
     def sums(self, statistics: Floats, member: Bools | None) -> Floats:
         """[2, lane, slot], over the rows that `member` marks, or over all."""

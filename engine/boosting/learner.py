@@ -15,6 +15,7 @@ from .random_cuts import RandomCuts
 from .rules.rule import TIE, Rule
 from .search import Scoring
 from .shortcut import Rescaled
+from .shortlist import Shortlist, is_wide
 from .tree import Trees, grow
 
 _SHORTCUT_CELLS = 30_000  # below this, scanning everything takes fewer calls
@@ -66,16 +67,20 @@ class WeakLearner:
         self.prior = leaf_priors(lanes, recipe)
         scoring = Scoring(recipe.criterion, self.prior[:, :3], bins.directions, lanes.allowed)
 
-        self._shortcut = None
+        self._shortcut = self._shortlist = None
         self._cuts: AllCuts | LazyCuts | RandomCuts
         if recipe.random_cuts:
             self._cuts = RandomCuts(bins, scoring, recipe.random_cuts, rng)
             return
+        plain_stumps = recipe.rule.exponential and recipe.depth == 1 and not recipe.resample
+        if plain_stumps and not recipe.lazy and is_wide(bins):
+            self._shortlist = Shortlist(bins, scoring, lanes.signs > 0)
+            return
         scans = len(self.prior) * recipe.rounds / (REFRESH_ROUNDS if recipe.lazy else 1)
         heavy = scans * bins.codes.size >= _HEAVY_CELLS
-        cuts = AllCuts(bins, scoring, lanes.signs > 0 if recipe.rule.exponential else None, heavy)
+        positive = lanes.signs > 0 if recipe.rule.exponential else None
+        cuts = AllCuts(bins, scoring, positive, heavy, recipe.rule.steady and not recipe.resample)
         self._cuts = LazyCuts(cuts) if recipe.lazy else cuts
-        plain_stumps = recipe.rule.exponential and recipe.depth == 1 and not recipe.resample
         if plain_stumps and not recipe.lazy and bins.codes.size > _SHORTCUT_CELLS:
             self._shortcut = Rescaled(cuts, lanes, recipe.rule)
 
@@ -84,6 +89,8 @@ class WeakLearner:
             return grow(self._shortcut.root(scores), 1)
         rule = self._recipe.rule
         statistics = rule.statistics(self._lanes, scores)
+        if self._shortlist:
+            return self._shortlist.stumps(statistics)
         searched = rule.to_search(self._lanes, statistics)
         if self._recipe.resample:
             searched = self._resampled(searched)

@@ -6,6 +6,7 @@ has three bins, so its histogram is a matrix product.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .tree import ON_HIGH, ON_LOW, Stumps, branches_of
 
 _DRAWS_AT_ONCE = 64
 _CHUNK_CELLS = 2**16  # so that the intermediate arrays stay in the cache
+_LEAST_ROWS = 512  # of a chunk
 
 
 class RandomCuts:
@@ -79,11 +81,13 @@ class Drawn:
         statistics = self.statistics.reshape(-1, rows)
         sums = np.zeros((len(statistics), count, 3))
         missing, low, high = sums[..., 0], sums[..., 1], sums[..., 2]
-        chunk = max(256, _CHUNK_CELLS // count)
-        for start in range(0, rows, chunk):
-            values, part = statistics[:, start : start + chunk], codes[:, start : start + chunk]
-            high += values @ (part > last_low).astype(np.float64).T
+        chunk = max(_LEAST_ROWS, _CHUNK_CELLS // count)
+        step = _CHUNK_CELLS // chunk
+        for start, first in product(range(0, rows, chunk), range(0, count, step)):
+            own, values = slice(first, first + step), statistics[:, start : start + chunk]
+            part = codes[own, start : start + chunk]
+            high[:, own] += values @ (part > last_low[own]).astype(np.float64).T
             if self.source.any_missing:
-                missing += values @ (part == MISSING).astype(np.float64).T
+                missing[:, own] += values @ (part == MISSING).astype(np.float64).T
         low += statistics.sum(axis=1, keepdims=True) - missing - high
         return sums.reshape(*self.statistics.shape[:2], 3 * count)

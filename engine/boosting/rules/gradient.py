@@ -14,6 +14,7 @@ class Gradient(Logit):
     title = tr("Gradient boosting")
     advice = tr("Fits each rule to what is left unexplained. The usual partner of deeper trees.")
     gain = tr("Splits were compared by least squares on the residuals.")
+    steady = True
 
     def to_search(self, lanes: Lanes, statistics: Floats) -> Floats:
         return np.stack([statistics[0], lanes.case_shares])

@@ -24,6 +24,7 @@ class Rule(ABC):
     gain = tr("Splits were compared by their weighted squared error (the Gini criterion).")
     exponential = True  # weights are exp(-class x score), as in AdaBoost itself
     confident = True  # leaves vote by how sure they are, not all by one alpha
+    steady = False  # the hessians that are searched stay the same from round to round
     largest_vote = np.inf
     least_prior_rows = 0.0  # made-up undecided rows that every leaf needs
 
