@@ -79,7 +79,7 @@ def against_catboost(most):
     """One fit, on the first fold of each public table."""
     times = []
     for path, dataset in tables("panel", "larger"):
-        train = folds_of(path, dataset)[0][0][:most]
+        train = np.random.default_rng(0).permutation(folds_of(path, dataset)[0][0])[:most]
         frame = pd.get_dummies(pd.read_csv(path).drop(columns="outcome"), dtype=float).iloc[train]
         peer = catboost.CatBoostClassifier(
             iterations=most, thread_count=THREADS, verbose=0, allow_writing_files=False
