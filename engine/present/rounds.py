@@ -172,7 +172,7 @@ def decision_gap_text(result: Result) -> str:
     reasons = (
         result.picked_round is None
         and ends - {result.round}
-        and tr("each fold stops at its own best round"),
+        and tr("each fold stops at its own round"),
         result.model.calibration and tr("risks are calibrated"),
         result.operating.prevalence and tr("your prevalence applies"),
         two
@@ -180,5 +180,5 @@ def decision_gap_text(result: Result) -> str:
         and tr("the cut-off is {cutoff}").format(cutoff=percent_text(point.cutoff)),
     )
     why = ", ".join(reason for reason in reasons if isinstance(reason, str))
-    text = tr("These are errors of the plain vote. Decision has {error}, where {reasons}.")
+    text = tr("By the plain vote. Decision has {error}, as there {reasons}.")
     return text.format(error=decided.text, reasons=why or tr("the risks decide"))

@@ -89,7 +89,7 @@ OTHER_CURVES = (
     ),
     partial(
         Curves,
-        tr("Cost curve"),
+        tr("Costs"),
         tr("The lowest cost that any cut-off reaches. Lower is better."),
         cost_overlay,
     ),

@@ -1,5 +1,6 @@
 """The Compare page: what to add above, and below it the entries beside one view of them."""
 
+from engine.language import tr
 from gui.compare.adding import AddingBar
 from gui.compare.curves import OTHER_CURVES, ROC, ErrorCurves
 from gui.compare.differences import CheapestPanel, DifferencesPanel
@@ -7,7 +8,7 @@ from gui.compare.side_by_side import AllMetricsPanel, SideBySidePanel
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.widgets.layout import split
-from gui.widgets.panel import Page, Steps, bring_forward, tabbed
+from gui.widgets.panel import Page, Steps, bring_forward, tabbed, views
 
 
 class ComparePage(Page):
@@ -20,9 +21,10 @@ class ComparePage(Page):
         tests = yield from self.make(DifferencesPanel, AllMetricsPanel, CheapestPanel)
         tables = split("entries", (entries, 6), (tabbed(*tests), 5), vertical=True)
         self._roc, self._errors, *others = yield from self.make(ROC, ErrorCurves, *OTHER_CURVES)
-        curves = tabbed(self._roc, self._errors, *others)
+        plots = self._roc, self._errors, *others
+        curves = views(tr("Curves"), {plot.title.text(): plot for plot in plots})
         self.body.addWidget(self.adding)
-        self.body.addWidget(split("overlays", (tables, 53), (curves, 47)), 1)
+        self.body.addWidget(split("overlays", (tables, 56), (curves, 44)), 1)
 
     def refresh(self, changes: Change) -> None:
         self.workspace.comparisons.update()

@@ -131,8 +131,9 @@ class ControlsPanel(DecisionPanel):
         steering.set_costs(self.workspace, self.miss.value(), self.false_alarm.value())
 
     def _set_source(self) -> None:
-        cutoff = on_show(self.workspace)[1].cutoff
-        self.workspace.set_operating(source=self.source.value(), cutoff=cutoff)
+        point = on_show(self.workspace)[1]
+        if self.source.value() != point.operating.source:
+            self.workspace.set_operating(source=self.source.value(), cutoff=point.cutoff)
 
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)

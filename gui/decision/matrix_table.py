@@ -36,6 +36,7 @@ class MatrixTable(LazyTable):
         self.mark = ""  # before each count
         self.setMinimumSize(250, 7 * self.fontMetrics().height())  # room for the captions
         self.setAlternatingRowColors(False)
+        self.setProperty("look", "matrix")
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setItemDelegate(_Tiles(self))
         self.setHorizontalHeader(_CentredHeader(Qt.Orientation.Horizontal, self))

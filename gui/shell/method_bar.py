@@ -46,9 +46,11 @@ class MethodBar(QWidget):
         self._follow(Change.STUDY)
 
     def _choose(self) -> None:
-        if (position := self.method.currentIndex()) < len(METHODS):
-            method = switched(self._workspace.study.method, list(METHODS)[position])
-            self._workspace.edit(method=method)
+        method = self._workspace.study.method
+        # Closing the list on the entry that it had must not reset the rate and the rounds.
+        if self.method.currentText() != method_title(method):
+            rule = list(METHODS)[self.method.currentIndex()]
+            self._workspace.edit(method=switched(method, rule))
         self._follow(Change.STUDY)
 
     def _set_rounds(self) -> None:

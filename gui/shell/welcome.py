@@ -88,7 +88,10 @@ class Welcome(QWidget):
             content = column(*words, None, gap=2, margin=MARGIN)
             tile = Tile(content, partial(self._documents.open_sample, sample))
             describe(tile, sample.title, sample.credit)
-            grid.addWidget(tile, *divmod(position, 2))
+            if position:
+                grid.addWidget(tile, *divmod(position + 1, 2))
+            else:  # the place to begin has a row to itself
+                grid.addWidget(tile, 0, 0, 1, 2)
             self.sample_tiles.append(tile)
         return grid
 
@@ -97,7 +100,7 @@ def _masthead() -> QLayout:
     logo = QLabel()
     logo.setPixmap(QIcon(str(ICON)).pixmap(52))
     purpose = tr(
-        "Learn a risk model from a table, choose its cut-off from what mistakes cost, and take "
+        "Watch AdaBoost learn a table, choose the cut-off from what mistakes cost, and take "
         "away a report. Nothing leaves this computer."
     )
     words = column(label("Stumpwise", "figure"), ElidedLabel(purpose, "muted"), gap=0)

@@ -22,9 +22,8 @@ from gui.state.workspace import Workspace
 from gui.training.base import TrainingPanel, round_title
 from gui.training.by_round import ByRoundPanel
 from gui.training.rounds import error_fields, round_field
-from gui.widgets.notes import Notes
 from gui.widgets.table import LazyTable
-from gui.widgets.text import ElidedLabel, describe
+from gui.widgets.text import ElidedLabel, describe, label
 
 _EXPLANATION = tr(
     "The share of rows that the plain vote gets wrong, before calibration and costs. Training rows "
@@ -91,9 +90,10 @@ class ErrorTablePanel(TrainingPanel):
         self._rounds: list[int] = []
         self.table = LazyTable(workspace, tr("Error table"))
         self.table.row_reached.connect(lambda row: workspace.set_round(self._rounds[row]))
-        self.gap = Notes()
+        self.gap = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.gap)
+        self.body.setSpacing(0)
 
     def refresh(self, changes: Change) -> None:
         model, result = self.whole_model, self.result
@@ -104,4 +104,5 @@ class ErrorTablePanel(TrainingPanel):
         self.compute(lambda _progress: decision_gap_text(result), self._explain_gap)
 
     def _explain_gap(self, text: str) -> None:
-        self.gap.show_notes([text] if text else [])
+        self.gap.setText(text)
+        self.gap.setVisible(bool(text))

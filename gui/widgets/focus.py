@@ -22,8 +22,7 @@ class FocusChoice(QWidget):
         self.list.setFixedWidth(LIST_WIDTH)
         explanation = tr("Rules, curves, costs and effects are of this class against the rest.")
         describe(self.list, tr("Class"), explanation)
-        # A prevalence that was typed for one class does not hold for the next.
-        self.list.activated.connect(lambda at: workspace.set_operating(focus=at, prevalence=None))
+        self.list.activated.connect(self._choose)
         ignore_wheel(self.list)
         self.setLayout(row(label(tr("Class"), "muted"), self.list, None))
 
@@ -37,3 +36,8 @@ class FocusChoice(QWidget):
             self.list.addItems(classes)
         self.list.setCurrentIndex(result.focus)
         self.setVisible(len(classes) > 2)
+
+    def _choose(self, focus: int) -> None:
+        if focus != self._workspace.study.operating.focus:
+            # A prevalence that was typed for one class does not hold for the next.
+            self._workspace.set_operating(focus=focus, prevalence=None)

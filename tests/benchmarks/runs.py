@@ -1,4 +1,4 @@
-"""The memory that each kept run adds, beside that of the table. Give the rows to change the size."""
+"""The memory that each kept run adds, beside the table's. An argument sets the rows."""
 
 import gc
 import sys

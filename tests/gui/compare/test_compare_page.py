@@ -59,7 +59,7 @@ def test_methods_and_scores_are_drawn_on_the_same_rows_and_follow_the_costs(trai
     add_score(trained, "pulse")
     assert len(set(more(trained, "Rows"))) == 1 and more(trained, "Rows")[0] != "160"
     assert more(trained, "Log-loss")[2] == "–"
-    for title in "ROC", "Precision-recall", "Cost curve":
+    for title in "ROC", "Precision-recall", "Costs":
         assert len(curves(trained, title)) == 3
     for title, count in ("Net benefit", 2), ("Calibration", 2), ("Error by round", 1):
         assert len(curves(trained, title)) == count

@@ -96,3 +96,6 @@ def test_the_toolbar_shows_and_sets_the_method(moons, window, workspace, qtbot):
         moons.wait()
         assert workspace.study.method == method and bar.method.count() == len(METHODS)
     assert (bar.rate.text(), bar.rounds.text()) == ("auto", "auto")
+    bar.rate.setValue(0.2)
+    bar.method.activated.emit(bar.method.currentIndex())
+    assert workspace.study.method.learning_rate == 0.2
