@@ -19,7 +19,9 @@ from .stage import Stage, StopReason
 from .steering import steering_of
 
 _TYPICAL_ROUNDS = 400
-_LARGE_PAIR_GAIN = 0.08  # of the log-loss
+# Of the log-loss.
+_LEAST_CUTTING_GAIN = 0.005  # a trial that cannot gain this much is given up
+_LARGE_PAIR_GAIN = 0.08
 
 
 class Fit:
@@ -54,7 +56,7 @@ class Fit:
         for recipe in self._other_recipes:
             self.doing = tr("Trying another way of cutting")
             trial = Stage(self._problem, recipe)
-            yield from _rounds_of(trial, to_beat=self._kept.best_loss)
+            yield from _rounds_of(trial, to_beat=(1 - _LEAST_CUTTING_GAIN) * self._kept.best_loss)
             if trial.leads(self._kept):
                 self._kept = trial
 

@@ -90,7 +90,7 @@ def against_catboost(most):
         )
         show(path.stem, *times[-1], "CatBoost")
     if times:
-        show("one fit, the mean of both folders", *np.mean(times, axis=0), "CatBoost", 2)
+        show("one fit, the mean of both folders", *np.mean(times, 0).tolist(), "CatBoost", 2)
 
 
 def without(edits):
