@@ -10,7 +10,7 @@ from .evaluation.costs import cost_cutoff
 from .evaluation.estimate import Estimates
 from .evaluation.metrics import headline
 from .evaluation.predictions import Predictions
-from .model.file import SavedModel
+from .model.file import SavedModel, Update
 from .model.model import Model
 from .study import Operating, Role, Study
 from .tables.labelling import shareable_names
@@ -108,6 +108,11 @@ class Result:
         if self.run:
             return self.run.is_exploratory(self.picked_round)
         return bool(self.saved and self.saved.exploratory)
+
+    @property
+    def updates(self) -> tuple[Update, ...]:
+        """The steps from the model that was developed to this one."""
+        return self.saved.updates if self.saved else ()
 
     @property
     def training_rows(self) -> int:

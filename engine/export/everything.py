@@ -1,4 +1,4 @@
-"""One folder with the report, each figure, the tables, the points card and the model."""
+"""One folder with the report, each figure, the tables, the card, the calculator and the model."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -13,10 +13,11 @@ from ..errors import InputError
 from ..files import scratch_folder
 from ..language import tr
 from ..model.file import SUFFIX
+from .calculator import calculator_bytes
 from .document import Document, Grid
 from .figures import USUAL, Format, figure_bytes
 from .material import Material
-from .model import export_model
+from .model import as_saved, export_model
 from .pictures import plates_of
 from .report import make_report
 from .writers import writer_for
@@ -50,6 +51,7 @@ def _files(material: Material, wanted: Collection[str] | None) -> Iterator[tuple
     for name in "report.docx", "report.html", "report.pdf":
         yield name, writer_for(Path(name))(report, material.progress)
     yield "tables.xlsx", workbook_bytes(report)
+    yield "calculator.html", calculator_bytes(as_saved(material.result), material.on_cohorts)
     if material.card and material.card.card.items:
         name = "points card.pdf"
         yield name, writer_for(Path(name))(material.card.document(), material.progress)

@@ -13,7 +13,9 @@ from ..model.file import Check
 from ..present.metrics import Metric, all_named
 from ..progress import Progress, silent
 from ..project import Project
+from ..project_validation import check_up
 from ..result import Result
+from ..updating.checkup import Appraisal, Checkup
 from .card import CardSheet
 
 
@@ -31,10 +33,22 @@ class Material:
     def compares(self) -> bool:
         """Whether there is anything to set against the result."""
         project = self.project
-        if project is None or self.result.predictions is None:
+        if project is None or project.update or self.result.predictions is None:
             return False
         others = any(kept is not project.shown for kept in project.runs)
         return bool(others or project.baselines or project.scores)
+
+    @cached_property
+    def checkup(self) -> Checkup | None:
+        """None without new cohorts."""
+        project = self.project
+        return check_up(project, self.progress) if project and project.cohort_files else None
+
+    @property
+    def on_cohorts(self) -> list[Appraisal]:
+        """How the model of the report did on each new cohort."""
+        update = self.project and self.project.update
+        return self.checkup.of(update.position if update else None) if self.checkup else []
 
     @cached_property
     def metrics(self) -> list[Metric]:

@@ -9,6 +9,7 @@ from ..present.formats import percent_text, ratio_text
 from ..present.preparation import preparation_sentences
 from ..present.runs import stop_text
 from ..present.steering import steering_sentences
+from ..present.updates import update_text
 from ..result import Result
 from ..study import Method
 from ..training.rebalance import training_cost
@@ -208,6 +209,8 @@ def _calibration(result: Result) -> str:
     model, prevalence = result.model, result.public_study.operating.prevalence
     if not model.calibrated:
         text = tr("The risk is the logistic function of twice the score, and is uncalibrated.")
+    elif result.updates:
+        text = " ".join(map(update_text, result.updates))
     elif model.calibration:
         text = tr("Risks were calibrated by a logistic fit to scores of held-back training rows.")
     else:

@@ -14,6 +14,9 @@ _REPEATED = "repeated" + SUFFIX
 
 def repeating_blocks(material: Material) -> list[Block]:
     result, run, held_as = material.result, material.result.run, material.model_name
+    if result.updates:
+        text = tr("The project holds the cohorts and each update. Report that file to repeat this.")
+        return [Paragraph(text)]
     # Of many classes `train` refuses what the window sets for the focus class.
     operating = result.operating
     refused = len(result.classes) > 2 and (
@@ -44,8 +47,10 @@ def repeating_blocks(material: Material) -> list[Block]:
         run
         and not Path(run.study.data.path).is_file()
         and tr("The data is not in a file at present. Save it as one, and train on that."),
-        material.compares
-        and tr("Comparisons are kept in the project. To repeat them, report that file."),
+        (material.compares or material.checkup)
+        and tr(
+            "Comparisons and cohorts are kept in the project. To repeat them, report that file."
+        ),
         result.external
         and tr("Only the last gives the metrics above. FILE is the validated file."),
     ]

@@ -7,6 +7,7 @@ from ..about import program
 from ..language import tr
 from ..links import file_name
 from .card import disclaimer, study_title
+from .cohorts import cohort_blocks, update_blocks
 from .comparisons import comparison_blocks, subgroup_blocks
 from .data import data_blocks
 from .document import Block, Document, Paragraph, Section, numbered
@@ -42,6 +43,8 @@ def _sections() -> dict[str, tuple[str, Callable[[Material], list[Block]]]]:
         "risk-groups": (tr("Risk groups"), risk_group_blocks),
         "subgroups": (tr("Subgroups"), subgroup_blocks),
         "comparisons": (tr("Comparisons"), comparison_blocks),
+        "cohorts": (tr("Validation on new cohorts"), cohort_blocks),
+        "updating": (tr("Model updating"), update_blocks),
         "effects": (tr("Effects"), effect_blocks),
         "card": (tr("Points card"), card_blocks),
         "limitations": (tr("Limitations"), limitation_blocks),

@@ -2,7 +2,9 @@
 
 from ..boosting.rules import RULES
 from ..language import tr
+from ..present.checkup import cohort_title
 from ..present.sentences import cutoff_reason
+from ..present.updates import update_name
 from .card import disclaimer
 from .document import Block, Bullets, Grid, Paragraph
 from .material import Material
@@ -16,9 +18,22 @@ def check_blocks(material: Material) -> list[Block]:
     blocks: list[Block] = [
         Paragraph(one.text, "warning" if one.level == "warning" else "") for one in checks
     ]
-    if not any(one.level == "warning" for one in checks):
+    on_cohort = tr("On {cohort}: {verdict}. {findings}")
+    for one in (one for one in material.on_cohorts if one.verdict.grade == "fault"):
+        faults = " ".join(finding.text for finding in one.verdict.findings if finding.fault)
+        text = on_cohort.format(
+            cohort=cohort_title(one), verdict=one.verdict.title, findings=faults
+        )
+        blocks.insert(0, Paragraph(text, "warning"))
+    if not any(isinstance(one, Paragraph) and one.look == "warning" for one in blocks):
         blocks.insert(0, Paragraph(tr("None of the automatic checks gave a warning.")))
-    if result.run is None:
+    if result.updates:
+        text = tr(
+            "This is an updated model. The rounds and the points card are in the report of the "
+            "frozen one."
+        )
+        blocks.append(Paragraph(text))
+    elif result.run is None:
         text = tr(
             "The study could not be run again on its data, so this report gives only what the "
             "model file holds: no table of the predictors, and no points card."
@@ -50,6 +65,7 @@ def summary_blocks(material: Material) -> list[Block]:
         ),
         (tr("Learnt from"), learnt.format(rows=result.training_rows, count=len(model.features))),
         (tr("Model"), standing.format(rule=RULES[model.rule].title, round=len(model.rounds))),
+        (tr("Updated"), "; ".join(map(update_name, result.updates))),
         (tr("Operating point"), cutoff_reason(result.operating, result.cutoff)),
         (tr("Validated on"), result.validated_on or tr("no held-out rows")),
     ]
@@ -65,6 +81,7 @@ def limitation_blocks(material: Material) -> list[Block]:
     items = [
         disclaimer(),
         internal
+        and not material.on_cohorts
         and tr("Validation was internal. Performance in another place or time may be worse."),
         tr("The intervals do not allow for choices that were made after seeing results."),
         tr("The program cannot know the setting, or how and when anything was measured."),

@@ -42,8 +42,11 @@ def patient_blocks(material: Material) -> list[Block]:
         "that predictor's mean contribution. So does a category that training never met, unless "
         "the predictor has a pool of rare categories, which it then joins."
     ).format(gappy=sum(feature.has_missing for feature in features), count=len(features))
+    cohorts = material.checkup.cohorts if material.checkup else ()
+    apart = [Patients(title, rows, np.ones(len(rows), bool)) for title, rows in cohorts]
+    tables = [table_one(material, apart, tr("The patients of each cohort"))] if apart else []
     if result.run is None:
-        return [Paragraph(handling)]
+        return [*tables, Paragraph(handling)]
     dataset, test = result.run.cohort.dataset or result.run.training, result.run.cohort.test
     strata, names = dataset.strata, stratum_names(dataset)
     if len(result.classes) > MOST_CLASSES:
@@ -54,7 +57,7 @@ def patient_blocks(material: Material) -> list[Block]:
     if test and result.run.plan.scheme == "test":
         columns.append(Patients(tr("Test file"), test, np.ones(len(test), bool)))
     caption = tr("The patients, by {outcome}").format(outcome=dataset.outcome.label)
-    return [table_one(material, columns, caption), Paragraph(handling)]
+    return [*tables, table_one(material, columns, caption), Paragraph(handling)]
 
 
 def table_one(material: Material, columns: Sequence[Patients], caption: str) -> Grid:

@@ -62,7 +62,8 @@ class Toolbar(QToolBar):
         several = ActionButton(actions["train_several"], "several", text=False)
         export = QAction(tr("Export"), self)
         export.setMenu(menu := QMenu(self))
-        menu.addActions([actions["report"], actions["export_everything"], actions["export_model"]])
+        exports = "report", "export_everything", "export_model", "export_calculator"
+        menu.addActions([actions[name] for name in exports])
 
         line = row(
             ActionButton(actions["open"], "open", text=False),

@@ -199,8 +199,10 @@ def user(window, qtbot, answers):
 def make_table(tmp_path):
     """Writes an invented table: two numbers, one with blanks, a category, and the outcome."""
 
-    def write(rows=160, classes=("lived", "died"), names=("age", "pulse", "ward", "outcome")):
-        random = np.random.default_rng(0)
+    def write(
+        rows=160, classes=("lived", "died"), names=("age", "pulse", "ward", "outcome"), seed=0
+    ):
+        random = np.random.default_rng(seed)
         age, pulse = random.normal(60, 12, rows), random.normal(80, 15, rows)
         ward = random.choice(["east", "west", "<b>x</b>"], rows)
         sickness = (age - 60) / 12 + (pulse - 80) / 20 + (ward == "east") + random.normal(size=rows)

@@ -8,7 +8,10 @@ from msgspec.structs import replace
 from sklearn.linear_model import LogisticRegression
 
 from engine.errors import InputError
+from engine.export.document import Grid
+from engine.export.material import Material
 from engine.export.model import as_saved, export_model
+from engine.export.report import make_report
 from engine.model.file import read_model
 from engine.model.scoring import risks
 from engine.project import Project
@@ -153,6 +156,23 @@ def test_cohorts_and_updates_are_saved_and_exported_as_they_are_on_show(develope
     assert saved.cutoff > read_model(old).cutoff
     assert [one.parent for one in saved.updates] == [fingerprint(read_model(old).model)]
     assert "P01" not in new.read_text()
+
+
+def test_the_report_has_both_models_and_a_column_for_each_cohort(developed, tmp_path):
+    project = with_cohort(developed, tmp_path, shift=1)
+    first = next(iter(make_report(Material(project.result(), project), []).blocks()))
+    assert first.text.startswith("On new.csv: Miscalibrated.")
+
+    project = remedied(project, "level")
+    blocks = make_report(Material(project.result(), project)).blocks()
+    tables = {one.caption: one for one in blocks if isinstance(one, Grid)}
+    header = tables["The patients of each cohort"].header
+    assert header[1:] == ["Development\nn = 8,000", "new.csv\nn = 3,000"]
+    shown = [one.metrics["predicted"].value for one in check_up(project).appraisals]
+    rows = tables["Discrimination and calibration in each cohort"].rows
+    assert [row[3] for row in rows if row[3]] == [f"{100 * risk:.1f} %" for risk in shown]
+    names = [row[0] for row in tables["The model before and after each update"].rows]
+    assert names == ["As developed", "As developed", "Level corrected on new.csv"]
 
 
 def test_a_bare_model_is_validated_and_recalibrated(developed, tmp_path):
