@@ -66,7 +66,9 @@ def _facts(result: Result) -> list[tuple[str, str]]:
         tr("Outcome"): meaning.format(
             name=outcome.label, event=classes[1], other=classes[0], classes=listed(classes, 20)
         ),
-        tr("Candidate predictors"): f"{len(names):,}: {listed(names, MOST_LISTED)}",
+        tr("Candidate predictors")
+        if run
+        else tr("Predictors"): f"{len(names):,}: {listed(names, MOST_LISTED)}",
     }
     return [(term, value) for term, value in facts.items() if value]
 

@@ -52,7 +52,9 @@ def summary_blocks(material: Material) -> list[Block]:
     standing = tr("{rule}, {round:,} rounds")
     if result.picked_round is not None:
         standing = tr("{rule}, at round {round:,} (picked by hand)")
-    learnt = tr("{rows:,} rows and {count:,} candidate predictors")
+    learnt = tr("{rows:,} rows and {count:,} predictors")
+    if result.run and len(result.run.training.predictors) > len(model.features):
+        learnt += tr(", chosen from {count:,}").format(count=len(result.run.training.predictors))
     keys = _SUMMARY_METRICS_OF_MANY if many else _SUMMARY_METRICS
     with_interval = tr("{value} (95% CI {interval})")
     rows = [

@@ -52,9 +52,11 @@ def patient_blocks(material: Material) -> list[Block]:
     if len(result.classes) > MOST_CLASSES:
         names = tr("not {name}").format(name=result.event), result.event
         strata = (strata == result.focus).astype(np.intp)
-    columns = [Patients(tr("All"), dataset, np.ones(len(dataset), bool))]
+    test = test if result.run.plan.scheme == "test" else None
+    everyone = tr("Training file") if test else tr("All")
+    columns = [Patients(everyone, dataset, np.ones(len(dataset), bool))]
     columns += [Patients(name, dataset, strata == at) for at, name in enumerate(names)]
-    if test and result.run.plan.scheme == "test":
+    if test:
         columns.append(Patients(tr("Test file"), test, np.ones(len(test), bool)))
     caption = tr("The patients, by {outcome}").format(outcome=dataset.outcome.label)
     return [*tables, table_one(material, columns, caption), Paragraph(handling)]
@@ -90,6 +92,8 @@ def table_one(material: Material, columns: Sequence[Patients], caption: str) -> 
         any(one.dataset.groups is not None for one in columns)
         and tr("A patient counts once for each row."),
         any(one.dataset.weights is not None for one in columns) and tr("Nothing is weighted here."),
+        len(features) < len(columns[0].dataset.predictors)
+        and tr("Candidates that the model did not keep are not shown."),
         len(shown) < len(features)
         and tr("The {count} most important predictors are shown.").format(count=len(shown)),
     )

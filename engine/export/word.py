@@ -47,7 +47,8 @@ def word_bytes(document: Document, progress: Progress = silent) -> bytes:
             match block:
                 case Paragraph():
                     text = printable(block.text) if block.look == "code" else unbroken(block.text)
-                    word.add_paragraph(text, _LOOKS[block.look])
+                    lines = word.add_paragraph(text, _LOOKS[block.look]).paragraph_format
+                    lines.keep_with_next = text.endswith(":") or None
                 case Bullets():
                     for item in block.items:
                         word.add_paragraph(unbroken(item), "List Bullet")

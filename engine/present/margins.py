@@ -17,7 +17,14 @@ def margin_chart(by_round: dict[int, Curve]) -> Chart:
             series.append(Series("now", "line", "training", margins, 100 * shares, name))
         else:
             series.append(Series("earlier", "line", "reference", margins, 100 * shares, name))
-    zero = Series("zero", "dashed", "reference", np.zeros(2), np.array([0.0, 100]))
+    zero = Series(
+        "zero",
+        "dashed",
+        "reference",
+        np.zeros(2),
+        np.array([0.0, 100]),
+        paper_name=tr("margin of 0"),
+    )
     labels = tr("Margin (below 0 is a mistake)"), tr("Rows up to it (%)")
     return Chart(tr("Margins"), *labels, (zero, *series), (-1, 1), (0, 100))
 
@@ -29,7 +36,9 @@ def margin_trend_chart(quantiles: list[Curve], axis: RoundAxis) -> Chart:
     series = [
         Series("most", "band", "reference", x, highest.y, tr("Middle 90 % of the rows"), lowest.y),
         Series("iqr", "band", "training", x, high.y, tr("IQR"), low.y),
-        Series("zero", "dashed", "reference", x[[0, -1]], np.zeros(2)),
+        Series(
+            "zero", "dashed", "reference", x[[0, -1]], np.zeros(2), paper_name=tr("margin of 0")
+        ),
         axis.series("median", "training", median, tr("Median")),
     ]
     return axis.chart(tr("Margins by round"), tr("Margin"), series, (-1, 1))

@@ -63,7 +63,7 @@ def calibration_overlay(comparison: Comparison) -> Chart:
     }
     series = [charts[0]["ideal"]]
     for at, chart in charts.items():
-        dots = replace(chart["curve"], key="dots", shape="dots", meaning="entry", entry=at, name="")
+        dots = Series("dots", "dots", "entry", chart["curve"].x, chart["curve"].y, entry=at)
         name = comparison.performances[at].entry.name
         series += [replace(dots, key="curve", shape="line", name=name), dots]
     reach = 0, max(chart.x_range[1] for chart in charts.values())
@@ -78,10 +78,11 @@ def error_overlay(comparison: Comparison) -> Chart:
         chart = error_chart(run.model, run, axis)
         top, name = max(top, chart.y_range[1]), comparison.performances[at].entry.name
         for one in chart.series:
+            own = replace(one, meaning="entry", entry=at, paper_name=f"{name}: {one.name}")
             if one.key == "training":
-                series.append(replace(one, shape="dashed", meaning="entry", entry=at, name=""))
+                series.append(replace(own, shape="dashed", name=""))
             elif one.key == "validation":
-                series.append(replace(one, meaning="entry", entry=at, name=name))
+                series.append(replace(own, name=name))
     nowhere = np.empty(0)
     series.append(Series("key", "dashed", "reference", nowhere, nowhere, tr("on training rows")))
     return replace(chart, series=tuple(series), y_range=(0, top))

@@ -1,4 +1,4 @@
-"""The labels along an axis: where they stand, and how much of each fits."""
+"""Labels for an axis of the window, which must not wait for matplotlib to load."""
 
 import math
 from itertools import pairwise
@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 from .charts import Ticks
 
-_LETTER = 6.2  # pixels: about the width of one, in text of 11 pixels
+_LETTER = 7.1  # pixels: about the width of one in the window
 _LEAST_LABEL = 4 * _LETTER
 
 

@@ -32,6 +32,7 @@ from gui.widgets.layout import column, row
 from gui.widgets.table import Field, LazyTable
 from gui.widgets.text import describe, label
 
+_NAME_WIDTH, _RISK_WIDTH = 130, 90  # pixels
 _STEPS = 100  # along the axis, at which a dragged boundary can rest
 
 
@@ -44,6 +45,7 @@ class RiskGroupsPanel(ChartPanel):
         super().__init__(workspace, tr("Risk groups"), explanation)
         counts = {n: tr("{count} groups").format(count=n) for n in range(2, MAX_RISK_GROUPS + 1)}
         self.count = Choice({0: tr("No groups")} | counts)
+        self.count.setMinimumWidth(_NAME_WIDTH + TIGHT + _RISK_WIDTH)
         describe(self.count, tr("Number of risk groups"), tr("They start at about equal sizes."))
         on_deliberate_choice(self.count, self._set_count)
         self.names = [QLineEdit(maxLength=MAX_LABEL_LENGTH) for _ in range(MAX_RISK_GROUPS)]
@@ -64,14 +66,14 @@ class RiskGroupsPanel(ChartPanel):
         grid.setSpacing(TIGHT)
         for at, name in enumerate(self.names):
             describe(name, tr("Name of group {number}").format(number=at + 1))
-            name.setFixedWidth(130)
+            name.setFixedWidth(_NAME_WIDTH)
             name.editingFinished.connect(self._rename)
             grid.addWidget(name, at, 0)
         for at, start in enumerate(self.starts):
             title = tr("Lowest risk of group {number}").format(number=at + 2)
             describe(start, title, tr("The group starts at this risk."))
             start.setSuffix(" %")
-            start.setFixedWidth(90)
+            start.setFixedWidth(_RISK_WIDTH)
             start.valueChanged.connect(partial(self._type, at))
             grid.addWidget(start, at + 1, 1)
         ignore_wheel(*self.starts)

@@ -9,8 +9,6 @@ from engine.present.ticks import fitted_ticks
 from gui.state.workspace import Workspace
 from gui.widgets.chart import ChartPlot
 
-_LETTER_RATIO = 1.15  # of the window's letters to the report's
-
 
 class EffectPlot(ChartPlot):
     def __init__(self, workspace: Workspace) -> None:
@@ -26,7 +24,7 @@ class EffectPlot(ChartPlot):
     def _fit_ticks(self) -> None:
         if self.chart.x_ticks:
             low, high = self.plotItem.vb.viewRange()[0]
-            scale = self.plotItem.vb.width() / (high - low) / _LETTER_RATIO
+            scale = self.plotItem.vb.width() / (high - low)
             self.plotItem.getAxis("bottom").setTicks([fitted_ticks(self.chart.x_ticks, scale)])
 
     def _read_out(self, x: float, y: float) -> str | None:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from gui.widgets.plot import Plot
 
 _PREVIEW = 560, 500  # pixels
-_SIDE = 300
+_SIDE = 340
 _INCH = 25.4
 
 

@@ -41,7 +41,7 @@ def painted(view: "Plot", settings: FigureSettings) -> Painted:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         area = QRectF(0, 0, size.width(), size.height())
         view.scene().render(painter, area, box.mapRectToScene(area))
-        (x_low, x_high), (low, high) = box.viewRange()
+        x_range, y_range = map(tuple, box.viewRange())
         scale = view.scale_swatches()
     lines = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
     pixels = lines[:, : 3 * image.width()].reshape(image.height(), -1, 3).copy()
@@ -50,8 +50,8 @@ def painted(view: "Plot", settings: FigureSettings) -> Painted:
         unescape(bottom.labelText),
         unescape(left.labelText),
         series=(),
-        x_range=(x_low, x_high),
-        y_range=(high, low) if box.yInverted() else (low, high),
+        x_range=x_range,
+        y_range=y_range,
         x_ticks=_ticks(bottom),
         y_ticks=_ticks(left),
     )

@@ -11,6 +11,7 @@ NAMES = (
     "runs",
     "accuracy",
     "card",
+    "report",
     "guards",
     "preparing",
     "coverage",

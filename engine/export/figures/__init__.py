@@ -58,12 +58,17 @@ def layer_name(series: Series, chart: Chart) -> str:
     kin = (
         one for one in chart.series if (one.meaning, one.entry) == (series.meaning, series.entry)
     )
+    joins = series.meaning != "reference"  # grey marks have nothing to do with each other
     usual = {
         "model": tr("model"),
         "reference": tr("reference"),
         "point": tr("chosen"),
     }
-    names = (one.paper_name or one.name for one in (series, *kin) if one is series or not one.extra)
+    names = (
+        one.paper_name or one.name
+        for one in (series, *kin)
+        if one is series or (joins and not one.extra)
+    )
     return next(filter(None, names), usual.get(series.meaning, chart.y_label))
 
 

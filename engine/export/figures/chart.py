@@ -46,7 +46,12 @@ def draw_chart(figure: Figure, chart: Chart, settings: FigureSettings) -> None:
     patterns = _Patterns()
     # The curves that the chart is about come first, and so get the plainest patterns.
     keys = {
-        name: tuple(_draw(axes, one, patterns, name, settings.grey) for one in layers[name])
+        # Every series is drawn, and the legend shows one sample of each shape.
+        name: tuple(
+            {
+                one.shape: _draw(axes, one, patterns, name, settings.grey) for one in layers[name]
+            }.values()
+        )
         for name in sorted(layers, key=lambda name: _rank(layers[name]))
     }
     lay_out(figure, axes, chart, settings, keys)

@@ -44,7 +44,7 @@ def lay_out(
     axes.set(xlim=_widened(*chart.x_range), ylim=_widened(*chart.y_range))
     x_ticks = _ticks(axes.xaxis, chart.x_ticks)
     y_ticks = tuple(
-        (at, wrapped(text, 0.3 * width, SMALL)) for at, text in _ticks(axes.yaxis, chart.y_ticks)
+        (at, wrapped(text, 0.38 * width, SMALL)) for at, text in _ticks(axes.yaxis, chart.y_ticks)
     )
     names = [wrapped(name, 0.25 * width, SMALL) for name, _ in chart.footing]
     title = wrapped(chart.title, 0.85 * width, SIZE + 1) if settings.titled else ""
@@ -64,7 +64,7 @@ def lay_out(
         depth = _TICK + tick_depth + _GAP + height_of(x_label)
         bottom = depth + sum(height_of(name, SMALL) for name in names) + legend + EDGE + _GAP
         up = across if chart.square else min(0.72 * across, _TALLEST)
-        up = max(up, sum(height_of(text, SMALL) for _, text in y_ticks))
+        up = max(up, _least_height(y_ticks, chart.y_range))
         if settings.height is not None:
             up = settings.height * POINTS_A_MILLIMETRE - top - bottom
         if min(up, width - left - right) < _LEAST_SIDE:
@@ -102,6 +102,16 @@ def _widened(low: float, high: float) -> tuple[float, float]:
     """So that a line along an edge is seen whole."""
     margin = 0.015 * (high - low) or 0.5
     return low - margin, high + margin
+
+
+def _least_height(ticks: Ticks, y_range: tuple[float, float]) -> float:
+    """At which no two labels of the y axis touch, within reason."""
+    needs = (
+        (height_of(lower, SMALL) + height_of(upper, SMALL)) / 2 / (high - low)
+        for (low, lower), (high, upper) in pairwise(ticks)
+        if high > low
+    )
+    return min(max(needs, default=0) * (y_range[1] - y_range[0]), 2 * _TALLEST)
 
 
 def _ticks(axis: Axis, own: Ticks) -> Ticks:

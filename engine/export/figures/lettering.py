@@ -1,6 +1,6 @@
 """Fonts that hold a figure's letters, and the room that its text takes. Lengths are in points."""
 
-import textwrap
+import re
 from functools import cache
 
 from matplotlib import rcParams
@@ -13,6 +13,8 @@ SIZE, SMALL = 8.0, 7.0
 LEADING = 1.3
 _OF_JOURNALS = "Arial", "Helvetica", "Liberation Sans"  # all with the same widths
 _BUNDLED = "DejaVu Sans"
+# A Chinese character with any mark that closes it, or else a word; then any space.
+_BREAKABLE = re.compile(r"(?:[\u2e80-\uffef][，。、：；）:,)]*|[^ \u2e80-\uffef]+) ?")
 _SANS_WORDS = "sans", "hei", "gothic", "pingfang"
 
 
@@ -70,8 +72,12 @@ def height_of(text: str, size: float = SIZE) -> float:
 def wrapped(text: str, room: float, size: float = SIZE) -> str:
     """Whole, in as many lines as it takes."""
     text = " ".join(printable(text).split()).replace(" %", "\N{NO-BREAK SPACE}%")
-    lines, letters = text, len(text)
-    while (width := width_of(lines, size)) > room and letters > 1:
-        letters = max(min(letters - 1, int(letters * room / width) + 2), 1)
-        lines = textwrap.fill(text, letters)
-    return lines
+    if width_of(text, size) <= room:
+        return text
+    lines = [""]
+    for word in _BREAKABLE.findall(text):
+        for piece in [word] if width_of(word.rstrip(), size) <= room else word:
+            if lines[-1] and width_of((lines[-1] + piece).rstrip(), size) > room:
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(line.strip() for line in lines)

@@ -14,6 +14,7 @@ from engine.export.model import as_saved
 from engine.export.report import make_report
 from engine.result import result_of
 from engine.study import PRESETS, ColumnChoice, Method, Operating, RowFilter, Validation
+from engine.training.bootstrap import refit
 from tests.explained import run_of, write_patients
 from tests.reports import words_of
 
@@ -169,3 +170,8 @@ def test_the_card_says_that_its_cut_off_is_exploratory(run):
     sections = make_report(Material(result_at(run, source="youden"))).sections
     card = next(section for section in sections if section.title == "Points card")
     assert any("cut-off was picked on the validation rows" in str(one) for one in card.blocks)
+
+
+def test_stability_is_reported_where_it_was_worked_out(run):
+    assert "refits" not in text_of(result_at(run))
+    assert "4 refits" in text_of(result_at(replace(run, refits=refit(run, 4))))
