@@ -29,15 +29,19 @@ class _ShortNames:
 def main() -> int:
     if __package__ and find_spec(".engine", __package__):
         sys.meta_path.insert(0, _ShortNames())
-    from engine.commands.cli import parse_window_arguments, run_command, wants_window
+    from engine.commands.language import asked_language, command_language
+    from engine.language import set_language
 
     arguments = sys.argv[1:]
+    set_language(command_language(arguments))
+    from engine.commands.cli import parse_window_arguments, run_command, wants_window
+
     if not wants_window(arguments):
         return run_command(arguments)
     path = parse_window_arguments(arguments)
     from gui.app import run
 
-    return run(path)
+    return run(path, asked_language(arguments))
 
 
 if __name__ == "__main__":

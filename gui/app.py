@@ -8,12 +8,11 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.language import set_translator, tr
+from engine.language import tr
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-TRANSLATIONS = Path(__file__).parents[1] / "resources" / "translations"
 REFUSED = 2  # the exit status
 
 _DEBIAN_PACKAGES = (
@@ -26,14 +25,16 @@ _FEDORA_PACKAGES = (
 )
 
 
-def run(path: str | None) -> int:
+def run(path: str | None, language: str | None = None) -> int:
     """Show the window, on a table, project or model if one is given, until it is closed."""
     try:
         application = _application()
     except ImportError as error:
         _say(_advice(str(error)))
         return REFUSED
-    install_translations(application)
+    from gui.language import install_language
+
+    install_language(application, language)
     try:
         _window = _open_window(application, path)
     except Exception:
@@ -72,15 +73,6 @@ def favour_the_window() -> None:
     gc.freeze()  # what is loaded by now stays, and need not lengthen every collection
     # Each call from Qt into Python waits this long for a busy job to let go of the interpreter.
     sys.setswitchinterval(0.0005)
-
-
-def install_translations(application: "QApplication", folder: Path = TRANSLATIONS) -> None:
-    from PySide6.QtCore import QLocale, QTranslator
-
-    translator = QTranslator(application)
-    if translator.load(QLocale(), "stumpwise", "_", str(folder)):
-        application.installTranslator(translator)
-    set_translator(lambda text: application.translate("", text))
 
 
 def _application() -> "QApplication":

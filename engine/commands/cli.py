@@ -12,6 +12,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError
+from ..language import tr
+from .language import add_language, is_for_programs
 
 if TYPE_CHECKING:
     from ..model.file import Check
@@ -19,13 +21,13 @@ if TYPE_CHECKING:
 # Each is a module here with `add_arguments(parser)` and `run(arguments) -> Output`. Only the
 # one that is asked for is imported, so that none pays for another's libraries.
 COMMANDS = {
-    "inspect": "show how a table is read",
-    "train": "train and validate a model",
-    "predict": "add a saved model's risks to a table",
-    "evaluate": "validate a saved model or existing scores on a table",
-    "update": "recalibrate a saved model on new patients",
-    "export": "write a saved model's calculator, as one web page",
-    "report": "write the report of a saved model or project",
+    "inspect": tr("show how a table is read"),
+    "train": tr("train and validate a model"),
+    "predict": tr("add a saved model's risks to a table"),
+    "evaluate": tr("validate a saved model or existing scores on a table"),
+    "update": tr("recalibrate a saved model on new patients"),
+    "export": tr("write a saved model's calculator, as one web page"),
+    "report": tr("write the report of a saved model or project"),
 }
 
 
@@ -48,14 +50,21 @@ def parse_window_arguments(arguments: Sequence[str]) -> str | None:
     listing = "".join(f"\n  {name:<10}{summary}" for name, summary in COMMANDS.items())
     parser = _Parser(
         prog="stumpwise",
-        description="Open the Stumpwise window.",
-        epilog=f"Without a window (see stumpwise COMMAND --help):{listing}",
+        description=tr("Open the Stumpwise window."),
+        epilog=tr("Without a window (see stumpwise COMMAND --help):{listing}").format(
+            listing=listing
+        ),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", help="a table, a project or a model")
+    parser.add_argument("file", nargs="?", help=tr("a table, a project or a model"))
+    add_language(parser)
     parsed, extra = parser.parse_known_args(arguments)
     if extra:
-        parser.error(f"{arguments[0]} is not a command; choose from {', '.join(COMMANDS)}")
+        parser.error(
+            tr("{arguments} is not a command; choose from {commands}").format(
+                arguments=arguments[0], commands=", ".join(COMMANDS)
+            )
+        )
     path: str | None = parsed.file
     return path
 
@@ -65,15 +74,21 @@ def run_command(arguments: Sequence[str]) -> int:
     command = import_module(f".{name}", __package__)
     parser = _Parser(prog=f"stumpwise {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--json", action="store_true", help=tr("print the result as JSON"))
+    add_language(parser)
     parsed = parser.parse_args(arguments[1:])
+    if is_for_programs(arguments) and parsed.language not in (None, "en"):
+        parser.error(tr("--json is always in English, so it cannot go with this --language."))
     try:
         result: Output = command.run(parsed)
     except InputError as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2
     except MemoryError:
-        print(f"{parser.prog}: there is not enough memory for this table.", file=sys.stderr)
+        print(
+            tr("{prog}: there is not enough memory for this table.").format(prog=parser.prog),
+            file=sys.stderr,
+        )
         return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -85,7 +100,12 @@ def run_command(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # A reader such as `head` has had enough; Windows calls that an invalid argument.
         if error.errno not in (errno.EPIPE, errno.EINVAL):
-            print(f"{parser.prog}: the output was not written: {error.strerror}.", file=sys.stderr)
+            print(
+                tr("{prog}: the output was not written: {strerror}.").format(
+                    prog=parser.prog, strerror=error.strerror
+                ),
+                file=sys.stderr,
+            )
             return 2
     return 0
 
@@ -95,4 +115,5 @@ def checks_json(checks: "Iterable[Check]") -> list[dict[str, str]]:
 
 
 def check_lines(checks: list[dict[str, str]]) -> list[str]:
-    return [f"{check['level'].capitalize()}: {check['text']}" for check in checks]
+    lines = {"warning": tr("Warning: {note}"), "note": tr("Note: {note}")}
+    return [lines[check["level"]].format(note=check["text"]) for check in checks]

@@ -14,6 +14,7 @@ from ..comparing.entries import Entry, Score, score_entry
 from ..errors import InputError
 from ..evaluation.assessment import shift_risks
 from ..evaluation.metrics import json_metrics
+from ..language import tr
 from ..links import file_name
 from ..model.applying.batch import read_cases, whole_table
 from ..model.applying.external import for_classes, outcome_in, roles_in, validate_on
@@ -43,15 +44,18 @@ _AT_A_CUTOFF = "error", "f1", "tp", "fp", "fn", "tn", "cutoff"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", help="a table that has the outcome")
-    parser.add_argument("--model", metavar="MODEL", help="a saved model")
-    add_list(parser, "--score", "COL", "columns that hold existing scores")
-    add_list(parser, "--reverse", "COL", "scores in which a higher value means a lower risk")
+    parser.add_argument("file", help=tr("a table that has the outcome"))
+    parser.add_argument("--model", metavar="MODEL", help=tr("a saved model"))
+    add_list(parser, "--score", "COL", tr("columns that hold existing scores"))
+    add_list(parser, "--reverse", "COL", tr("scores in which a higher value means a lower risk"))
     parser.add_argument(
-        "--cost-ratio", type=float, metavar="R", help="sets the cut-off, in place of the model's"
+        "--cost-ratio",
+        type=float,
+        metavar="R",
+        help=tr("sets the cut-off, in place of the model's"),
     )
-    parser.add_argument("--weight", metavar="COL", help="a column of sampling weights")
-    parser.add_argument("--count", metavar="COL", help="each row stands for so many patients")
+    parser.add_argument("--weight", metavar="COL", help=tr("a column of sampling weights"))
+    parser.add_argument("--count", metavar="COL", help=tr("each row stands for so many patients"))
     add_outcome_options(parser)
     add_reading_options(parser)
     add_missing_options(parser)
@@ -61,11 +65,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Output:
     columns = [*arguments.score, *arguments.reverse]
     if arguments.model and (idle := preparing_options_given(arguments)):
-        raise InputError(f"{idle[0]} cannot go with --model, which prepares a file as in training.")
+        raise InputError(
+            tr("{idle} cannot go with --model, which prepares a file as in training.").format(
+                idle=idle[0]
+            )
+        )
     if not arguments.model and not columns:
-        raise InputError("Name a saved model after --model, or columns after --score.")
+        raise InputError(tr("Name a saved model after --model, or columns after --score."))
     if arguments.model and (arguments.missing or arguments.keep_codes):
-        raise InputError("A model has its own missing codes. For others, use --map COL CODE NA.")
+        raise InputError(
+            tr("A model has its own missing codes. For others, use --map COL CODE NA.")
+        )
     if arguments.model:
         result, notes = _validated(arguments)
         assert result.predictions is not None
@@ -89,13 +99,17 @@ def run(arguments: Namespace) -> Output:
         operating, frozen = _with_costs(Operating(), arguments), None
     outcome = dataset.outcome
     if len(outcome.classes) > 2 and (columns or arguments.cost_ratio is not None):
-        asked, classes = "A score" if columns else "--cost-ratio", ", ".join(outcome.classes)
-        raise InputError(f"{asked} needs one event: name it after --positive, from {classes}.")
+        asked, classes = tr("A score") if columns else "--cost-ratio", ", ".join(outcome.classes)
+        raise InputError(
+            tr("{asked} needs one event: name it after --positive, from {classes}.").format(
+                asked=asked, classes=classes
+            )
+        )
     reverse = {dataset.table.column(name).name for name in arguments.reverse}
     scores = dict.fromkeys(dataset.table.column(name).name for name in columns)
     entries += [score_entry(Score(name, name in reverse), dataset, like) for name in scores]
     if arguments.cost_ratio is not None and all(entry.scale == "rank" for entry in entries):
-        raise InputError("--cost-ratio only has a use with a model, or a score that is a risk.")
+        raise InputError(tr("--cost-ratio only has a use with a model, or a score that is a risk."))
     performances = [Performance(entry, operating, frozen) for entry in entries]
     pairs = paired_tests(entries, operating.focus)
     checks += [check for each in performances if each.entry.score for check in _score_checks(each)]
@@ -111,14 +125,16 @@ def run(arguments: Namespace) -> Output:
         "checks": checks_json(checks),
         "notes": notes,
     }
-    event = f" (event {outcome.classes[1]})" if len(outcome.classes) == 2 else ""
+    event = (
+        tr(" (event {name})").format(name=outcome.classes[1]) if len(outcome.classes) == 2 else ""
+    )
     lines = [
         *check_lines(data["checks"]),
-        f"{outcome.name}{event}: {rows:,} rows",
+        tr("{name}{event}: {rows:,} rows").format(name=outcome.name, event=event, rows=rows),
         *follow_up_lines(data),
         *map(_score_text, performances),
         *map(_pair_text, pairs),
-        *(f"Note: {note}" for note in notes),
+        *(tr("Note: {note}").format(note=note) for note in notes),
     ]
     return Output("\n".join(lines), data)
 
@@ -150,7 +166,9 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
     )
     notes = list(table.notes)
     if lacking := len(table) - len(set(predictions.dataset.rows.tolist())):
-        notes.append(f"Rows without an outcome, which are left out: {lacking:,}.")
+        notes.append(
+            tr("Rows without an outcome, which are left out: {count:,}.").format(count=lacking)
+        )
     predictions = without_training_rows(predictions, cases.source, saved)
     if merged:
         shifted = shift_risks(predictions.risks, predictions.base_rates, operating)
@@ -160,8 +178,8 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
             operating, prevalence=None, source="hand", cutoff=cutoff
         ).ungrouped
         saved = structs.replace(saved, cutoff=cutoff)
-        names = " or ".join(model.outcome.classes[each] for each in merged)
-        notes.append(f"What is validated is the model's risk of {names}.")
+        names = tr(" or ").join(model.outcome.classes[each] for each in merged)
+        notes.append(tr("What is validated is the model's risk of {names}.").format(names=names))
     return result_of(
         saved, external=predictions, operating=_with_costs(operating, arguments)
     ), notes
@@ -170,7 +188,13 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
 def _score_checks(performance: Performance) -> list[Check]:
     checks = list(review_ranking(performance.assessment))
     if performance.backwards:
-        checks = [Check("wrong_way", "warning", f"{backwards_text()} The option is --reverse.")]
+        checks = [
+            Check(
+                "wrong_way",
+                "warning",
+                tr("{finding} The option is --reverse.").format(finding=backwards_text()),
+            )
+        ]
     return [structs.replace(one, text=f"{performance.entry.name}: {one.text}") for one in checks]
 
 
@@ -199,12 +223,16 @@ def _score_text(performance: Performance) -> str:
     two, metrics = len(performance.assessment.classes) == 2, performance.metrics
     shown = [named(key, metrics[key]) for key in _SHOWN[not two :] if key in metrics]
     parts = ", ".join(f"{metric.name} {metric.text}" for metric in shown)
-    return f"{performance.entry.name}: {parts}, on {len(performance.entry.predictions.rows):,} rows"
+    return tr("{name}: {parts}, on {count:,} rows").format(
+        name=performance.entry.name, parts=parts, count=len(performance.entry.predictions.rows)
+    )
 
 
 def _pair_text(pair: Pair) -> str:
-    start = f"{pair.first} against {pair.second}"
+    start = tr("{first} against {second}").format(first=pair.first, second=pair.second)
     if pair.backwards:
         return f"{start}: {verdict_text(pair)}"
     difference = named("auc", pair.difference).text
-    return f"{start}: AUC difference {difference}, p {p_text(pair.test.p)}, on {pair.rows:,} rows"
+    return tr("{start}: AUC difference {difference}, p {p}, on {rows:,} rows").format(
+        start=start, difference=difference, p=p_text(pair.test.p), rows=pair.rows
+    )

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..errors import InputError
+from ..language import tr
 from ..present.follow_up import follow_up_summary
 from ..study import FollowUp
 from ..tables.dataset import Outcome
@@ -13,17 +14,21 @@ _LONGEST = 1e12
 
 
 def add_follow_up_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the risk within a time")
-    group.add_argument("--time", metavar="COL", help="how long each patient was followed")
-    group.add_argument("--start", metavar="COL", help="if --time is a date: the date to count from")
-    group.add_argument("--horizon", type=float, metavar="T", help="in its unit; of dates, in days")
+    group = parser.add_argument_group(tr("the risk within a time"))
+    group.add_argument("--time", metavar="COL", help=tr("how long each patient was followed"))
+    group.add_argument(
+        "--start", metavar="COL", help=tr("if --time is a date: the date to count from")
+    )
+    group.add_argument(
+        "--horizon", type=float, metavar="T", help=tr("in its unit; of dates, in days")
+    )
     group.add_argument(
         "--competing",
         nargs="+",
         action="extend",
         default=[],
         metavar="VALUE",
-        help="values of the outcome after which the event cannot happen",
+        help=tr("values of the outcome after which the event cannot happen"),
     )
 
 
@@ -32,15 +37,20 @@ def follow_up_of(given: Namespace, trained: FollowUp | None = None) -> FollowUp 
     if given.time is None and given.horizon is None and not (given.start or given.competing):
         return trained
     if given.horizon is not None and not 0 < given.horizon <= _LONGEST:
-        raise InputError(f"The horizon cannot be {given.horizon:g}: it is a time above 0.")
+        raise InputError(
+            tr("The horizon cannot be {horizon:g}: it is a time above 0.").format(
+                horizon=given.horizon
+            )
+        )
     if trained is None:
         if given.time is None or given.horizon is None:
-            raise InputError("A risk within a time needs both --time and --horizon.")
+            raise InputError(tr("A risk within a time needs both --time and --horizon."))
         return FollowUp(given.time, given.horizon, given.start, tuple(given.competing))
     if given.horizon not in (None, trained.horizon):
         raise InputError(
-            f"The model gives the risk at a horizon of {trained.horizon:g}, so it cannot be "
-            f"validated at {given.horizon:g}."
+            tr(
+                "The model gives the risk at a horizon of {horizon:g}, so it cannot be validated at {asked:g}."
+            ).format(horizon=trained.horizon, asked=given.horizon)
         )
     start = given.start or (None if given.time else trained.start)
     competing = tuple(given.competing) or trained.competing

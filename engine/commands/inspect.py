@@ -17,7 +17,7 @@ from .preparing import add_preparing_options, with_preparation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", help="the table")
+    parser.add_argument("file", help=tr("the table"))
     add_outcome_options(parser)
     add_reading_options(parser)
     add_missing_options(parser)

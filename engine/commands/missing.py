@@ -5,22 +5,23 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from ..errors import InputError
+from ..language import tr
 from ..study import ColumnChoice, DataChoices
 from ..tables.table import NameIndex
 from .options import add_list
 
 
 def add_missing_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("missing codes")
+    group = parser.add_argument_group(tr("missing codes"))
     group.add_argument(
         "--missing",
         nargs="+",
         action="append",
         default=[],
         metavar=("COL", "VALUE"),
-        help="values that mean missing in this column; may be repeated",
+        help=tr("values that mean missing in this column; may be repeated"),
     )
-    add_list(group, "--keep-codes", "COL", "columns in which a value such as 9999 is real")
+    add_list(group, "--keep-codes", "COL", tr("columns in which a value such as 9999 is real"))
 
 
 def with_missing_codes(choices: DataChoices, arguments: Namespace) -> DataChoices:
@@ -34,7 +35,11 @@ def with_missing_codes(choices: DataChoices, arguments: Namespace) -> DataChoice
 
     for given, *codes in arguments.missing:
         if not codes:
-            raise InputError(f'--missing needs a column and its codes, as in "{given}" -99 9999.')
+            raise InputError(
+                tr('--missing needs a column and its codes, as in "{given}" -99 9999.').format(
+                    given=given
+                )
+            )
         name, choice = choice_of(given)
         columns[name] = replace(choice, missing_codes=(*choice.missing_codes, *codes))
     for name, choice in map(choice_of, arguments.keep_codes):

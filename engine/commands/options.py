@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from ..errors import InputError
+from ..language import tr
 from ..study import PRESETS, ColumnChoice, DataChoices, DateOrder, Mapped, Method, Reading, Role
 from .follow_up import add_follow_up_options, follow_up_of
 
@@ -15,32 +16,38 @@ Record = TypeVar("Record", bound=Struct)
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("reading the file (worked out unless given)")
+    group = parser.add_argument_group(tr("reading the file (worked out unless given)"))
     group.add_argument("--sheet", metavar="NAME")
     group.add_argument("--separator", metavar="CHARACTER")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK")
-    group.add_argument("--date-order", choices=get_args(DateOrder), help="first in 01/02/2024")
+    group.add_argument("--date-order", choices=get_args(DateOrder), help=tr("first in 01/02/2024"))
     group.add_argument("--encoding", metavar="NAME")
-    group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
-    group.add_argument("--header-rows", type=int, metavar="N", help="how many join into the names")
-    group.add_argument("--first-row", type=int, metavar="N", help="of data; the file's top is 1")
-    group.add_argument("--last-row", type=int, metavar="N", help="of data; the file's top is 1")
-    group.add_argument("--skip-hidden", action="store_true", help="leave out a sheet's hidden rows")
+    group.add_argument("--header-row", type=int, metavar="N", help=tr("from 1; 0 for no header"))
+    group.add_argument(
+        "--header-rows", type=int, metavar="N", help=tr("how many join into the names")
+    )
+    group.add_argument(
+        "--first-row", type=int, metavar="N", help=tr("of data; the file's top is 1")
+    )
+    group.add_argument("--last-row", type=int, metavar="N", help=tr("of data; the file's top is 1"))
+    group.add_argument(
+        "--skip-hidden", action="store_true", help=tr("leave out a sheet's hidden rows")
+    )
     group.add_argument(
         "--map",
         nargs=3,
         action="append",
         default=[],
         metavar=("COL", "VALUE", "AS"),
-        help='read one value as another; as "" it is missing, and as itself it is no slip',
+        help=tr('read one value as another; as "" it is missing, and as itself it is no slip'),
     )
 
 
 def add_outcome_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the outcome")
-    group.add_argument("--target", metavar="COL", help="the column to predict")
-    add_list(group, "--positive", "VALUE", "the values that count as the event")
-    group.add_argument("--group", metavar="COL", help="the column that names the patient")
+    group = parser.add_argument_group(tr("the outcome"))
+    group.add_argument("--target", metavar="COL", help=tr("the column to predict"))
+    add_list(group, "--positive", "VALUE", tr("the values that count as the event"))
+    group.add_argument("--group", metavar="COL", help=tr("the column that names the patient"))
     add_follow_up_options(parser)
 
 
@@ -65,7 +72,11 @@ def data_choices(arguments: Namespace, roles: dict[Role, list[str]] | None = Non
             # A group column is never a predictor, so ignoring it as well is no contradiction.
             earlier = columns.setdefault(name, ColumnChoice(role=role)).role
             if earlier != role and (earlier, role) != ("group", "ignored"):
-                raise InputError(f'"{name}" was given two roles: {earlier} and {role}.')
+                raise InputError(
+                    tr('"{name}" was given two roles: {earlier} and {role}.').format(
+                        name=name, earlier=earlier, role=role
+                    )
+                )
     return DataChoices(
         path=arguments.file,
         reading=reading_of(arguments),
@@ -86,7 +97,11 @@ def overridden(record: Record, **options: object) -> Record:
             except msgspec.ValidationError as error:
                 limit = str(error).split(" - at ")[0].replace("`", "").lower()
                 name = field.replace("_", " ")
-                raise InputError(f"The {name} cannot be {value}: {limit}.") from error
+                raise InputError(
+                    tr("The {name} cannot be {value}: {limit}.").format(
+                        name=name, value=value, limit=limit
+                    )
+                ) from error
     return record
 
 

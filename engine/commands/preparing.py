@@ -6,6 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from ..errors import InputError
+from ..language import tr
 from ..names import Names
 from ..study import Combining, DataChoices, NewColumn, VisitSummary
 from ..tables.cohort import Cohort
@@ -24,32 +25,38 @@ _WITH_COMBINE = ("order_by", "file_order", "visits", "summary")
 
 
 def add_preparing_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("preparing the table")
-    _repeated(group, "--derive", '"NAME = FORMULA"', "a new column, as BMI = kg / (cm / 100) ^ 2")
-    group.add_argument("--combine", metavar="COL", help="make one row for each of these patients")
-    group.add_argument("--order-by", metavar="COL", help="the visit or date, for --combine")
-    group.add_argument("--file-order", action="store_true", help="in place of --order-by")
-    group.add_argument("--visits", nargs="+", metavar="VALUE", help="named visits, in order")
-    summary = "last, mean, lowest or highest before the event, in place of the first visit"
+    group = parser.add_argument_group(tr("preparing the table"))
+    _repeated(
+        group, "--derive", '"NAME = FORMULA"', tr("a new column, as BMI = kg / (cm / 100) ^ 2")
+    )
+    group.add_argument(
+        "--combine", metavar="COL", help=tr("make one row for each of these patients")
+    )
+    group.add_argument("--order-by", metavar="COL", help=tr("the visit or date, for --combine"))
+    group.add_argument("--file-order", action="store_true", help=tr("in place of --order-by"))
+    group.add_argument("--visits", nargs="+", metavar="VALUE", help=tr("named visits, in order"))
+    summary = tr("last, mean, lowest or highest before the event, in place of the first visit")
     _repeated(group, "--summary", ("COL", "HOW"), summary)
 
 
 def add_naming_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("names (they change no number)")
-    _repeated(group, "--label", ("COL", "TEXT"), "what to call a column")
-    _repeated(group, "--unit", ("COL", "TEXT"), "its unit; nothing is converted")
-    _repeated(group, "--value-label", ("COL", "VALUE", "TEXT"), "what to call one of its values")
+    group = parser.add_argument_group(tr("names (they change no number)"))
+    _repeated(group, "--label", ("COL", "TEXT"), tr("what to call a column"))
+    _repeated(group, "--unit", ("COL", "TEXT"), tr("its unit; nothing is converted"))
+    _repeated(
+        group, "--value-label", ("COL", "VALUE", "TEXT"), tr("what to call one of its values")
+    )
     group.add_argument(
         "--ordered",
         nargs="+",
         action="append",
         default=[],
         metavar=("COL", "VALUE"),
-        help="its categories, the lowest first",
+        help=tr("its categories, the lowest first"),
     )
-    group.add_argument("--title", metavar="TEXT", help="of the study")
-    group.add_argument("--population", metavar="TEXT", help="who the model is for")
-    group.add_argument("--event-name", metavar="TEXT", help="what to call the event")
+    group.add_argument("--title", metavar="TEXT", help=tr("of the study"))
+    group.add_argument("--population", metavar="TEXT", help=tr("who the model is for"))
+    group.add_argument("--event-name", metavar="TEXT", help=tr("what to call the event"))
 
 
 def _repeated(group: Any, option: str, metavar: str | tuple[str, ...], summary: str) -> None:
@@ -72,15 +79,23 @@ def with_preparation(data: DataChoices, given: Namespace) -> DataChoices:
 def _combining(given: Namespace) -> Combining | None:
     if given.combine is None:
         if idle := [one for one in preparing_options_given(given) if one != "--derive"]:
-            raise InputError(f"{idle[0]} only has a use with --combine.")
+            raise InputError(tr("{idle} only has a use with --combine.").format(idle=idle[0]))
         return None
     if given.file_order and (given.order_by or given.visits):
-        raise InputError("--file-order cannot go with --order-by or --visits.")
+        raise InputError(tr("--file-order cannot go with --order-by or --visits."))
     for name, how in given.summary:
         if how not in get_args(VisitSummary):
-            raise InputError(f'--summary takes {", ".join(get_args(VisitSummary))}, not "{how}".')
+            raise InputError(
+                tr('--summary takes {choices}, not "{how}".').format(
+                    choices=", ".join(get_args(VisitSummary)), how=how
+                )
+            )
         if dict(given.summary)[name] != how:
-            raise InputError(f'"{name}" was given two summaries. Copy it with --derive for both.')
+            raise InputError(
+                tr('"{name}" was given two summaries. Copy it with --derive for both.').format(
+                    name=name
+                )
+            )
     visits = tuple(given.visits or ())
     return Combining(given.combine, given.order_by, given.file_order, visits, dict(given.summary))
 
@@ -99,12 +114,14 @@ def names_of(given: Namespace, cohort: Cohort) -> Names:
         column = table.column(name)
         order = tuple(spelt_value(column, value) for value in values)
         if column.kind != "category" or sorted(order) != sorted(labelled_values(column)):
-            raise InputError(f'--ordered needs categories, and each value of "{name}" once.')
+            raise InputError(
+                tr('--ordered needs categories, and each value of "{name}" once.').format(name=name)
+            )
         names = with_words(names, column.name, order=order)
     check_words(names, table, names.columns)
     if given.event_name and cohort.dataset:
         key = event_key(cohort.dataset.outcome)
         if key is None:
-            raise InputError("--event-name needs one event: name it after --positive.")
+            raise InputError(tr("--event-name needs one event: name it after --positive."))
         names = replace(names, event=tidy_text(given.event_name), event_of=key)
     return names

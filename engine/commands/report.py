@@ -21,18 +21,28 @@ from .options import add_list, overridden
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", help="a saved model or project")
+    parser.add_argument("model", help=tr("a saved model or project"))
     target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("--out", metavar="FILE", help="ending in .docx, .html or .pdf")
+    target.add_argument("--out", metavar="FILE", help=tr("ending in .docx, .html or .pdf"))
     target.add_argument(
-        "--everything", metavar="FOLDER", help="a new folder: reports, figures, tables and model"
+        "--everything",
+        metavar="FOLDER",
+        help=tr("a new folder: reports, figures, tables and model"),
     )
-    parser.add_argument("--card-size", type=int, metavar="N", help="predictors on the points card")
+    parser.add_argument(
+        "--card-size", type=int, metavar="N", help=tr("predictors on the points card")
+    )
     keys = list(section_titles())
     parser.add_argument(
-        "--sections", nargs="+", choices=keys, metavar="NAME", help="only these: " + " ".join(keys)
+        "--sections",
+        nargs="+",
+        choices=keys,
+        metavar="NAME",
+        help=tr("only these: ") + " ".join(keys),
     )
-    add_list(parser, "--subgroups", "COL", "give the performance for each value of these columns")
+    add_list(
+        parser, "--subgroups", "COL", tr("give the performance for each value of these columns")
+    )
 
 
 def run(arguments: Namespace) -> Output:
@@ -40,7 +50,7 @@ def run(arguments: Namespace) -> Output:
     if arguments.out:
         writer_for(out)  # a wrong ending is refused before the slow part
     if arguments.subgroups and "subgroups" not in (arguments.sections or ["subgroups"]):
-        raise InputError("--subgroups has no use unless --sections has subgroups.")
+        raise InputError(tr("--subgroups has no use unless --sections has subgroups."))
     project = read_project(path) if is_project_file(path) else None
     result, notes = (_of_project(project, path), []) if project else _of_model(path)
     refuse_to_overwrite(out, [path, result.study.data.path, result.study.data.test_path])
@@ -54,12 +64,14 @@ def run(arguments: Namespace) -> Output:
     else:
         export_everything(material, out, arguments.sections)
     data = {"out": str(out), "full": result.run is not None, "notes": notes}
-    return Output("\n".join([*notes, f"Wrote {out}"]), data)
+    return Output("\n".join([*notes, tr("Wrote {out}").format(out=out)]), data)
 
 
 def _of_project(project: Project, path: Path) -> Result:
     if (result := project.result()) is None:
-        raise InputError(f"{path.name} holds no model yet. Open it, train, and save it.")
+        raise InputError(
+            tr("{name} holds no model yet. Open it, train, and save it.").format(name=path.name)
+        )
     return result
 
 
@@ -72,4 +84,6 @@ def _of_model(path: Path) -> tuple[Result, list[str]]:
         cause = tr("Training again gives a different model from the saved one.")
     except InputError as error:
         cause = str(error)
-    return result_of(saved), [f"{cause} The report gives only what the model file holds."]
+    return result_of(saved), [
+        tr("{cause} The report gives only what the model file holds.").format(cause=cause)
+    ]

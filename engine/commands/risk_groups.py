@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..evaluation.risk_groups import GroupOutcome, group_names
+from ..language import tr
 from ..present.risk_groups import outcomes_of
 from ..result import Result
 
@@ -23,8 +24,8 @@ def risk_groups_json(result: Result) -> list[dict[str, Any]]:
 def risk_group_lines(groups: list[dict[str, Any]]) -> list[str]:
     lines = []
     for one in groups:
-        line = "Risk group {name} ({from:g} to {to:g}): {rows:,g} validation rows"
+        line = tr("Risk group {name} ({from:g} to {to:g}): {rows:,g} validation rows")
         if one["observed"] is not None:
-            line += ", predicted {predicted:.1%}, observed {observed:.1%}"
+            line += tr(", predicted {predicted:.1%}, observed {observed:.1%}")
         lines.append(line.format_map(one))
     return lines

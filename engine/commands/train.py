@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..evaluation.assessment import Assessment
 from ..evaluation.metrics import json_metrics
 from ..export.model import export_model
+from ..language import tr
 from ..model.file import read_model
 from ..present.records import step_records
 from ..present.runs import result_notes, stop_text
@@ -56,45 +57,49 @@ _GO_WITH_A_STUDY = ("study", "save", "json")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", help="the table to learn from")
+    parser.add_argument("file", nargs="?", help=tr("the table to learn from"))
     parser.add_argument(
-        "--study", metavar="MODEL", help="repeat the run that a saved file describes"
+        "--study", metavar="MODEL", help=tr("repeat the run that a saved file describes")
     )
-    parser.add_argument("--save", metavar="MODEL", help="write the model file")
+    parser.add_argument("--save", metavar="MODEL", help=tr("write the model file"))
     add_outcome_options(parser)
     add_reading_options(parser)
     add_missing_options(parser)
     add_preparing_options(parser)
     add_naming_options(parser)
 
-    group = parser.add_argument_group("columns")
-    add_list(group, "--ignore", "COL", "columns to leave out")
-    add_list(group, "--keep", "COL", "columns to bring back that were left out automatically")
-    group.add_argument("--weight", metavar="COL", help="a column of sampling weights")
-    group.add_argument("--count", metavar="COL", help="each row stands for so many patients")
+    group = parser.add_argument_group(tr("columns"))
+    add_list(group, "--ignore", "COL", tr("columns to leave out"))
+    add_list(group, "--keep", "COL", tr("columns to bring back that were left out automatically"))
+    group.add_argument("--weight", metavar="COL", help=tr("a column of sampling weights"))
+    group.add_argument("--count", metavar="COL", help=tr("each row stands for so many patients"))
 
-    group = parser.add_argument_group("method (an option overrides its preset)")
+    group = parser.add_argument_group(tr("method (an option overrides its preset)"))
     group.add_argument("--preset", choices=list(PRESETS))
     group.add_argument("--method", choices=get_args(RuleName))
-    group.add_argument("--depth", type=int, metavar="N", help="of each tree; 1 is a stump")
-    group.add_argument("--rounds", type=int, metavar="N", help="in place of choosing the number")
+    group.add_argument("--depth", type=int, metavar="N", help=tr("of each tree; 1 is a stump"))
+    group.add_argument(
+        "--rounds", type=int, metavar="N", help=tr("in place of choosing the number")
+    )
     group.add_argument("--learning-rate", type=float, metavar="R")
     group.add_argument("--thresholds", choices=get_args(Thresholds))
     group.add_argument("--criterion", choices=get_args(Criterion))
     group.add_argument(
-        "--target-error", type=float, metavar="E", help="stop at this training error"
+        "--target-error", type=float, metavar="E", help=tr("stop at this training error")
     )
-    group.add_argument("--resample", action="store_true", default=None, help="boost by resampling")
-    group.add_argument("--rebalance", choices=get_args(Rebalance), help="for rare outcomes")
     group.add_argument(
-        "--calibrate", action="store_true", default=None, help="Textbook's risks too"
+        "--resample", action="store_true", default=None, help=tr("boost by resampling")
+    )
+    group.add_argument("--rebalance", choices=get_args(Rebalance), help=tr("for rare outcomes"))
+    group.add_argument(
+        "--calibrate", action="store_true", default=None, help=tr("Textbook's risks too")
     )
     group.add_argument("--seed", type=int, metavar="N")
 
     add_steering_options(parser)
 
-    group = parser.add_argument_group("validation")
-    group.add_argument("--test", metavar="FILE", help="a second table to validate on")
+    group = parser.add_argument_group(tr("validation"))
+    group.add_argument("--test", metavar="FILE", help=tr("a second table to validate on"))
     group.add_argument("--test-sheet", metavar="NAME")
     group.add_argument("--test-decimal", choices=[".", ","], metavar="MARK")
     group.add_argument("--test-date-order", choices=get_args(DateOrder))
@@ -102,14 +107,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--validation", choices=get_args(Scheme))
     group.add_argument("--folds", type=int, metavar="N")
     group.add_argument("--repeats", type=int, metavar="N")
-    group.add_argument("--share", type=float, metavar="S", help="of the rows, for a hold-out")
-    group.add_argument("--split-by", metavar="COL", help="the date or the site")
-    group.add_argument("--cost-ratio", type=float, metavar="R", help="a miss over a false alarm")
-    group.add_argument("--prevalence", type=float, metavar="P", help="where the model will be used")
+    group.add_argument("--share", type=float, metavar="S", help=tr("of the rows, for a hold-out"))
+    group.add_argument("--split-by", metavar="COL", help=tr("the date or the site"))
     group.add_argument(
-        "--risk-groups", type=float, nargs="+", metavar="RISK", help="the boundaries, as 0.1 0.3"
+        "--cost-ratio", type=float, metavar="R", help=tr("a miss over a false alarm")
     )
-    group.add_argument("--risk-group-names", nargs="+", metavar="NAME", help="from the lowest up")
+    group.add_argument(
+        "--prevalence", type=float, metavar="P", help=tr("where the model will be used")
+    )
+    group.add_argument(
+        "--risk-groups",
+        type=float,
+        nargs="+",
+        metavar="RISK",
+        help=tr("the boundaries, as 0.1 0.3"),
+    )
+    group.add_argument(
+        "--risk-group-names", nargs="+", metavar="NAME", help=tr("from the lowest up")
+    )
 
 
 def run(arguments: Namespace) -> Output:
@@ -128,12 +143,16 @@ def _trained(given: Namespace) -> Result:
     study = replace(study, data=data, names=names_of(given, cohort))
     outcome, names = cohort.choices.outcome, NameIndex(cohort.table.names)
     if outcome and names.find(outcome) in map(names.find, (*given.ignore, *given.keep)):
-        raise InputError(f'"{outcome}" is the outcome, so --ignore and --keep cannot name it.')
+        raise InputError(
+            tr('"{outcome}" is the outcome, so --ignore and --keep cannot name it.').format(
+                outcome=outcome
+            )
+        )
     many = cohort.dataset is not None and len(cohort.dataset.outcome.classes) > 2
     if many and study.operating.miss_cost != 1 and study.method.rebalance != "cost":
-        raise InputError("--cost-ratio needs one event: name it after --positive.")
+        raise InputError(tr("--cost-ratio needs one event: name it after --positive."))
     if many and study.operating.risk_groups.boundaries:
-        raise InputError("--risk-groups needs one event: name it after --positive.")
+        raise InputError(tr("--risk-groups needs one event: name it after --positive."))
     refuse_idle_steering(study.method, cohort)
     return result_of(train_to_the_end(cohort, study))
 
@@ -145,17 +164,21 @@ def _repeated(arguments: Namespace) -> tuple[Result, list[str]]:
         if value not in (None, []) and value is not False
     )
     if other := next((name for name in given if name not in _GO_WITH_A_STUDY), None):
-        option = "A file" if other == "file" else "--" + other.replace("_", "-")
-        raise InputError(f"{option} cannot go with --study, which repeats a run as it was.")
+        option = tr("A file") if other == "file" else "--" + other.replace("_", "-")
+        raise InputError(
+            tr("{option} cannot go with --study, which repeats a run as it was.").format(
+                option=option
+            )
+        )
     saved = read_model(Path(arguments.study))
     again = retrain(saved, saved_cohort(saved))
-    differs = "Training again gave a different model from the saved one."
+    differs = tr("Training again gave a different model from the saved one.")
     return result_again(saved, again), [] if again.same else [differs]
 
 
 def _study(given: Namespace) -> Study:
     if given.file is None:
-        raise InputError("Name a table to learn from, or a saved model after --study.")
+        raise InputError(tr("Name a table to learn from, or a saved model after --study."))
     _refuse_idle_options(given)
     data = data_choices(
         given,
@@ -214,7 +237,7 @@ def _risk_groups(given: Namespace) -> RiskGroups:
     try:
         return RiskGroups(tuple(given.risk_groups or ()), tuple(given.risk_group_names or ()))
     except ValueError as error:
-        raise InputError(f"--risk-groups: {error}") from error
+        raise InputError(tr("--risk-groups: {error}").format(error=error)) from error
 
 
 def _scheme(given: Namespace) -> Scheme | None:
@@ -230,7 +253,11 @@ def _scheme(given: Namespace) -> Scheme | None:
 def _refuse_idle_options(given: Namespace) -> None:
     """An option is used or refused, never ignored."""
     if given.test and given.validation not in (None, "auto"):
-        raise InputError(f"--test cannot go with --validation {given.validation}.")
+        raise InputError(
+            tr("--test cannot go with --validation {validation}.").format(
+                validation=given.validation
+            )
+        )
     scheme = _scheme(given)
     needs = {
         **dict.fromkeys(("folds", "repeats"), (scheme == "cv", "--validation cv")),
@@ -241,7 +268,11 @@ def _refuse_idle_options(given: Namespace) -> None:
     }
     for name, (met, partner) in needs.items():
         if getattr(given, name) is not None and not met:
-            raise InputError(f"--{name.replace('_', '-')} only has a use with {partner}.")
+            raise InputError(
+                tr("--{name} only has a use with {partner}.").format(
+                    name=name.replace("_", "-"), partner=partner
+                )
+            )
 
 
 def _as_json(result: Result, done: Run, notes: list[str]) -> dict[str, Any]:
@@ -281,37 +312,60 @@ def _guard_notes(cohort: Cohort) -> list[str]:
     for name, role in cohort.roles.items():
         if role.role in ("ignored", "group") and not role.chosen:
             columns[role.role, role.reason].append(name)
-    starts = {"ignored": "Left out", "group": "Grouped by"}
+    starts = {"ignored": tr("Left out"), "group": tr("Grouped by")}
     return [f"{starts[role]} {listed(names)}. {why}" for (role, why), names in columns.items()]
 
 
 def _as_text(done: Run, data: dict[str, Any], saved_as: str | None) -> str:
     classes = data["classes"]
-    outcome = f"event {classes[1]}" if len(classes) == 2 else f"{len(classes)} classes"
-    size = f"{data['rows']:,} rows, {len(data['predictors']):,} predictors"
+    outcome = (
+        tr("event {name}").format(name=classes[1])
+        if len(classes) == 2
+        else tr("{count} classes").format(count=len(classes))
+    )
+    size = tr("{rows:,} rows, {count:,} predictors").format(
+        rows=data["rows"], count=len(data["predictors"])
+    )
     lines = [
         *check_lines(data["checks"]),
         f"{data['target']} ({outcome}): {size}",
         *follow_up_lines(data),
-        f"{RULES[done.model.rule].title}, at round {len(data['rounds']):,}. {data['stop_reason']}",
+        tr("{title}, at round {count:,}. {stop_reason}").format(
+            title=RULES[done.model.rule].title,
+            count=len(data["rounds"]),
+            stop_reason=data["stop_reason"],
+        ),
         *pair_lines(data),
-        f"On the training rows: {_metrics_text(data['train'])}",
+        tr("On the training rows: {train}").format(train=_metrics_text(data["train"])),
     ]
     if data["test"]:
-        lines.append(f"Validated on {data['validation']}: {_metrics_text(data['test'])}")
+        lines.append(
+            tr("Validated on {validation}: {test}").format(
+                validation=data["validation"], test=_metrics_text(data["test"])
+            )
+        )
     lines += risk_group_lines(data["risk_groups"])
-    lines += [f"Note: {note}" for note in data["notes"]]
-    return "\n".join([*lines, f"Saved as {saved_as}"] if saved_as else lines)
+    lines += [tr("Note: {note}").format(note=note) for note in data["notes"]]
+    return "\n".join([*lines, tr("Saved as {path}").format(path=saved_as)] if saved_as else lines)
 
 
 def _metrics_text(found: dict[str, Any]) -> str:
-    parts = [f"error {found['error']:.1%}", f"log-loss {found['log_loss']:.3f}"]
+    parts = [
+        tr("error {error:.1%}").format(error=found["error"]),
+        tr("log-loss {log_loss:.3f}").format(log_loss=found["log_loss"]),
+    ]
     if found.get("auc") is not None:
-        interval = found["auc_ci"] and " (95% CI {:.3f} to {:.3f})".format(*found["auc_ci"])
+        interval = found["auc_ci"] and tr(" (95% CI {:.3f} to {:.3f})").format(*found["auc_ci"])
         parts.insert(0, f"AUC {found['auc']:.3f}{interval or ''}")
     if "cutoff" in found:
-        counts = f"{found['fn']:,g} missed, {found['fp']:,g} false alarms"
+        counts = tr("{fn:,g} missed, {fp:,g} false alarms").format(fn=found["fn"], fp=found["fp"])
         if not isinstance(found["fn"] + found["fp"], int):  # weighted, or the mean of repeats
-            counts = f"about {found['fn']:,.1f} missed, {found['fp']:,.1f} false alarms"
-        parts.append(f"{counts} at a cut-off of {found['cutoff']:.3g}")
+            counts = tr("about {fn:,.1f} missed, {fp:,.1f} false alarms").format(
+                fn=found["fn"], fp=found["fp"]
+            )
+        parts.append(
+            tr("{counts} at a cut-off of {cutoff:.3g}").format(
+                counts=counts, cutoff=found["cutoff"]
+            )
+        )
     return ", ".join(parts)

@@ -9,6 +9,7 @@ from ..checks import review
 from ..errors import InputError
 from ..export.model import as_saved
 from ..files import refuse_to_overwrite
+from ..language import tr
 from ..links import file_name
 from ..model.file import read_model, write_model
 from ..present.checkup import metric_headings
@@ -24,11 +25,11 @@ from .options import add_reading_options, reading_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", help="a saved model, which stays as it is")
-    parser.add_argument("file", help="a table of new patients that has the outcome")
-    parser.add_argument("--save", required=True, metavar="NEW", help="the updated model's file")
+    parser.add_argument("model", help=tr("a saved model, which stays as it is"))
+    parser.add_argument("file", help=tr("a table of new patients that has the outcome"))
+    parser.add_argument("--save", required=True, metavar="NEW", help=tr("the updated model's file"))
     parser.add_argument(
-        "--slope", action="store_true", help="correct the slope, and not only the level"
+        "--slope", action="store_true", help=tr("correct the slope, and not only the level")
     )
     add_reading_options(parser)
 
@@ -63,11 +64,11 @@ def run(arguments: Namespace) -> Output:
     }
     lines = [
         *check_lines(found["checks"]),
-        _line("Frozen", before),
-        _line("Updated (cross-validated)", after),
+        _line(tr("Frozen"), before),
+        _line(tr("Updated (cross-validated)"), after),
         update_text(record),
-        *(f"Note: {note}" for note in before.notes),
-        f"Saved as {arguments.save}",
+        *(tr("Note: {note}").format(note=note) for note in before.notes),
+        tr("Saved as {path}").format(path=arguments.save),
     ]
     return Output("\n".join(lines), found)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from engine.language import tr
 from gui.calculator import save_calculator
+from gui.language import list_languages
 from gui.pages import PAGES
 from gui.report import export_report
 from gui.shell.help import show_about, show_help
@@ -233,6 +234,8 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         _look("system", tr("Colours of the &system")),
         _look("light", tr("&Light")),
         _look("dark", tr("&Dark")),
+        None,
+        Submenu("language", tr("L&anguage (语言)"), list_languages),
     ],
     tr("&Help"): [
         Command("help", tr("&Help"), lambda window: show_help(window, window.pages.current), "F1"),

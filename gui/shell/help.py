@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon, QTextCursor
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from engine.about import program
-from engine.language import tr
+from engine.language import language, tr
 from gui.pages import PAGES
 from gui.shell.navigation import side_list
 from gui.theme import MARGIN, RESOURCES
@@ -39,7 +39,8 @@ class HelpWindow(QDialog):
         self.setLayout(row(self.topics, self.text, gap=0))
 
     def _show(self, position: int) -> None:
-        source = RESOURCES / "help" / f"{list(TOPICS)[position]}.md"
+        folder = RESOURCES / "help" / ("" if language() == "en" else language())
+        source = folder / f"{list(TOPICS)[position]}.md"
         self.text.setMarkdown(source.read_text(encoding="utf-8"))
         self._space_headings()
 

@@ -8,10 +8,6 @@ import time
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QLocale, QTranslator
-
-from engine.language import set_translator, tr
-from gui.app import install_translations
 
 ROOT = Path(__file__).parents[2]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="X11 is tested on Linux")
@@ -45,25 +41,6 @@ def test_the_empty_window_loads_no_slow_library():
     assert "gui.shell.welcome" in loaded
     slow = "polars scipy sklearn fastexcel pyreadstat chardet jinja2 xlsxwriter pandas"
     assert not loaded & set(slow.split())
-
-
-def test_text_goes_through_qt_translations(qapp, tmp_path):
-    def tool(name, *arguments):
-        subprocess.run([Path(sys.executable).with_name(name), *arguments], check=True, cwd=tmp_path)
-
-    tool("pyside6-lupdate", ROOT / "gui" / "pages.py", "-ts", "stumpwise_de.ts")
-    source = tmp_path / "stumpwise_de.ts"
-    unfinished = '<translation type="unfinished"></translation>'
-    source.write_text(source.read_text().replace(unfinished, "<translation>Daten</translation>", 1))
-    tool("pyside6-lrelease", source)
-    QLocale.setDefault(QLocale("de_DE"))
-    try:
-        install_translations(qapp, tmp_path)
-        assert (tr("Data"), tr("Training")) == ("Daten", "Training")
-    finally:
-        QLocale.setDefault(QLocale.system())
-        qapp.removeTranslator(qapp.findChild(QTranslator))
-        set_translator(str)
 
 
 @pytest.fixture
