@@ -8,8 +8,9 @@ from ..boosting.binning import MISSING, digitize
 from ..explain.effects import Effect, Effects
 from ..language import tr
 from ..model.terms import Pair
-from ..tables.table import listed, value_text
+from ..tables.table import listed
 from .formats import factor_text
+from .rules import threshold_text
 
 
 def identifier_text(names: Sequence[str]) -> str:
@@ -110,16 +111,17 @@ def code_text(effect: Effect, code: int) -> str:
         return tr(" or ").join(
             feature.shown(v) for v, c in zip(feature.coded, codes, strict=True) if c == code
         )
-    low, high = (
-        feature.with_unit(value_text(feature.kind, effect.edges[edge], digits=6))
-        if 0 <= edge < len(effect.edges)
-        else ""
-        for edge in (code - 2, code - 1)
-    )
+    ends = [
+        effect.edges[at] if 0 <= at < len(effect.edges) else None for at in (code - 2, code - 1)
+    ]
+    low, high = ("" if end is None else threshold_text(feature, end) for end in ends)
+    if low == high:  # a step narrower than the rounding
+        low, high = ("" if end is None else threshold_text(feature, end, 8) for end in ends)
     if low and high:
-        return tr("above {low}, up to {high}").format(low=low, high=high)
+        return feature.with_unit(tr("above {low}, up to {high}").format(low=low, high=high))
     if low or high:
-        return (tr("above {value}") if low else tr("up to {value}")).format(value=low or high)
+        text = tr("above {value}") if low else tr("up to {value}")
+        return feature.with_unit(text.format(value=low or high))
     return tr("any recorded value")
 
 

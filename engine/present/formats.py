@@ -36,6 +36,8 @@ def factor_text(log_odds: float) -> str:
     """What the odds are multiplied by: "× 2.4"."""
     factor = odds_factor(log_odds)
     style = ",.0f" if 10 <= factor < 1e6 else ".2f" if 0.1 <= factor < 10 else ".2g"
+    if 1e-6 <= factor < 1e-4:
+        style = ".6f"  # or it would come out as 3.8e-05
     return "×\N{NO-BREAK SPACE}" + format(factor, style)
 
 

@@ -35,7 +35,7 @@ class Metric(Estimate, frozen=True, kw_only=True):
     def _text(self, value: float) -> str:
         if self.percent:
             return percent_text(value, decimals=1)
-        size = abs(value)
+        size = abs(value if self.value is None else self.value)  # so that the limits match it
         return f"{value:z,.{3 if size < 2 else 2 if size < 10 else 1}f}"
 
 

@@ -179,6 +179,6 @@ def decision_gap_text(result: Result) -> str:
         and point.cutoff != 0.5
         and tr("the cut-off is {cutoff}").format(cutoff=percent_text(point.cutoff)),
     )
-    why = ", ".join(reason for reason in reasons if isinstance(reason, str))
-    text = tr("By the plain vote. Decision has {error}, as there {reasons}.")
+    why = tr(" and ").join(reason for reason in reasons if isinstance(reason, str))
+    text = tr("Decision and Compare count {error}, as there {reasons}.")
     return text.format(error=decided.text, reasons=why or tr("the risks decide"))

@@ -173,21 +173,22 @@ def _condition(feature: Feature, path: Path, brief: bool) -> str:
 def _range_text(feature: Feature, above: float, up_to: float) -> str:
     lower = tr("after {value}") if feature.kind == "date" else tr("above {value}")
     limits = [
-        text.format(value=_threshold_text(feature, value))
+        text.format(value=threshold_text(feature, value))
         for text, value in ((lower, above), (tr("up to {value}"), up_to))
         if math.isfinite(value)
     ]
     return feature.with_unit(" ".join(limits)) or tr("recorded")
 
 
-def _threshold_text(feature: Feature, threshold: float) -> str:
+def threshold_text(feature: Feature, threshold: float, digits: int = _DIGITS) -> str:
+    """Rounded for reading, the same way in a rule and in an effect."""
     low, high = feature.low or 0.0, feature.high or 0.0
     if feature.kind == "date" and low % 1 == high % 1 == 0:
         threshold = math.floor(threshold)  # a cut at noon says no more about whole days
     # Enough digits to show every whole number, and to tell values in a narrow range apart.
     unit = min((high - low) / 100 or 1, 0.1)
     needed = math.ceil(math.log10(abs(threshold)) - math.log10(unit)) if threshold else 0
-    return value_text(feature.kind, threshold, digits=min(max(_DIGITS, needed), 17))
+    return value_text(feature.kind, threshold, digits=min(max(digits, needed), 17))
 
 
 def _levels_text(feature: Feature, levels: set[int], brief: bool) -> str:

@@ -65,7 +65,7 @@ class CardPanel(Panel):
             row(self.print_button, self.pdf_button, None),
             gap=MARGIN,
         )
-        self.body.addWidget(split("card", (holder(side), 27), (self.points, 49), (self.totals, 24)))
+        self.body.addWidget(split("card", (holder(side), 27), (self.points, 45), (self.totals, 28)))
 
     def obstacle(self) -> str | None:
         result = self.workspace.result

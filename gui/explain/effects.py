@@ -63,7 +63,7 @@ class EffectsPanel(Panel):
         middle.addStretch(1)
         middle.setContentsMargins(MARGIN, 0, MARGIN, 0)
         left = holder(column(self.focus_choice, self.ranking, self.used, self.stability_button))
-        self.body.addWidget(split("effects", (left, 27), (holder(middle), 48), (self.steps, 25)))
+        self.body.addWidget(split("effects", (left, 25), (holder(middle), 45), (self.steps, 30)))
 
     def refresh(self, changes: Change) -> None:
         result, focus = self.workspace.result, self.workspace.study.operating.focus

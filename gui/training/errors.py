@@ -86,9 +86,9 @@ class ErrorTablePanel(TrainingPanel):
     follows = Change.RESULT | Change.ROUND | Change.POINT
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, tr("Error table"), _EXPLANATION)
+        super().__init__(workspace, tr("Error of the vote"), _EXPLANATION)
         self._rounds: list[int] = []
-        self.table = LazyTable(workspace, tr("Error table"))
+        self.table = LazyTable(workspace, tr("Error of the vote"))
         self.table.row_reached.connect(lambda row: workspace.set_round(self._rounds[row]))
         self.gap = label(look="muted", wrap=True)
         self.body.addWidget(self.table, 1)

@@ -57,6 +57,6 @@ class TrainingPage(Page):
             tr("Rounds"): split("history", (plots, 3), (rounds, 2), vertical=True),
             tr("This round's rule"): split("rule", (stump, 4), (heaviest, 3)),
             tr("Decision boundary"): boundary,
-            tr("Worked through"): split("worked", (worked, 4), (reweighting, 3)),
+            tr("Worked through"): split("worked", (worked, 1), (reweighting, 1)),
             tr("Margins and suspect rows"): split("suspects", (margins, 1), (suspects, 1)),
         }

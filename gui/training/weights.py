@@ -59,7 +59,7 @@ class HeaviestPanel(RoundPanel):
                 tr("Weight"),
                 tr("Its share of all the weight."),
                 weights,
-                partial(percent_text, decimals=_decimals(len(training)) - 3),
+                partial(percent_text, decimals=_decimals(len(training)) - 2),
             ),
             number_column(
                 tr("× average"),
@@ -92,8 +92,8 @@ def _fixed(value: float, decimals: int = 4) -> str:
 
 
 def _decimals(rows: int) -> int:
-    """For a whole column of weights: enough for four digits of an average one."""
-    return 3 + max(1, math.ceil(math.log10(rows)))
+    """For a whole column of weights: enough for three digits of an average one."""
+    return max(4, 2 + math.ceil(math.log10(rows)))
 
 
 def _fields(state: RoundState) -> list[Field]:

@@ -184,7 +184,7 @@ def tabbed(*panels: Panel) -> QWidget:
     tabs.tabBar().setAccessibleName(", ".join(panel.title.text() for panel in panels))
     frame = card(tabs)
     tools = PanelTools(frame, lambda: tabs.currentWidget() or frame)
-    tools.setContentsMargins(0, 0, GAP, TIGHT)
+    tools.setContentsMargins(0, TIGHT, GAP, 0)
     tabs.setCornerWidget(tools)
     for panel in panels:
         set_look(panel, "")

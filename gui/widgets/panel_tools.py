@@ -84,7 +84,7 @@ class PanelTools(QWidget):
 
     def _paint_icon(self) -> None:
         name = "shrink" if self.enlarge.isChecked() else "enlarge"
-        self.enlarge.setIcon(theme.icon(name, Colour.MUTED))
+        self.enlarge.setIcon(theme.icon(name, Colour.ACCENT))
 
 
 def _tool(name: str, explanation: str) -> QToolButton:
