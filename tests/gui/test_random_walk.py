@@ -27,8 +27,11 @@ from PySide6.QtWidgets import (
 )
 
 from engine.evaluation.assessment import Assessment
-from engine.study import PRESETS, ColumnChoice, Rebalance, RuleName, Validation
+from engine.study import PRESETS, ColumnChoice, Reading, Rebalance, RuleName, Validation
 from gui.pages import PAGES
+from gui.validate.adding import add_cohort
+from gui.validate.cohorts import CohortsPanel
+from gui.validate.verdict import VerdictPanel
 from gui.widgets.panel import Follower
 from gui.widgets.table import LazyTable
 
@@ -40,10 +43,11 @@ CLICKED = (QAbstractItemView, QGraphicsView, QTabBar)
 
 
 class Walker:
-    def __init__(self, user, answers, tables, folder):
+    def __init__(self, user, answers, tables, cohorts, folder):
         self.user, self.answers, self.tables = user, answers, tables
         self.window, self.workspace = user.window, user.workspace
         self.model, self.project = folder / "walk.stumpwise", folder / "walk.stumpwise-project"
+        self.cohorts = cohorts
         self.random = random.Random(SEED)
 
     def step(self):
@@ -57,6 +61,8 @@ class Walker:
             self.export_or_open_model: 2,
             self.save_and_reopen: 2,
             self.bring_back_a_run: 1,
+            self.add_a_cohort: 3,
+            self.update_the_model: 3,
             self.close_and_cancel: 1,
             self.check: 6,
         }
@@ -107,6 +113,19 @@ class Walker:
     def export_or_open_model(self):
         self.do(self.random.choice(["export_model", "open"]), self.model, "Discard")
 
+    def add_a_cohort(self):
+        """Mostly of new patients; else the training table, one of other classes, or none."""
+        if self.workspace.result:
+            path = self.random.choice([*self.cohorts * 4, *self.tables])
+            add_cohort(self.window, self.workspace, path, Reading())
+
+    def update_the_model(self):
+        self.settle()
+        panel = self.user.page("validate").findChild(VerdictPanel)
+        controls = [*panel.remedies.values(), panel.use, panel.examine]
+        if offered := [one for one in controls if one.isVisible() and one.isEnabled()]:
+            self.use(self.random.choice(offered))
+
     def bring_back_a_run(self):
         if runs := self.workspace.project.runs:
             self.workspace.training.bring_back(self.random.choice(runs))
@@ -124,8 +143,12 @@ class Walker:
 
     def state(self):
         workspace, shown = self.workspace, {}
+        workspace.show_training_rows(False)  # only a view, which is not saved
         for name in "decision", "compare":
             shown[name] = self.words_afresh(self.user.page(name))
+        page = self.user.page("validate")
+        self.words_afresh(page)
+        shown["cohorts"] = words_on(page.findChild(CohortsPanel))  # the chosen row is not saved
         result = workspace.result
         return shown | {
             "strip": words_on(self.window.strip),
@@ -241,7 +264,8 @@ def dismissing(window):
 @pytest.mark.usefixtures("dismissing")
 def test_a_random_walk_breaks_nothing(user, answers, make_table, tmp_path):
     tables = [make_table(), make_table(rows=24), make_table(classes=("a", "b", "c"))]
-    walker = Walker(user, answers, [*tables, *tables, tmp_path / "gone.csv"], tmp_path)
+    cohorts = [make_table(rows=90, seed=1), make_table(rows=70, classes=("a", "b", "c"), seed=2)]
+    walker = Walker(user, answers, [*tables, *tables, tmp_path / "gone.csv"], cohorts, tmp_path)
     user.open(tables[0])
     user.train(rounds=10)
     for _ in range(STEPS):
