@@ -26,6 +26,12 @@ _ABOVE = re.compile(r"[>≥]|\b(?:over|above|more than)\b")
 
 
 def level_order(column: Column) -> list[int] | None:
+    """As `evident_order`, but two levels always have one: the other only mirrors an AUC."""
+    count = len(column.levels)
+    return evident_order(column) or (list(range(count)) if count <= 2 else None)
+
+
+def evident_order(column: Column) -> list[int] | None:
     """The positions of the levels, from the lowest up; None if their order cannot be told.
 
     The alphabet is no guide: it puts high before low, and IX before V.
@@ -44,8 +50,7 @@ def level_order(column: Column) -> list[int] | None:
         ranks = [rank for text in texts if (rank := rank_of(text)) is not None]
         if len(set(ranks)) == len(keys) and len({stem for stem, *_ in ranks}) == 1:
             return sorted(range(len(keys)), key=ranks.__getitem__)
-    # Of two levels, the other order only mirrors the AUC.
-    return list(range(len(keys))) if len(keys) <= 2 else None
+    return None
 
 
 def _without_shared_words(keys: Sequence[str]) -> list[str]:

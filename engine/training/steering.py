@@ -1,8 +1,6 @@
 """What the user asks of the predictors: their directions, and which of them must be chosen."""
 
-import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
@@ -14,9 +12,8 @@ from ..language import tr
 from ..model.model import Feature
 from ..study import Method
 from ..tables.dataset import Dataset
+from ..tables.ordinal import evident_order
 from ..tables.table import Column, NameIndex, level_key, listed
-
-_ABSENT_THEN_PRESENT = (("no", "yes"), ("n", "y"), ("false", "true"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +81,4 @@ def level_order(column: Column) -> tuple[str, ...]:
         if not all(level_key(level) in ranks for level in levels):
             return ()
         return tuple(sorted(levels, key=lambda level: ranks[level_key(level)]))
-    if tuple(sorted(map(level_key, levels))) in _ABSENT_THEN_PRESENT:
-        return tuple(sorted(levels, key=level_key))
-    # The same words round one rising number, as in "grade 1", "grade 2".
-    parts = [re.split(r"((?:^-)?\d+(?:\.\d+)?)", level_key(level)) for level in levels]
-    numbered = all(len(one) == 3 and one[::2] == parts[0][::2] for one in parts)
-    return levels if numbered and all(float(a[1]) < float(b[1]) for a, b in pairwise(parts)) else ()
+    return tuple(levels[position] for position in evident_order(column) or ())

@@ -81,9 +81,9 @@ def test_the_card_does_not_turn_a_predictor_round_to_stand_in_for_another():
     [
         (["yes", "no"], ("no", "yes")),
         (["grade 1", "grade 2", "grade 3"], ("grade 1", "grade 2", "grade 3")),
-        (["high", "low"], ()),
-        (["mild", "moderate", "none"], ()),
-        (["A1", "B2"], ()),
+        (["high", "low"], ("low", "high")),
+        (["ja", "nein"], ()),
+        (["east", "north", "west"], ()),
     ],
 )
 def test_an_order_is_taken_only_where_it_is_plain(levels, order):
@@ -93,7 +93,7 @@ def test_an_order_is_taken_only_where_it_is_plain(levels, order):
 @pytest.mark.parametrize(
     ("classes", "steering", "cause"),
     [
-        (2, {"increasing": ("ward",)}, "no known order"),
+        (2, {"increasing": ("sex",)}, "no known order"),
         (2, {"increasing": ("age",), "decreasing": ("AGE",)}, "cannot both"),
         (3, {"increasing": ("age",)}, "needs one event"),
         (2, {"forced": ("age", "sex"), "max_predictors": 1}, "the limit is 1"),
