@@ -6,6 +6,7 @@ from pathlib import Path
 
 NAMES = (
     "fitting",
+    "speed",
     "commands",
     "window",
     "runs",
