@@ -334,6 +334,8 @@ class Project:
         return replace(
             self,
             study=structs.replace(self.study, operating=operating),
+            # An earlier step would bring the other model's prevalence to this one.
+            history=self.history if operating == self.study.operating else History(),
             update=None if position is None else aside._replace(position=position),
             frozen=aside.frozen if back else None,
             external=None,

@@ -35,7 +35,8 @@ def steered(method: Method, given: Namespace) -> Method:
     if given.interactions == "auto" and not chooses_for_itself(method):
         raise InputError(
             tr(
-                "--interactions auto leaves the rounds and the depth to the program. It cannot go with "
+                "--interactions auto leaves the rounds and the depth to the program. It cannot go "
+                "with "
                 "Textbook, the discrete rule, --rounds, --depth, --target-error, --resample or "
                 "--criterion error."
             )

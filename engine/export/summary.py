@@ -28,10 +28,7 @@ def check_blocks(material: Material) -> list[Block]:
     if not any(isinstance(one, Paragraph) and one.look == "warning" for one in blocks):
         blocks.insert(0, Paragraph(tr("None of the automatic checks gave a warning.")))
     if result.updates:
-        text = tr(
-            "This is an updated model. The rounds and the points card are in the report of the "
-            "frozen one."
-        )
+        text = tr("This is an updated model. The points card is in the report of the frozen one.")
         blocks.append(Paragraph(text))
     elif result.run is None:
         text = tr(

@@ -6,7 +6,9 @@ from engine.result import Result
 
 
 def basis_text(result: Result) -> str:
-    if result.run is None:
+    if result.updates:
+        text = tr("From the updated model, at round {number:,}.")
+    elif result.run is None:
         text = tr("From the saved model, at round {number:,}.")
     elif result.picked_round is None:
         text = tr("From the model at round {number:,} (Auto).")

@@ -18,7 +18,19 @@ from engine.model.terms import Terms
 from engine.study import Reading
 
 MARKUP = "</script><b>&\"'x"
-NAMES = "age", MARKUP, "__proto__", "smoker", "ward", "体重 kg", "born", "seen", "bp", "outcome"
+NAMES = (
+    "age",
+    MARKUP,
+    "__proto__",
+    "smoker",
+    "ward",
+    "体重 kg",
+    "born",
+    "seen",
+    "bp",
+    "dm",
+    "outcome",
+)
 FORMULAS = [
     "bmi = [体重 kg] / (age / 40) ^ 2 + log(age) - sqrt(abs(age - 50)) + exp(-age / 50)",
     "years = years(born, seen) + days(born, seen) / 1000",
@@ -110,11 +122,18 @@ def patients(count, seed, classes=2, wider=1):
         born = date(1950, 1, 31) + timedelta(int(rng.integers(9000)))
         seen = date(2020, 1, 1) + timedelta(int(rng.integers(900)))
         high, low = rng.integers([100, 60], [180, 100])
-        sickness = (age - 60) / 15 + (ward == "east") + 2.5 * ((x > 0) == (smoker == "yes"))
+        diabetes = rng.integers(2)
+        sickness = (
+            diabetes
+            - 0.5
+            + (age - 60) / 15
+            + (ward == "east")
+            + 2.5 * ((x > 0) == (smoker == "yes"))
+        )
         sickness += (lab == "") + (high - low) / 40 + (seen - born).days / 4000 + rng.normal()
         label = np.searchsorted([8.8] if classes == 2 else [7.8, 9.4], sickness)
         cells = f"{abs(age):.1f}", f"{x:.2f}", lab, smoker, ward, f"{weight:.0f}", born, seen
-        cells += f"{high}/{low}", ("lived", "died", "moved")[label]
+        cells += f"{high}/{low}", diabetes, ("lived", "died", "moved")[label]
         rows.append(dict(zip(NAMES, map(str, cells), strict=True)))
     return rows
 
@@ -155,7 +174,12 @@ def awkward_cases(model):
     for row in rows:
         split = splits[rng.integers(len(splits))]
         feature = model.features[split.feature]
-        if feature.name in row and feature.kind == "number" and split.threshold is not None:
+        if (
+            feature.name in row
+            and feature.kind == "number"
+            and split.threshold is not None
+            and not feature.choices
+        ):
             row[feature.name] = repr(split.threshold)
         row |= dict.fromkeys(rng.choice(NAMES[1:-1], rng.integers(3)).tolist(), "")
     rows[0]["ward"] = "(another value)"
@@ -223,7 +247,7 @@ def test_typing_is_read_as_the_case_form_reads_it(page, tmp_path):
         "4.5.6",
         "45%",
     ):
-        page.get_by_role("radio", name="yes").check()
+        page.get_by_role("radio", name="yes", exact=True).check()
         age.fill("")
         age.press_sequentially(text)
         try:

@@ -88,11 +88,13 @@ def test_the_verdict_calls_for_the_remedy_that_the_drift_needs(developed, tmp_pa
 
 def test_a_typed_prevalence_neither_hides_drift_nor_shifts_an_update(developed, tmp_path):
     project = with_operating(with_cohort(developed, tmp_path), prevalence=0.2)
+    project = with_operating(project, miss_cost=2)
     found = check_up(project).appraisals[1]
     assert found.metrics["predicted"].value == pytest.approx(0.2, abs=0.05)
     assert found.verdict.remedy == "level"
     project = remedied(project, "level")
     assert project.result().operating.prevalence is None
+    assert project.undone().result().operating.prevalence is None
     assert project.showing_update(None).result().operating.prevalence == 0.2
 
 
