@@ -12,7 +12,18 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from ..progress import Progress, silent
-from .document import INKS, Bullets, Document, Grid, Paragraph, Plate, Plates, printable, unbroken
+from .document import (
+    INDENT,
+    INKS,
+    Bullets,
+    Document,
+    Grid,
+    Paragraph,
+    Plate,
+    Plates,
+    printable,
+    unbroken,
+)
 from .figures import TWO_COLUMNS
 from .pictures import pictures_of
 
@@ -154,6 +165,9 @@ def _add_table(word: Any, grid: Grid) -> None:
             # By its id: python-docx would search all styles again for each cell.
             paragraph._p.style = number_style if column in grid.numeric else text_style
             paragraph.paragraph_format.keep_with_next = held or None
+            if text.startswith(INDENT):
+                paragraph.paragraph_format.left_indent = Mm(3)
+            text = text.removeprefix(INDENT)
             paragraph.add_run(unbroken(text)).bold = row < 0 or row in grid.bold or None
     # Without a paragraph between them, Word would join two tables.
     word.add_paragraph(unbroken(grid.note), "Note" if grid.note else "Table Text")
@@ -166,6 +180,8 @@ def _add_figures(word: Any, group: Plates, pictures: dict[Plate, bytes]) -> None
     for plate, cell in zip(group.plates, cells, strict=False):
         width = Mm(TWO_COLUMNS / abreast - 3)
         picture = cell.paragraphs[0].add_run().add_picture(BytesIO(pictures[plate]), width)
+        # Without these, LibreOffice sets a margin that pushes the picture out of its cell.
+        picture._inline.attrib.update({f"dist{side}": "0" for side in "TBLR"})
         picture._inline.docPr.set("descr", printable(plate.caption))
         _set_caption(cell.add_paragraph(), "Figure", plate)
     word.add_paragraph("", "Table Text")

@@ -34,16 +34,25 @@
   if it.caption != "" { block(sticky: true, below: 0.7em, captioned(it.label, it.caption)) }
   let cells = ()
   for (y, row) in it.rows.enumerate() {
-    if not row.continues { cells.push(table.hline(stroke: 0.4pt + ink.rule)) }
+    if not row.continues {
+      // A cell of no width beside the rows that belong together keeps them on one page.
+      let more = it.rows.slice(y + 1).position(next => not next.continues)
+      let span = if more == none { it.rows.len() - y } else { more + 1 }
+      cells.push(table.hline(stroke: 0.4pt + ink.rule))
+      cells.push(table.cell(rowspan: span, breakable: false, inset: 0pt)[])
+    }
     for (x, words) in row.cells.enumerate() {
       cells.push(table.cell(
         breakable: false,
         fill: if (y, x) in it.marked { ink.warning_fill },
-        inset: (x: 4pt, top: if row.continues { 1pt } else { 3.5pt }, bottom: 3.5pt),
+        inset: (
+          left: if x == 0 and row.continues { 12pt } else { 4pt }, right: 4pt,
+          top: if row.continues { 1pt } else { 3.5pt }, bottom: 3.5pt,
+        ),
         text(
           weight: if row.bold { "bold" } else { "regular" },
           fill: if x == 0 and it.header == () { ink.muted } else { ink.text },
-          if (y, x) in it.boxes { rect(width: 100%, height: 13pt, stroke: 0.7pt) } else { words },
+          if (y, x) in it.boxes { rect(width: 100%, height: 13pt, stroke: 0.7pt) } else { words.trim() },
         ),
       ))
     }
@@ -52,10 +61,10 @@
     fill: ink.shade, inset: 4pt, align(bottom, strong(title)),
   ))
   table(
-    columns: it.widths.map(share => share * 1fr),
+    columns: (0pt, ..it.widths.map(share => share * 1fr)),
     stroke: none,
-    align: (x, _) => if x in it.numeric { right } else { left },
-    ..if titles != () { (table.header(..titles),) },
+    align: (x, _) => if x - 1 in it.numeric { right } else { left },
+    ..if titles != () { (table.header(table.cell(inset: 0pt)[], ..titles),) },
     ..cells,
     table.hline(stroke: 0.4pt + ink.rule),
   )

@@ -76,7 +76,18 @@ def layers_of(drawing: Drawing) -> dict[str, bool]:
     """The name of each layer, and whether it is drawn as a rule."""
     if not isinstance(drawing, Chart):
         return {}
-    return {layer_name(one, drawing): not one.extra for one in drawing.series if len(one.x)}
+    return {layer_name(one, drawing): not one.extra for one in visible_series(drawing)}
+
+
+def visible_series(chart: Chart) -> list[Series]:
+    """Without those beside the plot, or of bars with no height: the legend must not name them."""
+    left, right = chart.x_range
+    return [
+        one
+        for one in chart.series
+        if len(one.x) and one.x.max() >= left and one.x.min() <= right
+        if one.shape != "bars" or one.low is not None or abs(one.y).max() > 1e-9
+    ]
 
 
 def format_of(path: Path) -> Format:

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...present.charts import Chart, Meaning, Series
-from . import FigureSettings, layer_name, layers_of
+from . import FigureSettings, layer_name, layers_of, visible_series
 from .frame import lay_out
 
 Colour = tuple[float, float, float]
@@ -40,8 +40,8 @@ def draw_chart(figure: Figure, chart: Chart, settings: FigureSettings) -> None:
     usual = [name for name, drawn in layers_of(chart).items() if drawn]
     wanted = usual if settings.layers is None else settings.layers
     layers = defaultdict(list)
-    for series in chart.series:
-        if len(series.x) and (name := layer_name(series, chart)) in wanted:
+    for series in visible_series(chart):
+        if (name := layer_name(series, chart)) in wanted:
             layers[name].append(series)
     patterns = _Patterns()
     # The curves that the chart is about come first, and so get the plainest patterns.

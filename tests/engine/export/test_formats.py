@@ -87,6 +87,7 @@ def test_a_long_table_repeats_its_header_and_a_card_keeps_to_one_page():
         text = pdf_text(pdf_bytes(Document("Title", "", [Section("", [grid])], "", one_page)))
         assert text.count("Predictor") == text.count("\f") and "<149>" in text
         assert (text.count("\f") == 1) == one_page
+        assert all(int(re.search(r"<(\d+)>", page)[1]) % 5 == 0 for page in text.split("\f")[:-1])
 
 
 def test_the_card_names_its_study_and_has_a_box_for_the_total(table):
