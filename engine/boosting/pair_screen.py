@@ -10,6 +10,7 @@ from .binning import Bins, Codes
 from .lanes import Lanes
 
 GRID = 32  # the most bands of one column, in a pair
+_ROWS_A_BAND, _FEWEST_BANDS = 25, 8  # finer bands would draw a small table's noise
 _MOST_COLUMNS = 64
 _MOST_ROWS = 30_000
 _CUTS, _FEW_COLUMNS, _CUTS_OF_FEW = 3, 20, 7
@@ -92,11 +93,12 @@ class PairScreen:
     def _number_bands(self, _lane: int, column: int) -> Ints:
         """Even in rows and in codes by halves, so that a common value and a thin tail both show."""
         places = np.arange(self._bins.widths[column] - 1)
-        if len(places) <= GRID:
+        most = min(max(len(self._rows) // _ROWS_A_BAND, _FEWEST_BANDS), GRID)
+        if len(places) <= most:
             return places
         rows = np.bincount(self._bins.codes[column].take(self._rows), minlength=len(places) + 1)[1:]
         below = places / len(places) + (rows.cumsum() - rows) / (rows.sum() + 1)
-        return np.unique((GRID * below / 2).astype(int), return_inverse=True)[1]
+        return np.unique((most * below / 2).astype(int), return_inverse=True)[1]
 
     def _level_bands(self, lane: int, column: int) -> Ints:
         """Levels stand in the order of their event rates."""
