@@ -14,12 +14,14 @@ import xlsxwriter
 from engine.tables import limits
 from gui.training.errors import ErrorsPanel
 from gui.training.rounds import RoundsPanel
+from gui.widgets.figure_dialog import FigureDialog
 
 FILES = (
     "study.stumpwise-project",
     "model.stumpwise",
     "report.html",
     "report.pdf",
+    "report.docx",
     "t.csv",
     "t.xlsx",
     "plot.png",
@@ -61,12 +63,21 @@ def read_only(folder, monkeypatch):
         yield
 
 
+def untick_sections(dialog):
+    """Drawing every figure would only take time."""
+    for box in dialog.sections.values():
+        box.click()
+
+
 def write(user, answers, path):
+    if path.stem == "report":
+        answers.give(untick_sections)
     answers.give(path)
     if path.stem == "t":
         user.panel(RoundsPanel).table.save()
     elif path.stem == "plot":
-        user.panel(ErrorsPanel).plot.actions()[1].trigger()
+        user.panel(ErrorsPanel).plot.export()
+        user.window.findChildren(FigureDialog)[-1].save.click()
     else:
         user.do({"report": "report", "model": "export_model", "study": "save_as"}[path.stem])
     user.wait()
