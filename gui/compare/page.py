@@ -21,6 +21,7 @@ class ComparePage(Page):
         tests = yield from self.make(DifferencesPanel, AllMetricsPanel, CheapestPanel)
         tables = split("entries", (entries, 6), (tabbed(*tests), 5), vertical=True)
         self._roc, self._errors, *others = yield from self.make(ROC, ErrorCurves, *OTHER_CURVES)
+        yield
         plots = self._roc, self._errors, *others
         curves = views(tr("Curves"), {plot.title.text(): plot for plot in plots})
         self.body.addWidget(self.adding)

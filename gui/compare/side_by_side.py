@@ -184,7 +184,7 @@ def _main_fields(comparison: Comparison) -> list[Field]:
             "{:,}".format,
         ),
         field(
-            tr("Training error"),
+            tr("Train error"),
             tr("On the rows that it learnt from, at the same cut-off."),
             [one.training_error for one in performances],
             share,

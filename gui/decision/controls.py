@@ -21,7 +21,7 @@ from gui.widgets.fields import Choice
 from gui.widgets.layout import row
 from gui.widgets.text import ElidedLabel, button, describe, label
 
-LONGEST_NAME = 110  # pixels, of a class in a phrase
+LONGEST_NAME = 90  # pixels, of a class in a phrase
 
 
 def _share(percent: float) -> float:
@@ -160,5 +160,6 @@ class ControlsPanel(DecisionPanel):
 
     def _show_classes(self, assessment: Assessment) -> None:
         event = event_title(assessment)
-        event = self.fontMetrics().elidedText(event, Qt.TextElideMode.ElideRight, LONGEST_NAME)
-        self.missing.setText(tr("Missing “{event}” costs").format(event=event))
+        fits = self.fontMetrics().horizontalAdvance(event) <= LONGEST_NAME
+        text = tr("Missing “{event}” costs") if fits else tr("A miss costs")
+        self.missing.setText(text.format(event=event))

@@ -6,7 +6,7 @@ from engine.language import tr
 from engine.present.charts import Chart
 from engine.present.follow_up import incidence_chart
 from engine.present.formats import percent_text
-from gui.decision.base import DecisionPanel
+from gui.decision.base import DecisionPanel, shows_training
 from gui.state.change import Change
 from gui.state.needs import Need
 from gui.state.workspace import Workspace
@@ -32,6 +32,8 @@ class IncidencePanel(DecisionPanel):
 
     def obstacle(self) -> str | None:
         result = self.workspace.result
+        if shows_training(self.workspace):
+            return tr("The incidence is drawn for the validation rows only.")
         if result and result.predictions and result.predictions.follow_up is None:
             return tr("This needs an outcome with a follow-up time and a horizon.")
         return super().obstacle()

@@ -18,7 +18,7 @@ from gui.decision.matrix_table import MatrixTable
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import TIGHT
-from gui.widgets.text import ElidedLabel
+from gui.widgets.text import label
 
 
 class _MatrixPanel(DecisionPanel):
@@ -29,7 +29,7 @@ class _MatrixPanel(DecisionPanel):
         self.table = MatrixTable(workspace, title)
         self.table.row_chosen.connect(self._choose)
         self.table.clicked.connect(lambda cell: self._choose(cell.row()))
-        self.errors = ElidedLabel(look="muted")
+        self.errors = label(look="muted", wrap=True)
         self.body.setSpacing(TIGHT)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.errors)

@@ -23,7 +23,8 @@ from gui.widgets.plot import pen
 from gui.widgets.table import Field, Index, LazyTable
 from gui.widgets.text import describe
 
-WIDEST_NAME = 96  # pixels
+WIDEST_NAME = 78  # pixels; a longer name wraps
+BRIEF_NAME = 7  # letters that fit over a column, after "predicted"
 
 
 class MatrixTable(LazyTable):
@@ -36,6 +37,7 @@ class MatrixTable(LazyTable):
         self.mark = ""  # before each count
         self.setMinimumSize(250, 7 * self.fontMetrics().height())  # room for the captions
         self.setAlternatingRowColors(False)
+        self.setWordWrap(True)
         self.setProperty("look", "matrix")
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setItemDelegate(_Tiles(self))
@@ -47,12 +49,17 @@ class MatrixTable(LazyTable):
     def show_counts(self, names: Sequence[str], counts: Floats) -> None:
         """NaN stands for a count that is still being worked out."""
 
+        brief = max(map(len, names)) <= BRIEF_NAME
+
         def called(name: str, cells: Floats) -> Field:
             def text(row: int) -> str:
                 return PENDING if np.isnan(cells[row]) else self.mark + count_text(cells[row])
 
             explanation = tr("Predicted “{name}”").format(name=name)
-            title = tr("predicted {name}").format(name=name) if self.captions else name
+            title = name
+            if self.captions:
+                sign = "+" if name == names[0] else "−"
+                title = tr("predicted {name}").format(name=name if brief else sign)
             return Field(title, text, True, explanation, values=lambda: cells)
 
         actual = Field(tr("Actual"), names.__getitem__)

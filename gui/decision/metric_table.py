@@ -15,6 +15,7 @@ class MetricTable(LazyTable):
         metrics: Sequence[Metric],
         no_value: Container[str] = (),
         no_interval: Container[str] = (),
+        of_training: bool = False,
     ) -> None:
         """The two sets hold the keys of metrics that are still being worked out."""
         values = [PENDING if one.key in no_value else one.value_text for one in metrics]
@@ -23,7 +24,10 @@ class MetricTable(LazyTable):
             for one in metrics
         ]
         fields = [
-            Field(tr("Metric"), lambda row: metrics[row].name),
+            Field(
+                tr("Metric, on training rows") if of_training else tr("Metric"),
+                lambda row: metrics[row].name,
+            ),
             Field(tr("Value"), values.__getitem__, numeric=True),
             Field(
                 tr("95% CI"),

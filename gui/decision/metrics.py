@@ -11,7 +11,7 @@ from engine.language import tr
 from engine.present.metrics import all_named
 from engine.present.sentences import cutoff_reason
 from engine.progress import Progress
-from gui.decision.base import DecisionPanel, on_show
+from gui.decision.base import DecisionPanel, on_show, shows_training
 from gui.decision.fields import number_field, show_quietly
 from gui.decision.metric_table import MetricTable
 from gui.state.change import Change
@@ -44,6 +44,7 @@ class MetricsPanel(DecisionPanel):
         result = self.workspace.result
         assert result is not None
         assessment, point = on_show(self.workspace)
+        training = shows_training(self.workspace)
         setting = point.operating.prevalence, point.operating.beta
         if Change.RESULT in changes:
             self._setting = None
@@ -60,13 +61,14 @@ class MetricsPanel(DecisionPanel):
 
         def settled(estimates: Estimates) -> None:
             self._settled, self._setting = estimates, setting
-            self.table.show_metrics(all_named(estimates, result.operating, result.event))
+            metrics = all_named(estimates, result.operating, result.event)
+            self.table.show_metrics(metrics, of_training=training)
 
         # Whatever is out of date keeps its place in the list, but not its number.
         quick = for_focus(assessment, point_metrics(point))
         listed = all_named(self._settled | quick, result.operating, result.event)
         self.table.show_metrics(
-            listed, self._settled.keys() - standing.keys() - quick.keys(), quick
+            listed, self._settled.keys() - standing.keys() - quick.keys(), quick, training
         )
         show_quietly(self.beta, point.operating.beta)
         self.compute_when_settled(work, settled)

@@ -36,7 +36,9 @@ class DecisionPage(Page):
         self._many: bool | None = None
         controls = ControlsPanel(self.workspace)
         controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.tabs = views(tr("Views of the decision"), (yield from self._views()))
+        parts = yield from self._views()
+        yield
+        self.tabs = views(tr("Views of the decision"), parts)
         side = yield from self._consequences()
         yield
         live = column(controls, gap=TIGHT)
@@ -75,6 +77,7 @@ class DecisionPage(Page):
         for each in self._all_classes, self._matrix:
             each.cell_chosen.connect(self._list_rows)
         self.rows_choice = RowsChoice(self.workspace)
+        self.tabs.setCornerWidget(self.rows_choice.mark)  # in sight over an enlarged view too
         parts = (tabbed(self._all_classes, self._matrix), 3), (MeaningPanel(self.workspace), 2)
         side = column(self.rows_choice, gap=TIGHT)
         side.addWidget(split("matrix", *parts, vertical=True), 1)

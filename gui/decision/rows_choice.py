@@ -8,12 +8,12 @@ from gui.decision.base import shows_training
 from gui.state.workspace import Workspace
 from gui.theme import TIGHT
 from gui.widgets.focus import FocusChoice
-from gui.widgets.layout import column, row
+from gui.widgets.layout import row
 from gui.widgets.text import describe, label
 
 
 class RowsChoice(QWidget):
-    """Call `follow` when the result changes."""
+    """Its owner places `mark`, and calls `follow` when the result changes."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -25,9 +25,10 @@ class RowsChoice(QWidget):
         self.validation.clicked.connect(lambda: workspace.show_training_rows(False))
         self.training.clicked.connect(lambda: workspace.show_training_rows(True))
         self.focus_choice = FocusChoice(workspace)
-        self.mark = label(tr("Training rows: these flatter the model"), "mark")
-        choices = row(self.validation, self.training, None, self.focus_choice, gap=TIGHT)
-        self.setLayout(column(choices, self.mark, gap=TIGHT))
+        self.mark = label(tr("Training rows: optimistic"), "mark")
+        explanation = tr("The model learnt from these rows, so they flatter it.")
+        describe(self.mark, self.mark.text(), explanation)
+        self.setLayout(row(self.validation, self.training, None, self.focus_choice, gap=TIGHT))
 
     def follow(self) -> None:
         result, training = self._workspace.result, shows_training(self._workspace)

@@ -29,7 +29,9 @@ class TrainingPage(Page):
     def build(self) -> Steps[None]:
         workspace = self.workspace
         self.stopping = StoppingPanel(workspace)
-        self.tabs = views(tr("Views of the training"), (yield from self._views()))
+        parts = yield from self._views()
+        yield
+        self.tabs = views(tr("Views of the training"), parts)
         self.body.addWidget(self.tabs)
         self.focus_choice = FocusChoice(workspace)
         self.tabs.setCornerWidget(self.focus_choice, Qt.Corner.TopRightCorner)

@@ -94,7 +94,8 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
         return rule_of(model, step(row).tree, booster)
 
     def condition(row: int) -> str:
-        return rule(row).condition if step(row).tree.is_stump else f"{rule(row).condition} …"
+        text = "{condition}" if step(row).tree.is_stump else tr("{condition} (tree)")
+        return text.format(condition=rule(row).condition)
 
     def number(title: str, explanation: str, of: Callable[[Step], float]) -> Field:
         def values() -> list[float]:
@@ -108,7 +109,7 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
         Field(
             tr("Condition"),
             condition,
-            explanation=tr("The cases that the rule speaks most for. A deeper tree has others."),
+            explanation=tr("The cases that the rule speaks most for: of a tree, one leaf."),
             values=lambda: [_whole_rule(model, number - 1, booster) for number in rounds],
             colour=shade,
             stretch=True,

@@ -1,10 +1,11 @@
 """The two buttons at the top right of a card: Export, and Enlarge."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QMenu, QSplitter, QToolButton, QWidget
 
 from engine.language import tr
@@ -84,7 +85,12 @@ class PanelTools(QWidget):
 
     def _paint_icon(self) -> None:
         name = "shrink" if self.enlarge.isChecked() else "enlarge"
-        self.enlarge.setIcon(theme.icon(name, Colour.ACCENT))
+        self.enlarge.setIcon(_icon(name, theme.dark))
+
+
+@cache  # dozens of panels show the same drawing
+def _icon(name: str, _dark: bool) -> QIcon:
+    return theme.icon(name, Colour.ACCENT)
 
 
 def _tool(name: str, explanation: str) -> QToolButton:

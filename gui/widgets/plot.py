@@ -1,4 +1,4 @@
-"""The plot that every panel draws on. Add its items once, and give them new data afterwards."""
+"""The plot that every panel draws on: its axes, legend, read-out and handles."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -24,7 +24,6 @@ from gui.state.workspace import Workspace
 from gui.theme import GAP, MARGIN, Colour, theme
 from gui.widgets.figure_dialog import FigureDialog, copy_figure
 from gui.widgets.legend import Key, Legend
-from gui.widgets.panel import Panel
 from gui.widgets.pictures import painted, pixel_density
 from gui.widgets.text import label
 
@@ -44,7 +43,7 @@ def pen(colour: Colour, width: float = 2, dashed: bool = False, opacity: float =
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """Items made by the `add_` methods follow the theme by themselves."""
+    """Markers, and whatever is `themed`, follow the theme by themselves."""
 
     # A handle is dragged to this x and y, or it is double-clicked. A single click only looks.
     picked = Signal(float, float)
@@ -108,30 +107,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """Call `style` now, and whenever the theme changes."""
         self._stylists.append(style)
         style()
-
-    def add_line(
-        self, colour: Colour, width: float = 2, dashed: bool = False, opacity: float = 1
-    ) -> Any:
-        """A PlotCurveItem. Thin a long curve before `setData`: 2,000 points paint in a moment."""
-        line = pg.PlotCurveItem()
-        self.themed(lambda: line.setPen(pen(colour, width, dashed, opacity)))
-        self.plotItem.addItem(line)
-        return line
-
-    def add_points(self, colour: Colour, size: float = 10, opacity: float = 1) -> Any:
-        """A ScatterPlotItem."""
-        points = pg.ScatterPlotItem(size=size)
-        self.themed(lambda: points.setBrush(theme.colour(colour, opacity)))
-        self.themed(lambda: points.setPen(pen(Colour.SURFACE, 1, opacity=opacity)))
-        self.plotItem.addItem(points)
-        return points
-
-    def add_bars(self, colour: Colour, opacity: float = 1) -> Any:
-        """A BarGraphItem; `setOpts` gives it data."""
-        bars = pg.BarGraphItem(x=[], height=[], width=0.8, pen=pg.mkPen(None))
-        self.themed(lambda: bars.setOpts(brush=theme.colour(colour, opacity)))
-        self.plotItem.addItem(bars)
-        return bars
 
     def add_marker(self, colour: Colour, angle: float = 90, dashed: bool = False) -> Any:
         """An InfiniteLine, which takes no part in the plot's range."""
@@ -228,20 +203,3 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         save.triggered.connect(self.export)
         self.addActions([copy, save])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-
-
-class PlotPanel(Panel):
-    """A panel whose body starts with one plot."""
-
-    def __init__(
-        self,
-        workspace: Workspace,
-        title: str,
-        explanation: str,
-        x_label: str = "",
-        y_label: str = "",
-    ) -> None:
-        super().__init__(workspace, title, explanation)
-        self.plot = Plot(workspace, title, x_label, y_label)
-        self.plot.setAccessibleDescription(explanation)
-        self.body.addWidget(self.plot, 1)

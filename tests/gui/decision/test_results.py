@@ -10,6 +10,7 @@ from engine.samples import samples
 from gui.decision.breakdown import ClassesPanel, FoldsPanel
 from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
+from gui.decision.metrics import MetricsPanel
 from gui.decision.roc import RocPanel
 from gui.decision.rows import RowsPanel
 from gui.decision.subgroups import SubgroupsPanel
@@ -125,6 +126,9 @@ def test_without_validation_the_training_rows_stand_in_and_say_so(user):
     assert user.panel(MatrixPanel).table.counts.tolist() == [[3, 0], [0, 2]]
     assert page.rows_choice.mark.isVisible() and not page.rows_choice.validation.isEnabled()
     assert user.panel(RocPanel).plot.chart.title == "ROC curve, training rows"
+    for panel in page.findChildren(Panel):
+        user.bring_forward(panel)
+    assert "training rows" in user.panel(MetricsPanel).table.cells.fields[0].title
 
 
 def test_the_training_rows_are_only_a_view(trained):

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.methods import METHODS
+from engine.model.file import read_model
 from gui.compare.curves import ErrorCurves
 from gui.compare.side_by_side import SideBySidePanel
 from gui.decision.matrix import MatrixPanel
@@ -43,7 +44,7 @@ def test_three_clicks_draw_three_learning_rates_in_one_plot(moons, window, works
     assert errors.isVisible() and run_names(window) == names
     assert {one.name for one in errors.plot.chart.series if one.key == "validation"} == set(names)
     assert column(table, "Rate") == ["0.1", "1", "0.5"]
-    assert column(table, "Training error")[1:] == ["4.0 %", "5.0 %"]  # 12 and 15 of 300
+    assert column(table, "Train error")[1:] == ["4.0 %", "5.0 %"]  # 12 and 15 of 300
     assert not table.horizontalScrollBar().isVisible()
     assert "optimistic" in page.findChild(SideBySidePanel).notes.text()
     assert "best_of_several" in checks(window)
@@ -57,6 +58,22 @@ def test_three_clicks_draw_three_learning_rates_in_one_plot(moons, window, works
     assert window.toolbar.method.rate.text() == "0.5"
     counts = moons.panel(MatrixPanel).table.counts
     assert f"{(counts[0, 1] + counts[1, 0]) / 3:.1f} %" == error
+
+
+def test_the_comparison_of_runs_outlasts_saving_and_so_does_its_check(moons, window, tmp_path):
+    dialog = several(moons)
+    dialog.rounds.setText("3 8")
+    dialog.by_rounds.click()
+    moons.click(dialog.train)
+    table = moons.panel(SideBySidePanel).table
+    shown = [column(table, field.title) for field in table.cells.fields]
+    assert shown[0] == ["AdaBoost, 8 rounds", "AdaBoost, 3 rounds"]
+    moons.do("export_model", tmp_path / "moons.stumpwise")
+    assert "best_of_several" in {one.key for one in read_model(tmp_path / "moons.stumpwise").checks}
+    moons.do("save", tmp_path / "moons.stumpwise-project")
+    moons.open(tmp_path / "moons.stumpwise-project")
+    moons.page("compare")
+    assert [column(table, field.title) for field in table.cells.fields] == shown
 
 
 def test_a_list_of_methods_waits_for_the_confirmation(user, window, workspace, make_table, qtbot):

@@ -1,3 +1,4 @@
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
@@ -7,17 +8,21 @@ from gui.state.change import EVERYTHING, Change
 from gui.theme import Colour, theme
 from gui.widgets.figure_dialog import FigureDialog
 from gui.widgets.legend import Key
-from gui.widgets.plot import PlotPanel
+from gui.widgets.panel import Panel
+from gui.widgets.plot import Plot, pen
 
 
-class Probe(PlotPanel):
+class Probe(Panel):
     follows = Change.POINT
 
     def __init__(self, workspace):
-        super().__init__(workspace, "Probe", "What it shows", "<b>x</b>", "y")
+        super().__init__(workspace, "Probe", "What it shows")
+        self.plot = Plot(workspace, "Probe", "<b>x</b>", "y")
+        self.body.addWidget(self.plot)
         self.refreshes = []
-        self.line = self.plot.add_line(Colour.EVENT)
-        self.line.setData([0, 1], [0, 1])
+        self.line = pg.PlotCurveItem([0, 1], [0, 1])
+        self.plot.themed(lambda: self.line.setPen(pen(Colour.EVENT)))
+        self.plot.addItem(self.line)
         self.plot.set_legend([Key("a&b", Colour.EVENT)])
 
     def refresh(self, changes):
@@ -91,7 +96,7 @@ def test_an_axis_never_rescales_its_numbers(trained, probe):
 
 def test_a_plot_is_saved_in_each_format_and_in_no_other(trained, probe, answers, tmp_path):
     for name in "plot.png", "plot.svg", "plot.pdf", "plot.jpg":
-        probe.plot.actions()[1].trigger()
+        trained.click(probe.tools.export)
         answers.give(tmp_path / name)
         trained.click(trained.window.findChild(FigureDialog).save)
     assert ".png, .svg or .pdf" in trained.message() and not (tmp_path / "plot.jpg").exists()

@@ -54,3 +54,15 @@ def test_a_double_clicked_row_opens_in_predict(trained, window, workspace, qtbot
     assert workspace.case is None
     qtbot.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert (workspace.case.row, window.pages.current) == (12, "predict")
+
+
+def test_a_right_click_selects_nothing_but_its_row_is_the_one_copied(user, window, qtbot):
+    table, reached = placed(LazyTable(user.workspace, "Rows"), window), []
+    table.set_rows(3, [Field("a", "xyz".__getitem__)])
+    table.row_reached.connect(reached.append)
+    user.wait()
+    place = table.visualRect(table.cells.index(1, 0)).center()
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.RightButton, pos=place)
+    table.actions()[0].trigger()
+    user.wait()
+    assert (reached, QGuiApplication.clipboard().text()) == ([], "a\ny\n")
