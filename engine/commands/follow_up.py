@@ -49,7 +49,8 @@ def follow_up_of(given: Namespace, trained: FollowUp | None = None) -> FollowUp 
     if given.horizon not in (None, trained.horizon):
         raise InputError(
             tr(
-                "The model gives the risk at a horizon of {horizon:g}, so it cannot be validated "
+                "The model gives the risk at a horizon of {horizon:g}, so it cannot be "
+                "validated "
                 "at {asked:g}."
             ).format(horizon=trained.horizon, asked=given.horizon)
         )

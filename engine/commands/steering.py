@@ -36,9 +36,8 @@ def steered(method: Method, given: Namespace) -> Method:
         raise InputError(
             tr(
                 "--interactions auto leaves the rounds and the depth to the program. It cannot go "
-                "with "
-                "Textbook, the discrete rule, --rounds, --depth, --target-error, --resample or "
-                "--criterion error."
+                "with Textbook, the discrete rule, --rounds, --depth, --target-error, --resample "
+                "or --criterion error."
             )
         )
     if given.interactions == "off" and method.depth > 1:
