@@ -72,7 +72,7 @@ def calculator_bytes(saved: SavedModel, cohorts: Sequence[Appraisal] = ()) -> by
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    scripts = ["scoring.js", *["formulas.js"] * bool(model.derived), "form.js"]
+    scripts = ["scoring.js", *["formulas.js"] * bool(model.derived), "reading.js", "form.js"]
     uncalibrated = tr("The risk is uncalibrated: it ranks cases, but is no probability.")
     page = environment.get_template("calculator.html").render(
         title=study_title(result),

@@ -41,6 +41,7 @@ def script_words() -> dict[str, str]:
         "most": tr("Of 100 such patients, more than 99 would have the outcome “{event}”."),
         "raises": tr("raises, odds × {factor}"),
         "lowers": tr("lowers, odds × {factor}"),
+        "more": tr("And {count} more."),
         "notMeasured": tr("not measured"),
         "notNumber": tr('"{name}" needs a number, and "{text}" is not one.'),
         "notDate": tr('"{name}" needs a date such as 2024-03-31, and "{text}" is not one.'),

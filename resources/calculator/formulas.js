@@ -20,7 +20,8 @@ function inCalendar(days) {
 // Calendar months and the share of the next. A month after 31 January is February's last day.
 function months(start, end) {
   if (!inCalendar(start) || !inCalendar(end)) return NaN;
-  var first = new Date(Math.floor(start) * DAY * 1000), last = new Date(Math.floor(end) * DAY * 1000);
+  var first = new Date(Math.floor(start) * DAY * 1000);
+  var last = new Date(Math.floor(end) * DAY * 1000);
   function later(count) {
     var day = new Date(0);
     day.setUTCFullYear(first.getUTCFullYear(), first.getUTCMonth() + count + 1, 0);
@@ -58,7 +59,8 @@ var OF_TWO = {
   months: months,
   part: function (reading, which) {  // of 120/80
     var number = "([0-9]{1,15}(?:[.,][0-9]{1,15})?)";
-    var found = RegExp("^" + number + " ?[/\\\\\uff0f] ?" + number + "[^0-9/]*$").exec(reading.text);
+    var pattern = "^" + number + " ?[/\\\\\uff0f] ?" + number + "[^0-9/]*$";
+    var found = RegExp(pattern).exec(reading.text);
     return found ? Number(found[which].replace(",", ".")) : NaN;
   }
 };

@@ -265,6 +265,13 @@ def test_typing_is_read_as_the_case_form_reads_it(page, tmp_path):
     assert "two ways" in page.inner_text("#flags") and risk.get_attribute("data-value") is None
 
 
+def test_an_unreadable_date_or_reading_gives_no_risk(page, tmp_path):
+    exported(page, tmp_path, "new columns")
+    for name, text in ("born", "1960-02-30"), ("born", "1/2/60"), ("bp", "120"):
+        [found] = page.evaluate(ENTER, [[["age", "60"], [name, text]]])
+        assert found["risk"] is None and text in found["flags"][0]
+
+
 def test_it_shows_text_as_text_fits_a_phone_and_prints_on_one_page(page, tmp_path):
     exported(page, tmp_path, "trees")
     page.set_viewport_size({"width": 320, "height": 600})
