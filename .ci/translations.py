@@ -1,7 +1,7 @@
 """List what each catalogue in resources/translations lacks, or holds in vain.
 
 uv run python .ci/translations.py          # exit status 1 if anything is listed
-uv run python .ci/translations.py --prune  # drop the stale strings first
+uv run python .ci/translations.py --prune  # drop the stale strings and sort the rest first
 """
 
 import ast
@@ -44,7 +44,7 @@ def faults(path: Path, texts: list[str]) -> Iterator[str]:
 
 def prune(path: Path, texts: list[str]) -> None:
     catalogue = json.loads(path.read_text(encoding="utf-8"))
-    kept = {text: catalogue[text] for text in texts if text in catalogue}
+    kept = {text: catalogue[text] for text in sorted(texts) if text in catalogue}
     path.write_text(json.dumps(kept, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
 
 
