@@ -15,14 +15,13 @@ from .comparing.entries import Score
 from .evaluation.predictions import Predictions
 from .history import Choices, History
 from .model.file import SavedModel
-from .names import Naming
 from .result import Result, result_of
 from .study import Operating, Reading, Study
 from .tables.cohort import Cohort
 from .tables.source import Source
 from .training.packing import packed, packed_dataset, unpacked
-from .training.rebalance import training_cost
 from .training.relabel import relabelled
+from .training.repeats import is_out_of_date, repeats, repeats_but_for_size
 from .training.run import Run
 from .updating.records import CohortFile, KeptUpdate
 
@@ -149,14 +148,7 @@ class Project:
     @property
     def stale(self) -> bool:
         """Whether training again would give another run than the one on show."""
-        if self.shown is None:
-            return False
-        run = self.shown.run
-        # The one name that changes a number: the order of categories that are held to a direction.
-        orders = (feature.level_order for feature in run.model.features if feature.direction)
-        if any(order != sorted(order) for order in orders):
-            return True
-        return (_inputs(run.study), run.cohort.sources) != (_inputs(self.study), self.sources)
+        return self.shown is not None and is_out_of_date(self.shown.run, self.study, self.sources)
 
     @property
     def work(self) -> tuple[object, ...]:
@@ -247,9 +239,9 @@ class Project:
         if new is None or not new.run.finished:
             return project
         for kept in self.runs:  # a curve over all limits holds whichever is set
-            if kept.run.size_curve and _repeats(_unlimited(new.run), _unlimited(kept.run)):
+            if kept.run.size_curve and repeats_but_for_size(new.run, kept.run):
                 new = replace(new, run=replace(new.run, size_curve=kept.run.size_curve))
-        same = (at for at, kept in enumerate(self.runs) if _repeats(new.run, kept.run))
+        same = (at for at, kept in enumerate(self.runs) if repeats(new.run, kept.run))
         if (position := next(same, None)) is not None:
             old = self.runs[position]
             new = replace(new, run=replace(new.run, refits=old.run.refits))
@@ -309,20 +301,6 @@ class Project:
     def with_cohort_files(self, files: tuple[CohortFile, ...]) -> "Project":
         return replace(self, cohort_files=files)
 
-    def updated(self, update: KeptUpdate) -> "Project":
-        """Keep an update and show it. One that repeats a kept update replaces it."""
-        updates = list(self.updates)
-        position = next((at for at, one in enumerate(updates) if one.repeats(update)), len(updates))
-        updates[position : position + 1] = [relabelled(update, self.study.names)]
-        return self.showing_update(None)._with_updates(updates).showing_update(position)
-
-    def without_update(self, update: KeptUpdate) -> "Project":
-        shown, rest = self.shown_update, [one for one in self.updates if one is not update]
-        project = self._with_updates(rest)
-        if self.update and shown in rest:
-            return replace(project, update=self.update._replace(position=rest.index(shown)))
-        return project.showing_update(None)
-
     def showing_update(self, position: int | None) -> "Project":
         """None goes back to the frozen model. An update has its own level, and no prevalence."""
         if position == (self.update.position if self.update else None):
@@ -341,12 +319,6 @@ class Project:
             external=None,
             baseline_risks={},
         )
-
-    def _with_updates(self, updates: list[KeptUpdate]) -> "Project":
-        if (kept := self.kept) is None:
-            return replace(self, imported_updates=tuple(updates))
-        runs = (replace(kept, updates=tuple(updates)) if one is kept else one for one in self.runs)
-        return replace(self, runs=tuple(runs))
 
     # Other evidence
 
@@ -399,25 +371,4 @@ def _cutoff_rule(operating: Operating) -> tuple[object, ...]:
         operating.cutoff,
         operating.prevalence,
         operating.focus,
-    )
-
-
-def _inputs(study: Study) -> tuple[object, ...]:
-    """What a run depends on."""
-    weighted_by = training_cost(study) if study.method.rebalance == "cost" else None
-    held = study.method.increasing + study.method.decreasing  # a category's order then matters
-    orders = [study.names.columns.get(name, Naming()).order for name in held]
-    return study.data, study.method, study.validation, study.seed, weighted_by, orders
-
-
-def _unlimited(run: Run) -> Run:
-    method = structs.replace(run.study.method, max_predictors=None)
-    return replace(run, study=structs.replace(run.study, method=method))
-
-
-def _repeats(new: Run, old: Run) -> bool:
-    whole = new.stop_reason != "stopped" and len(new.folds) == len(new.plan.folds)
-    return whole and (_inputs(new.study), new.cohort.sources) == (
-        _inputs(old.study),
-        old.cohort.sources,
     )

@@ -15,6 +15,7 @@ from ..model.file import read_model, write_model
 from ..present.checkup import metric_headings
 from ..present.updates import update_text
 from ..project import Project
+from ..project_updates import with_update
 from ..project_validation import Readings, check_up, update_from
 from ..reopening import saved_cohort
 from ..tables.source import read_source
@@ -46,7 +47,7 @@ def run(arguments: Namespace) -> Output:
     readings: Readings = {}
     before = check_up(project, readings=readings).appraisals[1]
     update = update_from(project, before, saved, "slope" if arguments.slope else "level")
-    after = check_up(project.updated(update), readings=readings).appraisals[2]
+    after = check_up(with_update(project, update), readings=readings).appraisals[2]
     result, record = after.result, update.saved.updates[-1]
     write_model(target, as_saved(result))
 

@@ -106,7 +106,7 @@ class Checkups:
 
     def remove_update(self, position: int) -> None:
         project, self._chosen = self._own_rows(), None
-        self._store.apply(project.without_update(project.updates[position]))
+        self._store.apply(without_update(project, project.updates[position]))
 
     def show_model(self, update: int | None) -> None:
         """Make the frozen model, or an update, the one that every page and export uses."""
@@ -134,7 +134,7 @@ class Checkups:
             return update_from(project, start, as_saved(start.own), remedy, progress)
 
         def done(update: KeptUpdate) -> None:
-            updated = self._own_rows().updated(update)
+            updated = with_update(self._own_rows(), update)
             self._chosen = chosen.file, updated.update.position if updated.update else None
             store.apply(updated)
 

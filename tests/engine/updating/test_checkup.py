@@ -16,6 +16,7 @@ from engine.model.file import read_model
 from engine.model.scoring import risks
 from engine.project import Project
 from engine.project_file import read_project, write_project
+from engine.project_updates import with_update
 from engine.project_validation import check_up, starting_point, update_from
 from engine.study import DataChoices, FollowUp, Method, Reading, Study
 from engine.tables.source import read_source
@@ -52,7 +53,7 @@ def with_cohort(project, folder, **drift):
 def remedied(project, remedy, row=1):
     checkup = check_up(project)
     start = starting_point(checkup, checkup.appraisals[row])
-    return project.updated(update_from(project, start, as_saved(start.own), remedy))
+    return with_update(project, update_from(project, start, as_saved(start.own), remedy))
 
 
 def with_operating(project, **fields):
