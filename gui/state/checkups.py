@@ -12,6 +12,7 @@ from engine.model import file as model_file
 from engine.present.runs import unused_name
 from engine.progress import Progress
 from engine.project import Project
+from engine.project_updates import with_update, without_update
 from engine.study import Reading
 from engine.tables.source import read_source
 from engine.updating.records import CohortFile, KeptUpdate
