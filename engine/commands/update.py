@@ -7,11 +7,11 @@ from typing import Any
 
 from ..checks import review
 from ..errors import InputError
-from ..export.model import as_saved
+from ..export.model import export_model
 from ..files import refuse_to_overwrite
 from ..language import tr
 from ..links import file_name
-from ..model.file import read_model, write_model
+from ..model.file import read_model
 from ..present.checkup import metric_headings
 from ..present.updates import update_text
 from ..project import Project
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> Output:
     update = update_from(project, before, saved, "slope" if arguments.slope else "level")
     after = check_up(with_update(project, update), readings=readings).appraisals[2]
     result, record = after.result, update.saved.updates[-1]
-    write_model(target, as_saved(result))
+    export_model(result, target)
 
     found: dict[str, Any] = {
         "saved": arguments.save,

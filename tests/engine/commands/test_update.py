@@ -34,6 +34,7 @@ def test_an_update_is_the_stated_line_on_the_old_risks(stumpwise, model, tmp_pat
     checks = stumpwise("evaluate", file, "--model", new, "--json")["checks"]
     assert "training_rows" in [check["key"] for check in checks]
     write_drifted(later := tmp_path / "later.csv", 1000, seed=3, first_id=20_000)
+    assert "updated from" in stumpwise("update", new, later, "--save", model, status=2)
     stumpwise("update", new, later, "--save", tmp_path / "newer.stumpwise")
     updates = read_model(tmp_path / "newer.stumpwise").updates
     assert [one.file for one in updates] == ["new.csv", "later.csv"]

@@ -54,6 +54,10 @@ def test_one_click_mends_the_level_and_the_update_is_what_is_exported(developed,
     assert cells(user, "Mean risk")[-1] == f"{100 * np.mean(risks):.1f} %"
     assert saved.cutoff == workspace.result.cutoff == 0.1
 
+    user.do("export_calculator", tmp_path / "ward.html")
+    page = (tmp_path / "ward.html").read_text(encoding="utf-8")
+    assert "2025.csv, 2,000 rows: Holds" in page and '"cutoff":0.1' in page
+
     runs = user.window.toolbar.runs
     assert runs.currentText() == "Level corrected on 2024.csv"
     before = cells(user, "Mean risk")
