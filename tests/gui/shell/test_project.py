@@ -66,7 +66,7 @@ def test_pasted_cells_and_choices_are_saved_before_any_model(user, workspace, ma
 
 def test_a_cost_that_is_still_being_typed_is_saved(trained, window, path, qtbot):
     trained.page("decision")
-    field = trained.panel(ControlsPanel).ratio
+    field = trained.panel(ControlsPanel).miss
     window.activateWindow()
     field.setFocus()
     qtbot.waitUntil(lambda: QApplication.focusWidget() is field)
