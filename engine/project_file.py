@@ -22,6 +22,7 @@ from .language import tr
 from .links import follow, link, linked, unlinked
 from .model import file as model_file
 from .model.model import Model
+from .model.stored_text import for_reader, in_english
 from .progress import Progress, silent
 from .project import Project
 from .study import DataChoices
@@ -88,7 +89,7 @@ def write_project(project: Project, path: Path, progress: Progress = silent) -> 
     contents = {
         "format": FORMAT,
         "version": VERSION,
-        "project": packer.pack(project),
+        "project": packer.pack(in_english(project)),
         **packer.shared,
     }
     parts: dict[str, Any] = {_CONTENTS: msgspec.json.encode(contents), **packer.parts}
@@ -111,7 +112,7 @@ def read_project(path: Path, progress: Progress = silent) -> Project:
             check_size(sum(entry.file_size for entry in archive.infolist()), MOST_BYTES)
             contents = msgspec.json.decode(archive.read(_CONTENTS))
             model_file.check_version(path, contents["version"], VERSION)
-            project = _ready(_Unpacker(archive, path, progress).unpack(contents))
+            project = _ready(for_reader(_Unpacker(archive, path, progress).unpack(contents)))
             project.result()  # so that parts that do not fit show before the open work is dropped
     except OSError as error:
         message = tr("{name} could not be opened: {cause}.")

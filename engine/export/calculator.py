@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ..errors import InputError
 from ..evaluation.estimate import Estimates
 from ..files import refuse_to_overwrite, write_file
-from ..language import tr
+from ..language import language_tag, tr
 from ..model.applying.flags import range_text
 from ..model.file import SavedModel
 from ..model.model import Feature
@@ -75,6 +75,7 @@ def calculator_bytes(saved: SavedModel, cohorts: Sequence[Appraisal] = ()) -> by
     scripts = ["scoring.js", *["formulas.js"] * bool(model.derived), "reading.js", "form.js"]
     uncalibrated = tr("The risk is uncalibrated: it ranks cases, but is no probability.")
     page = environment.get_template("calculator.html").render(
+        lang=language_tag(),
         title=study_title(result),
         lead=f"{disclaimer()} {tr('What you enter stays on this page, and is not stored.')}",
         words=page_words(),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ..language import language_tag
 from ..progress import Progress, silent
 from .document import INKS, Document
 from .pictures import pictures_of
@@ -25,7 +26,8 @@ def html_bytes(document: Document, progress: Progress = silent) -> bytes:
         "svg": lambda plate: _inline(pictures[plate].decode()),
         "kind": lambda block: type(block).__name__,
     }
-    return environment.get_template("report.html").render(document=document, inks=INKS).encode()
+    template = environment.get_template("report.html")
+    return template.render(document=document, inks=INKS, lang=language_tag()).encode()
 
 
 def _inline(svg: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import typst
 from matplotlib import get_data_path
 
+from ..language import language
 from ..progress import Progress, silent
 from .document import INKS, Block, Bullets, Document, Grid, Paragraph, Plate, printable, unbroken
 from .figures.lettering import families_for
@@ -48,7 +49,11 @@ def _typeset(document: Document, format: Literal["pdf", "png"], progress: Progre
         format=format,
         ppi=PRINT_DPI,
         font_paths=[get_data_path()],  # for a sans-serif font on a computer that has none
-        sys_inputs={"document": text, "fonts": json.dumps(families_for(text))},
+        sys_inputs={
+            "document": text,
+            "fonts": json.dumps(families_for(text)),
+            "lang": language()[:2],
+        },
     )
     return pages if isinstance(pages, list) else [pages]
 

@@ -104,6 +104,8 @@ def _blank(document: Document) -> Any:
         font.name, font.size = "Courier New" if name == "Code" else "Arial", Pt(size)
         font.color.rgb, font.bold = RGBColor.from_string(INKS[ink][1:]), size > 10
         lines.space_before, lines.space_after, lines.line_spacing = Pt(before), Pt(after), 1.05
+    for default in word.styles.element.xpath("w:docDefaults//w:lang"):
+        default.set(qn("w:eastAsia"), "zh-CN")  # by which Word picks a font for Chinese letters
     word.styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     footer = page.footer.paragraphs[0]
     footer.add_run(f"{document.footer}   ")

@@ -17,6 +17,7 @@ from ..study import MAX_DEPTH, ColumnChoice, DataChoices, Role, Share, Study
 from ..tables.table import level_key
 from .model import Model, Split, boosted_classes
 from .sources import transform_works
+from .stored_text import for_reader, in_english
 
 FORMAT = "stumpwise-model"
 VERSION = 2
@@ -87,7 +88,7 @@ class _Header(Struct):
 
 def write_model(path: Path, saved: SavedModel) -> None:
     saved = _with_data(saved, linked(saved.study.data, path))
-    write_file(path, msgspec.json.encode(saved) + b"\n")
+    write_file(path, msgspec.json.encode(in_english(saved)) + b"\n")
 
 
 def is_model_file(path: Path) -> bool:
@@ -120,7 +121,7 @@ def read_model(path: Path) -> SavedModel:
         raise InputError(message.format(name=path.name, cause=error)) from error
     if saved.version == 1:
         saved = _from_version_1(saved)
-    return _with_data(saved, unlinked(saved.study.data, path))
+    return for_reader(_with_data(saved, unlinked(saved.study.data, path)))
 
 
 def check_version(path: Path, version: int, newest: int) -> None:

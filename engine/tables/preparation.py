@@ -72,13 +72,17 @@ def _summarised(column: Column, combining: Combining) -> Column:
     how = combining.summaries.get(column.name)
     if how is None:
         return column
-    label = {
+    label = summary_label(how).format(name=column.label)
+    return column.with_naming(structs.replace(column.naming, label=label))
+
+
+def summary_label(how: str) -> str:
+    return {
         "last": tr("{name}, latest"),
         "mean": tr("{name}, mean"),
         "lowest": tr("{name}, lowest"),
         "highest": tr("{name}, highest"),
-    }[how].format(name=column.label)
-    return column.with_naming(structs.replace(column.naming, label=label))
+    }[how]
 
 
 def _events(column: Column, given: Sequence[str]) -> tuple[str, ...]:

@@ -43,8 +43,9 @@ class ScoredTable(LazyTable):
         )
         fields = [
             Field(tr("Row"), lambda at: str(rows[at] + 1), numeric=True, values=lambda: rows + 1),
-            *(_field(each, rows, percent=True) for each in risks),
-            *(_field(each, rows) for each in (*called, flags, *predictions.cases.written)),
+            *(_field(_titled(each), rows, percent=True) for each in risks),
+            *(_field(_titled(each), rows) for each in (*called, flags)),
+            *(_field(each, rows) for each in predictions.cases.written),
         ]
         self._shown = predictions.cases.table, rows
         self.set_rows(len(rows), fields)
@@ -53,6 +54,19 @@ class ScoredTable(LazyTable):
         if self._shown:
             table, rows = self._shown
             self.workspace.open_case(table, int(rows[at]))
+
+
+def _titled(added: "pl.Series") -> "pl.Series":
+    """Under a title in the reader's language. The saved file keeps the English one."""
+    titles = {
+        "risk": tr("risk"),
+        "prediction": tr("prediction"),
+        "risk_group": tr("risk_group"),
+        "card_total": tr("card_total"),
+        "card_risk": tr("card_risk"),
+        "flags": tr("flags"),
+    }
+    return added.alias(titles.get(added.name, added.name))
 
 
 def _risk_text(risk: float) -> str:

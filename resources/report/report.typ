@@ -3,7 +3,7 @@
 #let ink = doc.inks.pairs().map(((name, code)) => (name, rgb(code))).to-dict()
 
 #set document(title: doc.title)
-#set text(font: json(bytes(sys.inputs.fonts)), size: 9.5pt, fill: ink.text, ligatures: false)
+#set text(font: json(bytes(sys.inputs.fonts)), lang: sys.inputs.lang, size: 9.5pt, fill: ink.text, ligatures: false)
 #set par(leading: 0.6em, spacing: 1em)
 #set page(paper: "a4", margin: (x: 18mm, top: 17mm, bottom: 20mm), footer: context {
   set text(size: 7.5pt, fill: ink.muted)

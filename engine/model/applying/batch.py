@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...evaluation.assessment import focus_class, predict_classes, shift_risks
 from ...evaluation.risk_groups import group_names, group_of
 from ...files import refuse_to_overwrite
-from ...language import tr
+from ...language import speaking, tr
 from ...progress import Progress, silent
 from ...study import Operating, Reading
 from ...tables.cells import RawColumn, Request
@@ -32,6 +32,7 @@ from ...tables.typed.kinds import TypeInference
 from ..model import Feature, Model
 from ..scoring import risks
 from ..sources import known_columns
+from ..stored_text import in_english
 from .flags import checked_features, row_flags
 
 _ENDINGS = ("", ".csv", ".txt", ".xlsx")
@@ -147,10 +148,15 @@ class ScoredCases:
     called: Ints
     added: pl.DataFrame  # risks, prediction, any risk group, flags; under names that the file lacks
     notes: tuple[str, ...]
+    english: pl.DataFrame  # the prediction and any risk group, as files hold them in any language
+
+    @property
+    def for_file(self) -> pl.DataFrame:
+        return self.added.with_columns(self.english)
 
     @property
     def frame(self) -> pl.DataFrame:
-        return self.cases.written.hstack(self.added)
+        return self.cases.written.hstack(self.for_file)
 
     @property
     def flagged(self) -> int:
@@ -165,10 +171,15 @@ def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: floa
     if len(classes) == 2:
         added = {"risk": pl.Series(found[:, 1])}
     added["prediction"] = pl.Series(classes, dtype=pl.String).gather(called)
+    stored = in_english(model.outcome).classes
+    english = {"prediction": pl.Series(stored, dtype=pl.String).gather(called)}
     if names := group_names(operating.risk_groups):
         focus = focus_class(len(classes), operating.focus)
         title = "risk_group" if len(classes) == 2 else f"risk_group_{classes[focus]}"
-        added[title] = pl.Series(names).gather(group_of(found[:, focus], operating.risk_groups))
+        groups = group_of(found[:, focus], operating.risk_groups)
+        added[title] = pl.Series(names).gather(groups)
+        with speaking("en"):
+            english[title] = pl.Series(group_names(operating.risk_groups)).gather(groups)
     added["flags"] = row_flags(checked_features(model, columns), columns)
 
     names, notes = _free_names(list(added), cases.written.columns), cases.table.notes
@@ -181,7 +192,8 @@ def predict_cases(cases: Cases, model: Model, operating: Operating, cutoff: floa
             *notes,
         )
     frame = pl.DataFrame(dict(zip(names, added.values(), strict=True)))
-    return ScoredCases(cases, found, called, frame, notes)
+    fixed = {new: english[old] for old, new in zip(added, names, strict=True) if old in english}
+    return ScoredCases(cases, found, called, frame, notes, pl.DataFrame(fixed))
 
 
 def _free_names(wanted: list[str], own: Sequence[str]) -> list[str]:
@@ -209,7 +221,7 @@ def write_predictions(predictions: ScoredCases, path: Path, dialect: Dialect = C
         own = pl.DataFrame(
             [_for_a_sheet(one, raw, level_key(one.name) in measured) for one, raw in pairs]
         )
-    write_table(own.hstack(predictions.added), path, dialect)
+    write_table(own.hstack(predictions.for_file), path, dialect)
 
 
 def _for_a_sheet(cells: pl.Series, raw: RawColumn, measured: bool) -> pl.Series:

@@ -38,4 +38,5 @@ def remark_notes(typed: Sequence[Typed]) -> tuple[str, ...]:
     for one in typed:
         for sentence, where in one.remarks.items():
             places.setdefault(sentence, []).append(f"{one.column.name} ({where})")
-    return tuple(f"{sentence}: {listed(columns, 12)}." for sentence, columns in places.items())
+    note = tr("{remark}: {places}.")
+    return tuple(note.format(remark=one, places=listed(each, 12)) for one, each in places.items())
