@@ -13,13 +13,14 @@ from .data import data_blocks
 from .document import Block, Document, Paragraph, Section, numbered
 from .effects import card_blocks, effect_blocks
 from .material import Material
-from .method import method_text, validation_text
+from .method import method_text
 from .performance import cutoff_blocks, performance_blocks, risk_group_blocks
 from .repeating import repeating_blocks
 from .rounds import round_blocks
 from .summary import check_blocks, limitation_blocks, summary_blocks
 from .table_one import patient_blocks
 from .tripod import checklist_blocks
+from .validation import validation_text
 
 ALWAYS = "checks"  # no report goes out without its warnings
 _CHECKLIST = "tripod"

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine.commands import train
+from engine.commands.train_options import add_train_options, study_of
 from engine.export.command import command_line, train_arguments
 from engine.export.material import Material
 from engine.export.model import as_saved, export_model
@@ -75,8 +75,8 @@ studies = st.builds(
 
 def read_back(study):
     parser = ArgumentParser()
-    train.add_arguments(parser)
-    return train._study(parser.parse_args(train_arguments(study)))
+    add_train_options(parser)
+    return study_of(parser.parse_args(train_arguments(study)))
 
 
 @given(studies)

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.export.method import method_text, validation_text
+from engine.export.method import method_text
+from engine.export.validation import validation_text
 from engine.result import result_of
 from engine.study import PRESETS, ColumnChoice, Method, Validation
 from engine.training.fit import Fit
