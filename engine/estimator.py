@@ -19,6 +19,7 @@ from sklearn.utils.validation import (
 
 from .arrays import Floats
 from .commands.options import method_of, overridden
+from .commands.steering import refuse_idle_steering
 from .errors import InputError
 from .evaluation.assessment import predict_classes, shift_risks
 from .export.model import as_saved
@@ -130,8 +131,9 @@ class StumpwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
         study = self._study()
         roles = dict.fromkeys(names, ColumnRole("predictor"))
-        run = train_to_the_end(Cohort(study.data, table, roles, dataset=dataset), study)
-        self._saved = as_saved(result_of(run))
+        cohort = Cohort(study.data, table, roles, dataset=dataset)
+        refuse_idle_steering(study.method, cohort)
+        self._saved = as_saved(result_of(train_to_the_end(cohort, study)))
         return self
 
     def predict_proba(self, X: Any) -> Floats:

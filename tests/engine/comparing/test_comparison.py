@@ -113,7 +113,8 @@ def test_entries_on_other_rows_are_listed_but_never_paired():
     elsewhere, _ = with_score(NOISY[::-1])
     found = compare([run, *halves, elsewhere], Operating())
     assert (len(found.performances), found.overlaid, found.pairs) == (4, (0,), ())
-    assert sum("other rows" in note for note in comparison_notes(found)) == 3
+    [note] = (note for note in comparison_notes(found) if "other rows" in note)
+    assert note.startswith("0; 1; run: ")
 
 
 def test_the_cheapest_ranges_agree_with_trying_every_cutoff():
