@@ -19,7 +19,7 @@ def link(source: str | Path, saved: Path) -> str:
         text = Path(os.path.relpath(full, saved.resolve().parent)).as_posix()
     except ValueError:
         text = full.as_posix()
-    return text if text == as_text(text) else _RAW + quote(os.fsencode(text))
+    return text if text == storable_name(text) else _RAW + quote(os.fsencode(text))
 
 
 def follow(text: str, saved: Path) -> str:
@@ -38,10 +38,10 @@ def unlinked(data: DataChoices, saved: Path) -> DataChoices:
 
 def file_name(path: str | Path) -> str:
     """For people to read: without its folders, which could name the user or a patient."""
-    return as_text(PurePath(path).name)
+    return storable_name(PurePath(path).name)
 
 
-def as_text(name: str) -> str:
+def storable_name(name: str) -> str:
     """A file's name can hold bytes that no text file can."""
     return name.encode(errors="replace").decode()
 

@@ -24,12 +24,12 @@ class Stumps:
     branches: Leaves  # [lane, row], for every row, whether it reaches this node or not
 
 
-class Node(Protocol):
+class NodeRows(Protocol):
     """The rows that reach one place in the tree, weighted for this round."""
 
     def best(self) -> Stumps: ...
 
-    def divide(self, stumps: Stumps) -> tuple["Node", "Node"]:
+    def divide(self, stumps: Stumps) -> tuple["NodeRows", "NodeRows"]:
         """The nodes of the low and the high branch."""
 
 
@@ -44,7 +44,7 @@ def branches_of(codes: Codes, last_low: Codes) -> Leaves:
     return np.asarray((codes != MISSING).view(np.uint8) + (codes > last_low).view(np.uint8))
 
 
-def grow(root: Node, depth: int) -> Trees:
+def grow(root: NodeRows, depth: int) -> Trees:
     stumps = [root.best()]
     if depth == 1:
         return Trees(stumps, stumps[0].branches, stumps[0].totals)

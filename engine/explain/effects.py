@@ -12,7 +12,7 @@ from ..model.model import Feature, Model, Split
 from ..model.terms import Pair, Term, Terms, deeper_trees
 from ..tables.dataset import Dataset
 from .contributions import Booster, Contributions
-from .stability import Band, Stability
+from .stability import Stability, StabilityBand
 
 _BANDS = 12  # of a number, under deeper trees
 _ROWS_A_BAND = 15
@@ -28,7 +28,7 @@ class Effect:
     reach: Floats | None  # [2, code], under deeper trees: the 10th and 90th percentile of the rows
     values: Floats | None  # [row], where the data is at hand
     row_shares: Floats | None
-    band: Band | None = None  # once the model has been refitted
+    band: StabilityBand | None = None  # once the model has been refitted
 
     @cached_property
     def shares(self) -> Floats | None:

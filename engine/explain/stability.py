@@ -24,7 +24,7 @@ _STEPS = 60  # of a band, besides the effect's own
 
 
 @dataclass(frozen=True, eq=False)
-class Band:
+class StabilityBand:
     """Where the middle 95 % of the refits put an effect. It has steps of its own."""
 
     edges: Floats
@@ -70,7 +70,7 @@ class Stability:
             for factor in [model.line()[0][:, None]]
         ]
 
-    def band(self, feature: Feature, edges: Floats, booster: int) -> Band:
+    def band(self, feature: Feature, edges: Floats, booster: int) -> StabilityBand:
         """For a feature of the kept model, with its term's `edges`. A refit without it counts 0."""
         found = [effects[feature.name] for effects in self._effects if feature.name in effects]
         if feature.kind == "category":
@@ -86,7 +86,7 @@ class Stability:
         log_odds = np.zeros((len(self.models), 1 + len(probe.values)))
         for row, (own, own_edges, values) in zip(log_odds, found, strict=False):
             row[:] = values[booster, [MISSING, *1 + own_edges.searchsorted(encode(own, probe))]]
-        return Band(edges, np.quantile(log_odds, ENDS, axis=0))
+        return StabilityBand(edges, np.quantile(log_odds, ENDS, axis=0))
 
     def risk_interval(
         self, entered: Sequence[Column], operating: Operating, label: int

@@ -7,7 +7,7 @@ from ..present.rounds import (
     decision_gap_text,
     error_chart,
     milestones,
-    training_error,
+    training_vote_error,
     validation_error,
     validation_title,
 )
@@ -55,7 +55,7 @@ def _errors(result: Result, whole: Model) -> Grid:
     run, numbers = result.run, milestones(whole, result.run)
     table = {
         tr("Round"): [f"{number:,}" for number in numbers],
-        tr("Training error"): [training_error(whole, run, number).text for number in numbers],
+        tr("Training error"): [training_vote_error(whole, run, number).text for number in numbers],
     }
     if run and len(run.test_errors):
         table[validation_title(run)] = [validation_error(run, number).text for number in numbers]

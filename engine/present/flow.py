@@ -17,7 +17,7 @@ _MOST_CLASSES = 6
 
 
 @dataclass(frozen=True)
-class Stage:
+class FlowStep:
     text: str
     left_out: tuple[str, ...] = ()  # on the way to the next stage
 
@@ -25,7 +25,7 @@ class Stage:
 @dataclass(frozen=True)
 class Flow:
     title: str
-    stages: tuple[Stage, ...]
+    stages: tuple[FlowStep, ...]
 
 
 def flow_of(run: Run) -> Flow:
@@ -34,9 +34,9 @@ def flow_of(run: Run) -> Flow:
     if any(role.role == "count" for role in cohort.roles.values()):
         read = tr("{count:,} patients in a table of counts")
     if cohort.table.visit_rows is not None:
-        stages.append(Stage(read.format(count=cohort.table.visit_rows)))
+        stages.append(FlowStep(read.format(count=cohort.table.visit_rows)))
         read = tr("{count:,} patients, their rows combined")
-    stages.append(Stage(read.format(count=len(cohort.table)), _exclusions(run, dataset)))
+    stages.append(FlowStep(read.format(count=len(cohort.table)), _exclusions(run, dataset)))
     stages.append(_stage(tr("{size} analysed"), dataset))
     uses = [_stage(tr("Trained on {size}"), run.training).text]
     if len(run.training) == len(dataset):
@@ -47,16 +47,16 @@ def flow_of(run: Run) -> Flow:
         text = tr("Validated on {size} of the test file") if plan.scheme == "test" else ""
         held_out = rows_of(plan.validation_set, plan.validation)
         uses.append(_stage(text or tr("Validated on the other {size}"), held_out).text)
-    return Flow(tr("Flow of patients"), (*stages, Stage("\n".join(uses))))
+    return Flow(tr("Flow of patients"), (*stages, FlowStep("\n".join(uses))))
 
 
-def _stage(text: str, dataset: Dataset) -> Stage:
+def _stage(text: str, dataset: Dataset) -> FlowStep:
     size = tr("{rows:,} rows").format(rows=len(dataset))
     if dataset.groups is not None:
         patients = len(np.unique(dataset.groups))
         size = tr("{size} ({patients:,} patients)").format(size=size, patients=patients)
     counts = outcome_counts(dataset)
-    return Stage("\n".join([text.format(size=size), *counts * (len(counts) <= _MOST_CLASSES)]))
+    return FlowStep("\n".join([text.format(size=size), *counts * (len(counts) <= _MOST_CLASSES)]))
 
 
 def outcome_counts(dataset: Dataset) -> list[str]:

@@ -28,7 +28,7 @@ class Offer(NamedTuple):
     text: str
 
 
-class Preview(NamedTuple):
+class NewColumnPreview(NamedTuple):
     new: Sequence[Column]
     sources: Sequence[Column]
     summary: str
@@ -62,12 +62,12 @@ def offers(cohort: Cohort) -> list[Offer]:
     return [one for one in found if one]
 
 
-def preview(table: Table, wanted: Sequence[NewColumn]) -> Preview:
+def preview(table: Table, wanted: Sequence[NewColumn]) -> NewColumnPreview:
     made = with_new_columns(table, wanted)
     new = made.columns[len(table.columns) :]
     names = dict.fromkeys(name for one in made.transform.derived for name in one.sources)
     lines = [*map(_spread_text, new), *made.notes[len(table.notes) :]]
-    return Preview(new, [made.column(name) for name in names], "\n".join(lines))
+    return NewColumnPreview(new, [made.column(name) for name in names], "\n".join(lines))
 
 
 def _spread_text(column: Column) -> str:

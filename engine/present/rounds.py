@@ -78,7 +78,7 @@ class VoteError(NamedTuple):
         return f"{share} ({count_text(round(self.share * self.rows, 6))})"
 
 
-def training_error(model: Model, run: Run | None, number: int) -> VoteError:
+def training_vote_error(model: Model, run: Run | None, number: int) -> VoteError:
     rows = len(run.training) if run and run.training.weights is None else None
     return VoteError(model.rounds[number - 1].train_error, rows)
 

@@ -40,7 +40,7 @@ class Leaf(NamedTuple):
         return _joined(self.questions)
 
 
-class Rule(NamedTuple):
+class LeafRule(NamedTuple):
     """The cases that a stump speaks most for, and their class. A tree's is its strongest leaf."""
 
     questions: tuple[Question, ...]
@@ -59,10 +59,10 @@ class Rule(NamedTuple):
         return f"{_joined(self.questions)} → {self.vote}"
 
 
-def rule_of(model: Model, tree: Split, booster: int = 0) -> Rule:
+def rule_of(model: Model, tree: Split, booster: int = 0) -> LeafRule:
     """The class that a rule names is always one that the leaf it describes votes for."""
     every = list(leaves(model, tree, brief=True))
-    own, rest = class_names(model, booster)
+    own, rest = vote_names(model, booster)
     sign, name = (1, own) if any(leaf.vote > 0 for leaf in every) else (-1, rest)
     speaking = [leaf for leaf in every if (leaf.vote > 0) == (sign > 0)]
     recorded = [leaf for leaf in speaking if not leaf.is_missing]
@@ -75,7 +75,7 @@ def rule_of(model: Model, tree: Split, booster: int = 0) -> Rule:
     elif tree.is_stump and (len(recorded), len(speaking), len(every)) == (1, 2, 3):
         condition = tr("{condition}, or missing").format(condition=questions[0].condition)
         questions = (questions[0]._replace(condition=condition),)
-    return Rule(questions, name)
+    return LeafRule(questions, name)
 
 
 def rule_text(model: Model, tree: Split, booster: int = 0) -> str:
@@ -85,12 +85,12 @@ def rule_text(model: Model, tree: Split, booster: int = 0) -> str:
 
 def vote_text(model: Model, vote: float, booster: int = 0) -> str:
     """The class that a vote is for, and its size: died (+0.42)."""
-    own, rest = class_names(model, booster)
+    own, rest = vote_names(model, booster)
     size = f"{vote:+.3g}".replace("-", "−")
     return f"{own if vote > 0 else rest} ({size})" if vote else tr("no vote")
 
 
-def class_names(model: Model, booster: int) -> tuple[str, str]:
+def vote_names(model: Model, booster: int) -> tuple[str, str]:
     """What a booster's positive votes and its negative votes speak for."""
     outcome, count = model.outcome, len(model.outcome.classes)
     own = outcome.title(boosted_classes(count)[booster])
@@ -121,7 +121,7 @@ def branch_texts(feature: Feature, split: Split) -> tuple[str, str, str]:
     return missing, low, high
 
 
-def level_names(feature: Feature) -> tuple[str, ...]:
+def shown_levels(feature: Feature) -> tuple[str, ...]:
     """The levels that a split can name: the common ones, then the pool of rare ones."""
     return tuple(map(feature.shown, range(len(feature.levels) + feature.has_rare)))
 
@@ -147,7 +147,7 @@ def _condition(feature: Feature, path: Path, brief: bool) -> str:
     """What these splits on one predictor ask together; empty if no value meets them all."""
     if any(branch == ON_MISSING for _, branch in path):
         return tr("missing") if len(path) == 1 else ""
-    everyone = levels = set(range(len(level_names(feature))))
+    everyone = levels = set(range(len(shown_levels(feature))))
     above, up_to = -math.inf, math.inf
     for split, branch in path:
         threshold = math.inf if split.threshold is None else split.threshold
@@ -193,7 +193,7 @@ def threshold_text(feature: Feature, threshold: float, digits: int = _DIGITS) ->
 
 def _levels_text(feature: Feature, levels: set[int], brief: bool) -> str:
     """By the levels that meet it, or by those that do not, whichever are fewer."""
-    known = level_names(feature)
+    known = shown_levels(feature)
     order = [*feature.level_order, *range(len(feature.levels), len(known))]
     names = [known[level] for level in order if level in levels]
     others = [known[level] for level in order if level not in levels]

@@ -31,7 +31,7 @@ _GROUPED = {
 }
 
 
-class Number(NamedTuple):
+class NumberByMark(NamedTuple):
     """A cell's value under each decimal mark; NaN where it cannot be written with that mark."""
 
     point: float
@@ -67,7 +67,7 @@ def clean(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def parse_number(text: str) -> Number | None:
+def parse_number(text: str) -> NumberByMark | None:
     """Read a clean cell, if it is a number in any spelling."""
     if not text.isascii():
         text = text.translate(_LOOKALIKES)
@@ -87,7 +87,7 @@ def parse_number(text: str) -> Number | None:
             (math.nan, comma) if "," in text else (point, math.nan if "." in text else comma)
         )
     unit = (found["currency"] or found["unit"] or "").replace(" ", "").casefold()
-    return Number(point, comma, unit, bool(found["limit"]) or found["after"] == "+")
+    return NumberByMark(point, comma, unit, bool(found["limit"]) or found["after"] == "+")
 
 
 def _value(digits: str, power: str, mark: str) -> float:

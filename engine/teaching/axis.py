@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..language import tr
 from ..model.model import Feature
-from ..present.rules import level_names
+from ..present.rules import shown_levels
 from ..present.ticks import round_ticks
 from ..tables.table import value_text
 
@@ -85,7 +85,7 @@ class Axis:
         if self.feature.kind == "date" and self.high - self.low > 10:
             value = round(value)
         digits = 3 + max(0, math.ceil(math.log10(abs(value) / min(self.high - self.low, 100) or 1)))
-        return value_text(self.feature.kind, value, level_names(self.feature), digits)
+        return value_text(self.feature.kind, value, shown_levels(self.feature), digits)
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.order is not None:

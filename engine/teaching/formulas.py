@@ -15,7 +15,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        parts = self.name, self.formula, self.numbers, number_text(self.value)
+        parts = self.name, self.formula, self.numbers, worked_number(self.value)
         return " = ".join(dict.fromkeys(part for part in parts if part))
 
 
@@ -26,11 +26,11 @@ class Stage:
     lines: tuple[Line, ...] = ()
 
 
-def number_text(value: float) -> str:
+def worked_number(value: float) -> str:
     """Four decimals, as the textbooks print them, or four digits of a small number."""
     text = f"{value:.4f}".rstrip("0").rstrip(".") if abs(value) >= 0.1 else f"{value + 0.0:.4g}"
     return text.replace("-", "−")
 
 
 def filled(template: str, **values: float) -> str:
-    return template.format(**{name: number_text(value) for name, value in values.items()})
+    return template.format(**{name: worked_number(value) for name, value in values.items()})

@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..model.model import Feature, Model, Split
 from ..model.scoring import Scorer
 from ..model.terms import level_branches
-from ..present.rules import level_names
+from ..present.rules import shown_levels
 from ..tables.table import Column
 from .axis import Axis, spread_sample
 from .lesson import Lesson
@@ -88,7 +88,7 @@ def _trees(model: Model) -> list[Split]:
 
 def _axis(feature: Feature, values: Floats) -> Axis:
     if feature.kind == "category":
-        return Axis.of_levels(feature, np.arange(len(level_names(feature))))
+        return Axis.of_levels(feature, np.arange(len(shown_levels(feature))))
     return Axis.of_numbers(feature, values)
 
 
@@ -118,7 +118,7 @@ def _held_text(feature: Feature, value: float) -> str:
 
 
 def _column(feature: Feature, values: Floats) -> Column:
-    return Column(feature.name, feature.kind, values, level_names(feature))
+    return Column(feature.name, feature.kind, values, shown_levels(feature))
 
 
 def _scattered(axis: Axis, values: Floats, jitter: Floats) -> Floats:

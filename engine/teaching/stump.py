@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..model.terms import level_branches
-from ..present.rules import branch_texts, level_names
+from ..present.rules import branch_texts, shown_levels
 from .axis import Axis, spread_sample
 from .round_state import RoundState
 
@@ -75,7 +75,7 @@ def _level_bars(state: RoundState, values: Floats) -> _Bars:
     """The low side's categories come first."""
     split = state.step.tree
     feature = state.model.features[split.feature]
-    branches = np.array(level_branches(feature, split)[1:][: len(level_names(feature))])
+    branches = np.array(level_branches(feature, split)[1:][: len(shown_levels(feature))])
     axis = Axis.of_levels(feature, np.argsort(branches, kind="stable"))
     places = np.arange(len(branches), dtype=float)
     cut = int(np.count_nonzero(branches == 1)) - 0.5

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..evaluation.logistic import expit
 from ..language import tr
-from ..present.rules import class_names, rule_text
-from .formulas import Line, Stage, filled, number_text
+from ..present.rules import rule_text, vote_names
+from .formulas import Line, Stage, filled, worked_number
 from .round_state import RoundState
 from .worked_votes import alpha_stage, gap_stage, votes_stage
 
@@ -32,7 +32,7 @@ def work_through(state: RoundState) -> list[Stage]:
 
 
 def _rule(state: RoundState) -> Stage:
-    own, rest = class_names(state.model, state.booster)
+    own, rest = vote_names(state.model, state.booster)
     text = tr(
         "Each row has a weight w, and the weights sum to 1. Its class y is +1 for “{own}” and −1 "
         "for “{rest}”. This round's rule is: {rule}."
@@ -53,7 +53,7 @@ def _error(state: RoundState) -> Stage:
     distinct, counts = np.unique(weights.astype(np.float32), return_counts=True)
     terms = ""
     if len(distinct) <= _MOST_TERMS and state.votes.any():
-        pairs = zip(counts.tolist(), map(number_text, distinct.tolist()), strict=True)
+        pairs = zip(counts.tolist(), map(worked_number, distinct.tolist()), strict=True)
         terms = " + ".join(f"{count} × {w}" if count > 1 else w for count, w in pairs)
     text = tr("Add up the weights of the rows that the rule gets wrong: {wrong:,} of {rows:,}.")
     return Stage(

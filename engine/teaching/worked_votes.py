@@ -5,7 +5,7 @@ import math
 from ..boosting.rules.discrete import LEAST_ERROR
 from ..boosting.rules.rule import TIE
 from ..language import tr
-from .formulas import Line, Stage, filled, number_text
+from .formulas import Line, Stage, filled, worked_number
 from .round_state import RoundState, WeighedLeaf
 
 
@@ -63,7 +63,7 @@ def _vote(state: RoundState, each: WeighedLeaf) -> Line:
     template = rule.vote_formula(" + {s}" if smoothing else "")
     if abs(each.own - each.other) > rule.largest_vote * (each.hessian + smoothing):
         limit = "min({}, {})" if each.own > each.other else "max({}, −{})"
-        template = limit.format(template, number_text(rule.largest_vote))
+        template = limit.format(template, worked_number(rule.largest_vote))
     formula = template.format(p="W⁺", m="W⁻", c="C", s="s")
     numbers = filled(template, p=each.own, m=each.other, c=each.hessian, s=smoothing)
     return Line("v", *_at_rate(state, formula, numbers), each.leaf.vote, each.leaf.condition)
@@ -80,4 +80,4 @@ def _at_rate(state: RoundState, formula: str, numbers: str) -> tuple[str, str]:
     rate = state.recipe.learning_rate
     if rate == 1:
         return formula, numbers
-    return tr("rate") + f" × {formula}", f"{number_text(rate)} × {numbers}"
+    return tr("rate") + f" × {formula}", f"{worked_number(rate)} × {numbers}"

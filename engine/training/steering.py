@@ -53,7 +53,7 @@ def steering_of(method: Method, dataset: Dataset) -> Steering:
         if obstacle := direction_obstacle(predictors[position], len(dataset.outcome.classes)):
             raise InputError(obstacle)
         if predictors[position].has_levels:
-            orders[position] = level_order(predictors[position])
+            orders[position] = ordered_levels(predictors[position])
     return Steering(directions if directions.any() else None, orders, forced)
 
 
@@ -63,7 +63,7 @@ def direction_obstacle(column: Column, classes: int) -> str | None:
         return tr("A direction needs one event. This outcome has {count} classes.").format(
             count=classes
         )
-    if column.has_levels and not level_order(column):
+    if column.has_levels and not ordered_levels(column):
         return tr(
             'The categories of "{name}" have no known order ({levels}), so it can have no '
             "direction. Put them in order first, on the Data page or with --ordered."
@@ -71,7 +71,7 @@ def direction_obstacle(column: Column, classes: int) -> str | None:
     return None
 
 
-def level_order(column: Column) -> tuple[str, ...]:
+def ordered_levels(column: Column) -> tuple[str, ...]:
     """A category's levels from the lowest up; none if their order is neither stated nor plain."""
     levels = column.levels
     if column.kind != "category" or len(levels) >= MAX_BINS:

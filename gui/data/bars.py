@@ -51,7 +51,7 @@ def _stack(
             start += length
 
 
-class Painted(QStyledItemDelegate):
+class DrawingDelegate(QStyledItemDelegate):
     """Cells that hold a drawing: `draw(painter, box, row)`."""
 
     def __init__(self, table: QWidget, draw: Callable[[QPainter, QRect, int], None]) -> None:

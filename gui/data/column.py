@@ -15,8 +15,8 @@ from engine.language import tr
 from engine.present.follow_up import stratum_names
 from engine.study import ColumnChoice
 from engine.tables.table import Column
-from gui.data.bars import Painted, paint_bar
-from gui.data.edits import with_columns, with_role, with_roles
+from gui.data.bars import DrawingDelegate, paint_bar
+from gui.data.edits import with_column_role, with_columns, with_roles
 from gui.data.preparing.origin import Origin
 from gui.data.profiles import Profiles
 from gui.data.words import KINDS, ROLE_ADVICE, ROLES, is_suspect, remark, share_text
@@ -59,7 +59,7 @@ class ColumnPanel(Panel):
         self.why = label(look="muted", wrap=True)
         self.spread = LazyTable(workspace, tr("Values by outcome"))
         self.spread.setAlternatingRowColors(False)
-        self.spread.setItemDelegateForColumn(_BARS, Painted(self.spread, self._paint))
+        self.spread.setItemDelegateForColumn(_BARS, DrawingDelegate(self.spread, self._paint))
         self.body.addWidget(self.origin)
         self.body.addLayout(self._form())
         self.body.addWidget(self.why)
@@ -156,7 +156,7 @@ class ColumnPanel(Panel):
         data, role = self.workspace.data, self.role.value()
         names = [column.name for column in self._columns]
         if len(names) == 1:
-            data.change(with_role(data.choices, names[0], role))
+            data.change(with_column_role(data.choices, names[0], role))
         elif role in ("predictor", "ignored"):
             data.change(with_roles(data.choices, dict.fromkeys(names, role)))
         else:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QShowEvent
 
 from engine.language import tr
 from engine.tables.table import Column
-from gui.data.bars import Painted, paint_spread
+from gui.data.bars import DrawingDelegate, paint_spread
 from gui.data.names import NameSearch, column_title
 from gui.data.preparing.grid import selected_rows
 from gui.data.profiles import Profiles
@@ -41,7 +41,7 @@ class ColumnsPanel(Panel):
         self.search = NameSearch(self.redraw)
         self.tally = ElidedLabel(look="muted")
         self.table = LazyTable(workspace, tr("Columns"))
-        self.table.setItemDelegateForColumn(_SPREAD, Painted(self.table, self._paint))
+        self.table.setItemDelegateForColumn(_SPREAD, DrawingDelegate(self.table, self._paint))
         self.body.addLayout(row(self.search, None, self.tally))
         self.body.addWidget(self.table, 1)
         self.table.setSelectionMode(LazyTable.SelectionMode.ExtendedSelection)

@@ -27,7 +27,7 @@ def with_roles(choices: DataChoices, roles: Mapping[str, Role | None]) -> DataCh
     return _merged(choices, {name: {"role": role} for name, role in roles.items()})
 
 
-def with_role(choices: DataChoices, name: str, role: Role) -> DataChoices:
+def with_column_role(choices: DataChoices, name: str, role: Role) -> DataChoices:
     if role == "outcome":
         return with_outcome(choices, name)
     roles: dict[str, Role | None] = {}

@@ -17,7 +17,7 @@ from gui.decision.metrics import MetricsPanel, SavedMetricsPanel
 from gui.decision.precision import PrecisionPanel
 from gui.decision.risk_groups import RiskGroupsPanel
 from gui.decision.roc import RocPanel
-from gui.decision.rows import RowsPanel
+from gui.decision.rows import CellRowsPanel
 from gui.decision.rows_choice import RowsChoice
 from gui.decision.spread import SpreadPanel
 from gui.decision.subgroups import SubgroupsPanel
@@ -59,7 +59,7 @@ class DecisionPage(Page):
             MetricsPanel, ClassesPanel, SubgroupsPanel, FoldsPanel, CutoffsPanel
         )
         self._incidence = IncidencePanel(self.workspace)
-        self._classes, self._rows = tables[1], RowsPanel(self.workspace)
+        self._classes, self._rows = tables[1], CellRowsPanel(self.workspace)
         yield
         return {
             tr("ROC and costs"): split("roc", (roc, 1), (cost, 1)),

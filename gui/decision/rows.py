@@ -14,7 +14,7 @@ from gui.widgets.text import ElidedLabel
 MISSED = Cell(actual=1, predicted=0)
 
 
-class RowsPanel(DecisionPanel):
+class CellRowsPanel(DecisionPanel):
     def __init__(self, workspace: Workspace) -> None:
         explanation = tr("The rows in the cell of the matrix that was last clicked, surest first.")
         super().__init__(workspace, tr("Rows"), explanation)

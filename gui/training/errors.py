@@ -13,7 +13,7 @@ from engine.present.rounds import (
     decision_gap_text,
     error_chart,
     milestones,
-    training_error,
+    training_vote_error,
     validation_error,
     validation_title,
 )
@@ -70,7 +70,7 @@ class ErrorsPanel(ByRoundPanel):
 
     def describe_round(self, number: int) -> str:
         model, run = self.whole_model, self.result.run
-        parts = {tr("Training error"): training_error(model, run, number).text}
+        parts = {tr("Training error"): training_vote_error(model, run, number).text}
         if run and len(run.test_errors):
             parts[validation_title(run)] = validation_error(run, number).text
         if (bound := model.rounds[number - 1].bound) is not None:

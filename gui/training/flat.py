@@ -10,7 +10,7 @@ from engine.teaching.boundary import Boundary
 from gui.state.workspace import Workspace
 from gui.theme import Colour
 from gui.training.canvas import Canvas, draw_points, point_radii, show_axis
-from gui.training.shading import QUANTITIES, ColourBar, cell_colours, value_text
+from gui.training.shading import QUANTITIES, ColourBar, cell_colours, shading_text
 from gui.widgets.plot import Plot, pen
 
 _STRIP = 0.3  # of the curve's range: the room above and below it for the points
@@ -38,7 +38,7 @@ class FlatPlot(Plot):
         else:
             low, _, high = boundary.limits
             self.setYRange(low, high, padding=_STRIP)
-            ticks = [(value, value_text(boundary, value)) for value in boundary.limits]
+            ticks = [(value, shading_text(boundary, value)) for value in boundary.limits]
             self.plotItem.getAxis("left").setTicks([ticks])
         names = [axis.feature.heading for axis in axes]
         self.set_labels(names[0], names[1] if len(names) == 2 else QUANTITIES[quantity])
@@ -122,7 +122,7 @@ class FlatPlot(Plot):
         for axis, edges, place in zip(plane.axes, plane.edges, (x, y), strict=False):
             lines.append(f"{axis.feature.label}: {axis.text(min(place, axis.end))}")
             cell.append(int(edges[1:-1].searchsorted(place)))
-        value = value_text(boundary, boundary.values[tuple(cell)])
+        value = shading_text(boundary, boundary.values[tuple(cell)])
         called = classes[boundary.called[tuple(cell)]]
         lines.append(f"{QUANTITIES[boundary.shading.quantity]} {value} → {called}")
         if (row := self._row_at(x, y)) is not None:

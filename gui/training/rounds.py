@@ -6,8 +6,8 @@ from functools import cache, partial
 from engine.boosting.rules import RULES
 from engine.language import tr
 from engine.model.model import Model, Step
-from engine.present.rounds import VoteError, training_error, validation_error, validation_title
-from engine.present.rules import Rule, leaves, rule_of, vote_text
+from engine.present.rounds import VoteError, training_vote_error, validation_error, validation_title
+from engine.present.rules import LeafRule, leaves, rule_of, vote_text
 from engine.present.runs import stop_text
 from engine.training.run import Run
 from gui.state.change import Change
@@ -77,7 +77,7 @@ def error_fields(
             shade,
         )
 
-    fields = [field(tr("Training error"), partial(training_error, model, run))]
+    fields = [field(tr("Training error"), partial(training_vote_error, model, run))]
     if run and len(run.test_errors):
         fields.append(field(validation_title(run), partial(validation_error, run)))
     return fields
@@ -90,7 +90,7 @@ def _fields(model: Model, run: Run | None, booster: int, shade: Shade) -> list[F
         return model.rounds[row].steps[booster]
 
     @cache
-    def rule(row: int) -> Rule:
+    def rule(row: int) -> LeafRule:
         return rule_of(model, step(row).tree, booster)
 
     def condition(row: int) -> str:

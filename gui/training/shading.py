@@ -25,7 +25,7 @@ _PALEST, _DEEPEST, _FLAT = 0.09, 0.48, 0.2  # the points are in full colour, and
 _BAR_WIDTH, _WIDTH = 12, 72  # pixels: of the colours, and of them with their captions
 
 
-def value_text(boundary: Boundary, value: float) -> str:
+def shading_text(boundary: Boundary, value: float) -> str:
     return percent_text(value) if boundary.shading.quantity == "risk" else f"{value:.3g}"
 
 
@@ -80,7 +80,9 @@ class ColourBar(QGraphicsWidget):
             return []
         (edges, colours), text = self._bands(boundary), tr("{quantity} from {value}")
         quantity = QUANTITIES[boundary.shading.quantity]
-        names = (text.format(quantity=quantity, value=value_text(boundary, at)) for at in edges[1:])
+        names = (
+            text.format(quantity=quantity, value=shading_text(boundary, at)) for at in edges[1:]
+        )
         codes = (QColor(*colour).name() for colour in colours.astype(int).tolist())
         return [Swatch(name, code, "box") for name, code in zip(names, codes, strict=True)]
 
@@ -106,4 +108,4 @@ class ColourBar(QGraphicsWidget):
         for band, edge in enumerate(edges.tolist()):
             box = QRectF(GAP + _BAR_WIDTH + TIGHT, band * step, self.size().width(), line)
             if band % _BANDS == 0 or step > 1.5 * line:
-                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, value_text(boundary, edge))
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shading_text(boundary, edge))

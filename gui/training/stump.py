@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from engine.language import tr
 from engine.present.formats import percent_text
-from engine.present.rules import class_names, rule_text, vote_text
+from engine.present.rules import rule_text, vote_names, vote_text
 from engine.present.ticks import round_ticks
 from engine.teaching.round_state import RoundState, WeighedLeaf
 from engine.teaching.stump import StumpPicture, stump_picture
@@ -84,7 +84,7 @@ class StumpPanel(RoundPanel):
         self.plot.set_labels(
             picture.axis.feature.heading, tr("Share of the weight before this round (%)")
         )
-        (own, rest), colours = class_names(state.model, state.booster), side_colours(state)
+        (own, rest), colours = vote_names(state.model, state.booster), side_colours(state)
         self.plot.set_legend(
             [
                 Key(tr("{name} (upwards)").format(name=own), colours[1], "box"),
@@ -146,7 +146,7 @@ class StumpPanel(RoundPanel):
             f"{picture.axis.feature.label}: {picture.axis.text(place)}",
             f"{side.condition} → {vote_text(state.model, side.vote, state.booster)}",
         ]
-        for name, own in zip(class_names(state.model, state.booster), (1, 0), strict=True):
+        for name, own in zip(vote_names(state.model, state.booster), (1, 0), strict=True):
             text = tr("{name}: {rows:,} rows, {share} of the weight")
             share = percent_text(picture.weights[own, bar])
             lines.append(text.format(name=name, rows=picture.rows[own, bar], share=share))

@@ -12,7 +12,7 @@ from engine.teaching.boundary import Boundary
 from gui.state.workspace import Workspace
 from gui.theme import GAP, Colour, theme
 from gui.training.canvas import Canvas, draw_points, point_radii
-from gui.training.shading import QUANTITIES, ColourBar, cell_colours, value_text
+from gui.training.shading import QUANTITIES, ColourBar, cell_colours, shading_text
 from gui.training.terrain import HEIGHT, Camera, Terrain
 from gui.widgets.plot import Plot, pen
 
@@ -153,7 +153,7 @@ class SurfacePlot(Plot):
         for value in boundary.limits:
             place = self._place(*corner, float(terrain.height_of(np.array(value))))
             painter.drawLine(QLineF(*place, *(place + left * GAP / 2)))
-            _caption(painter, place, left, value_text(boundary, value), Colour.MUTED)
+            _caption(painter, place, left, shading_text(boundary, value), Colour.MUTED)
         name = QUANTITIES[boundary.shading.quantity]
         _caption(painter, head - (0, GAP), np.array([-0.5, -1.0]), name, Colour.TEXT)
 

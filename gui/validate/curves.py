@@ -14,7 +14,7 @@ from gui.validate.base import CheckupPanel
 from gui.widgets.chart import ChartPlot
 
 
-class Curves(CheckupPanel):
+class CheckupCurves(CheckupPanel):
     def __init__(
         self,
         title: str,
@@ -41,16 +41,19 @@ class Curves(CheckupPanel):
 
 CURVES = (
     partial(
-        Curves,
+        CheckupCurves,
         tr("Calibration"),
         tr("Above the diagonal the risks are too low, and below it too high."),
         calibration_overlay,
     ),
     partial(
-        Curves, tr("Net benefit"), tr("The decision curve. Higher is better."), benefit_overlay
+        CheckupCurves,
+        tr("Net benefit"),
+        tr("The decision curve. Higher is better."),
+        benefit_overlay,
     ),
     partial(
-        Curves,
+        CheckupCurves,
         tr("ROC"),
         tr("Correcting the level or the slope leaves this curve as it is."),
         roc_overlay,

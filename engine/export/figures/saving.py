@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ...errors import InputError
 from ...language import tr
 from ...present.charts import Series
-from ...present.flow import Flow, Stage
+from ...present.flow import Flow, FlowStep
 from ..document import printable
 from . import MOST_PIXELS, Drawing, FigureSettings, Format, Painted
 from .chart import draw_chart
@@ -80,6 +80,6 @@ def _words(drawing: object) -> str:
         return "".join(map(_words, drawing))
     return (
         _words(tuple(vars(drawing).values()))
-        if isinstance(drawing, Drawing | Series | Stage)
+        if isinstance(drawing, Drawing | Series | FlowStep)
         else ""
     )

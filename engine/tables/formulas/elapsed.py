@@ -8,7 +8,7 @@ _SECONDS = 86_400
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_897  # of the years 1 to 9999
 
 
-def as_dates(days: Floats) -> Floats:
+def within_calendar(days: Floats) -> Floats:
     """Blank wherever arithmetic has left the calendar."""
     return np.where((days >= _FIRST_DAY) & (days < _LAST_DAY), days, np.nan)
 
@@ -23,7 +23,7 @@ def months_between(start: Floats, end: Floats) -> Floats:
 
     Times of day are left out. A month after 31 January is the last day of February.
     """
-    both = np.floor(as_dates(np.stack(np.broadcast_arrays(start, end))))
+    both = np.floor(within_calendar(np.stack(np.broadcast_arrays(start, end))))
     known = ~np.isnan(both).any(axis=0)
     months = np.full(known.shape, np.nan)
     if not known.any():

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ..marks import cell_key
 from ..table import CellRules, Column
-from .elapsed import as_dates, days_between, months_between
+from .elapsed import days_between, months_between, within_calendar
 from .tree import NO, YES, Derived, Node
 
 _NUMBER = r"([0-9]{1,15}(?:[.,][0-9]{1,15})?)"
@@ -32,7 +32,7 @@ def evaluate(derived: Derived, columns: Mapping[str, Column]) -> Column:
     values = np.broadcast_to(values, len(columns[derived.sources[0]].values)) + 0.0
     if levels == (YES, NO):
         values, levels = 1 - values, (NO, YES)
-    values = as_dates(values) if derived.kind == "date" else values
+    values = within_calendar(values) if derived.kind == "date" else values
     return Column(derived.name, derived.kind, values, levels, CellRules(unit=derived.unit))
 
 

@@ -143,7 +143,7 @@ def _level(column: Column, wanted: Part) -> Part:
     value = wanted.node.value
     text = value if isinstance(value, str) else value_text("number", value or 0.0)
     if column.kind == "text":
-        raise could_name_a_patient(column.name)
+        raise identifier_quoted(column.name)
     position = find_level(column.levels, column.rules, text)
     if position is None:
         message = tr('"{name}" has no value "{value}". Its values are: {values}.')
@@ -151,7 +151,7 @@ def _level(column: Column, wanted: Part) -> Part:
     return constant(column.levels[position])
 
 
-def could_name_a_patient(name: str) -> InputError:
+def identifier_quoted(name: str) -> InputError:
     message = tr(
         'The values of "{name}" could name a patient, and a formula is saved with the model, so '
         "it cannot quote them. To leave patients out, use a filter."

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from ...language import tr
-from ..formulas.parts import could_name_a_patient
+from ..formulas.parts import identifier_quoted
 from ..formulas.tree import Derived, made_from
 from ..table import Table
 from .afterwards import sounds_later
@@ -27,7 +27,7 @@ def with_identities(table: Table, roles: Mapping[str, ColumnRole]) -> dict[str, 
         for name in _passed_on(one):
             if guarded[name].identifies and table.column(name).kind != "date":
                 if _quotes(one, name):
-                    raise could_name_a_patient(name)
+                    raise identifier_quoted(name)
                 if one.kind != "category" or table.column(name).has_levels:
                     reason = tr('It is made from the identifier "{name}".').format(name=name)
                     guarded[one.name] = replace(

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...language import tr
-from ..numbers import Number, proven_mark
+from ..numbers import NumberByMark, proven_mark
 from ..table import Mark
 from .habits import BY_SEPARATOR, FEWEST_PROOFS, Habits, count_fractions
 from .remarks import Remarks
@@ -19,7 +19,7 @@ _NEAR, _FAR = 2, 10  # times outside the training range: a likely value, and a p
 
 
 def settle_decimal_mark(
-    texts: Texts, parsed: Sequence[Number | None], habits: Habits, remarks: Remarks
+    texts: Texts, parsed: Sequence[NumberByMark | None], habits: Habits, remarks: Remarks
 ) -> tuple[Mark, str]:
     """The mark and, if nothing settles it, the column's doubt."""
     own = [texts.raw.decimal, *(one.proves for one in parsed if one)]
@@ -59,7 +59,7 @@ def _is_odd(texts: Texts, own: Sequence[Mark | None], unclear: int, habits: Habi
 
 def _by_evidence(
     texts: Texts,
-    parsed: Sequence[Number | None],
+    parsed: Sequence[NumberByMark | None],
     mark: Mark,
     fractions: Floats,
     by_range: Mark | None,

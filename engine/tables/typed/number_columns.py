@@ -9,7 +9,7 @@ from ...arrays import Bools, Floats
 from ...language import tr
 from ..cells import RawColumn
 from ..marks import MISSING, NO_VALUE
-from ..numbers import Number, clean, parse_number
+from ..numbers import NumberByMark, clean, parse_number
 from ..table import CellRules, Column, Mark
 from ..values import distinct
 from .decimal_mark import settle_decimal_mark
@@ -30,10 +30,10 @@ from .units import (
 _CODE = re.compile(r"[^\W\d_]+[-_ ]?\d[\w.-]*|\d+[^\W\d_]\w*|\d{16,}|\d+(?:,\d\d?){2,}")
 _INFINITE = dict.fromkeys(
     (sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")),
-    Number(np.inf, np.inf),
+    NumberByMark(np.inf, np.inf),
 )
 _ENDLESS = 1e307  # past it lie the numbers that SPSS and Stata hold for a missing value
-_TRUTH = {"true": Number(1, 1), "false": Number(0, 0)}
+_TRUTH = {"true": NumberByMark(1, 1), "false": NumberByMark(0, 0)}
 _THOUSANDS = {".": re.compile(r"\d[,'’ ]\d{3}"), ",": re.compile(r"\d[.'’ ]\d{3}")}
 
 

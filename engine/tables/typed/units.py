@@ -9,11 +9,11 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import InputError
 from ...language import tr
-from ..numbers import Number
+from ..numbers import NumberByMark
 from .habits import Habits
 from .texts import Texts
 
-Parsed = Sequence[Number | None]  # one for each distinct text
+Parsed = Sequence[NumberByMark | None]  # one for each distinct text
 
 MEASURED = 10  # distinct values from which numbers are a measurement rather than codes
 STRAY_SHARE = 0.05

@@ -8,7 +8,7 @@ from engine.study import Combining, DataChoices, NewColumn
 from gui.data.edits import with_roles
 
 
-def with_new_columns(choices: DataChoices, new: Sequence[NewColumn]) -> DataChoices:
+def with_derived(choices: DataChoices, new: Sequence[NewColumn]) -> DataChoices:
     """One that has the name of an earlier one takes its place."""
     derived = {one.name: one for one in (*choices.derived, *new)}
     respelt = any(one.name == choices.outcome for one in new)

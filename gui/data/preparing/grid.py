@@ -14,7 +14,7 @@ from gui.widgets.text import tooltip
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridColumn:
     """One column of the grid."""
 
     title: str
@@ -24,10 +24,10 @@ class Cell:
 
 
 class _Cells(QAbstractTableModel):
-    def __init__(self, grid: "Grid") -> None:
+    def __init__(self, grid: "EditableGrid") -> None:
         super().__init__(grid)
         self._grid, self.count = grid, 0
-        self.cells: Sequence[Cell] = ()
+        self.cells: Sequence[GridColumn] = ()
 
     def rowCount(self, _parent: Index | None = None) -> int:
         return self.count
@@ -60,7 +60,7 @@ class _Cells(QAbstractTableModel):
         return self.cells[section].title if titled and role == Role.DisplayRole else None
 
 
-class Grid(QTableView):
+class EditableGrid(QTableView):
     selected = Signal()
 
     def __init__(self, name: str) -> None:
@@ -78,7 +78,7 @@ class Grid(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP + TIGHT)
         self.selectionModel().selectionChanged.connect(lambda: self.selected.emit())
 
-    def show_cells(self, count: int, cells: Sequence[Cell]) -> None:
+    def show_cells(self, count: int, cells: Sequence[GridColumn]) -> None:
         """While the shape stays, so does the selection."""
         model = self._cells
         if (count, len(cells)) == (model.count, len(model.cells)):

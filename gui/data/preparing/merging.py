@@ -8,7 +8,7 @@ from engine.tables.formulas.syntax import written_name, written_text
 from engine.tables.labelling import labelled_values
 from engine.tables.table import Column, level_key
 from gui.data.preparing.builder import Builder, IncompleteError
-from gui.data.preparing.grid import Cell, Grid
+from gui.data.preparing.grid import EditableGrid, GridColumn
 from gui.widgets.layout import row
 from gui.widgets.text import button, describe
 
@@ -21,7 +21,7 @@ class Merging(Builder):
         self._values: list[str] = []
         self._merged: dict[str, str] = {}
         self.column = self.ask_column(tr("Column"), lambda one: one.kind in ("category", "number"))
-        self.grid = Grid(tr("Values"))
+        self.grid = EditableGrid(tr("Values"))
         self.together = QLineEdit(placeholderText=tr("A name for the selected values"))
         describe(self.together, self.together.placeholderText())
         self.merge = button(tr("Merge"), self._merge_selected)
@@ -36,8 +36,10 @@ class Merging(Builder):
         self._values, self._merged = labelled_values(column) if column else [], {}
         shown = [column.value_label(value) for value in self._values] if column else []
         cells = [
-            Cell(tr("Value"), shown.__getitem__),
-            Cell(tr("Becomes"), lambda at: self._merged.get(self._values[at], ""), self._rename),
+            GridColumn(tr("Value"), shown.__getitem__),
+            GridColumn(
+                tr("Becomes"), lambda at: self._merged.get(self._values[at], ""), self._rename
+            ),
         ]
         self.grid.show_cells(len(shown), cells)
         self.changed.emit()

@@ -20,7 +20,7 @@ from engine.tables.labelling import (
 from engine.tables.outcomes import event_key
 from engine.tables.table import Column
 from gui.data.names import NameSearch
-from gui.data.preparing.grid import Cell, Grid
+from gui.data.preparing.grid import EditableGrid, GridColumn
 from gui.data.profiles import Profiles
 from gui.state.change import Change
 from gui.state.needs import Need
@@ -44,7 +44,10 @@ class NamesPanel(Panel):
         self._holders: dict[str, list[Column]] = {}  # each value, with the selected that have it
         self.study_fields: dict[str, QLineEdit] = {}
         self.search = NameSearch(self.redraw)
-        self.grid, self.values = Grid(tr("Labels and units")), Grid(tr("Labels of the values"))
+        self.grid, self.values = (
+            EditableGrid(tr("Labels and units")),
+            EditableGrid(tr("Labels of the values")),
+        )
         self.hint = ElidedLabel(look="muted")
         self.up = button(tr("Up"), lambda: self._move(-1), "link")
         self.down = button(tr("Down"), lambda: self._move(1), "link")
@@ -88,14 +91,16 @@ class NamesPanel(Panel):
                 self.grid.clearSelection()
         self._shown = shown
         cells = [
-            Cell(tr("Column"), lambda at: columns[shown[at]].name),
-            Cell(
+            GridColumn(tr("Column"), lambda at: columns[shown[at]].name),
+            GridColumn(
                 tr("Label"),
                 lambda at: columns[shown[at]].naming.label or "",
                 partial(self._set_words, "label"),
                 shared=False,
             ),
-            Cell(tr("Unit"), lambda at: columns[shown[at]].unit, partial(self._set_words, "unit")),
+            GridColumn(
+                tr("Unit"), lambda at: columns[shown[at]].unit, partial(self._set_words, "unit")
+            ),
         ]
         self.grid.show_cells(len(shown), cells)
         self._list_values()
@@ -131,8 +136,8 @@ class NamesPanel(Panel):
             return labels.pop() if len(labels) == 1 else tr("(they differ)")
 
         cells = [
-            Cell(tr("Value"), values.__getitem__),
-            Cell(tr("Label"), label_of, self._set_value_labels, shared=False),
+            GridColumn(tr("Value"), values.__getitem__),
+            GridColumn(tr("Label"), label_of, self._set_value_labels, shared=False),
         ]
         self.values.show_cells(len(values), cells)
         hint = "" if values else tr("No codes to label.") if columns else tr("Select a column.")

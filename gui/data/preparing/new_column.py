@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QStackedWidget,
 from engine.errors import InputError
 from engine.language import tr
 from engine.names import MAX_LABEL_LENGTH
-from engine.present.preparation import Preview, preview
+from engine.present.preparation import NewColumnPreview, preview
 from engine.study import NewColumn
 from engine.tables.formulas.tree import MAX_LENGTH, YES
 from engine.tables.labelling import with_words
@@ -20,7 +20,7 @@ from gui.data.edits import with_outcome, with_roles
 from gui.data.preparing import builders
 from gui.data.preparing.builder import Builder, IncompleteError
 from gui.data.preparing.dialog import PreviewDialog
-from gui.data.preparing.edits import with_new_columns
+from gui.data.preparing.edits import with_derived
 from gui.data.preparing.merging import Merging
 from gui.data.preparing.typing_help import Typing
 from gui.state.workspace import Workspace
@@ -65,7 +65,7 @@ class NewColumnDialog(PreviewDialog):
         usable = table.names.index(editing.name) if editing else len(table.columns)
         self._table = replace(table, columns=table.columns[:usable], notes=())
         self._builders: dict[int, Builder] = {}
-        self._ready: Preview | None = None
+        self._ready: NewColumnPreview | None = None
         self._made: list[NewColumn] = []
         self._add_controls()
         self._arrange()
@@ -188,7 +188,7 @@ class NewColumnDialog(PreviewDialog):
         self.rows.set_rows(0, [])
         self.leave_out.hide()
 
-    def _show(self, found: Preview) -> None:
+    def _show(self, found: NewColumnPreview) -> None:
         self._ready = found
         self.summary.setText(found.summary)
         set_look(self.summary, "")
@@ -212,7 +212,7 @@ class NewColumnDialog(PreviewDialog):
         workspace, found, made = self._workspace, self._ready, self._made
         if found is None:
             return
-        data, names = with_new_columns(workspace.data.choices, made), workspace.study.names
+        data, names = with_derived(workspace.data.choices, made), workspace.study.names
         renamed = " ".join(self.name.text().split())
         if self._editing and renamed not in ("", self._label):
             # Other formulas and choices know it by its name, so only its label follows.

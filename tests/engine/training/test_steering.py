@@ -16,7 +16,7 @@ from engine.model.scoring import Scorer, risks
 from engine.names import Naming
 from engine.study import PRESETS, Method, Validation
 from engine.training.size_curve import size_curve
-from engine.training.steering import level_order
+from engine.training.steering import ordered_levels
 from tests.methods import methods
 from tests.tables import column_of, crossed_dataset, dataset_of, mixed_dataset, run_on
 
@@ -87,7 +87,7 @@ def test_the_card_does_not_turn_a_predictor_round_to_stand_in_for_another():
     ],
 )
 def test_an_order_is_taken_only_where_it_is_plain(levels, order):
-    assert level_order(column_of("x", levels)) == order
+    assert ordered_levels(column_of("x", levels)) == order
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from gui.decision.cost_curve import CostCurvePanel
 from gui.decision.matrix import ClassMatrixPanel, MatrixPanel
 from gui.decision.metrics import MetricsPanel
 from gui.decision.roc import RocPanel
-from gui.decision.rows import RowsPanel
+from gui.decision.rows import CellRowsPanel
 from gui.decision.subgroups import SubgroupsPanel
 from gui.theme import Colour
 from gui.widgets.panel import Panel
@@ -36,7 +36,7 @@ def cautions(user):
 
 def test_a_cell_lists_its_rows_and_a_row_opens_on_the_predict_page(trained):
     page = trained.page("decision")
-    matrix, rows = trained.panel(MatrixPanel).table, page.findChild(RowsPanel)
+    matrix, rows = trained.panel(MatrixPanel).table, page.findChild(CellRowsPanel)
     click_cell(trained, matrix, 1, 1)
     assert rows.isVisible()
     assert column_texts(rows.table, 1) == [matrix.text(1, 0)] * int(matrix.text(1, 1))
@@ -86,7 +86,7 @@ def test_many_classes_and_any_one_against_the_rest(user, make_table):
     assert everything.isVisible()
     assert everything.table.counts.shape == (3, 3) and everything.table.counts.sum() == 160
     click_cell(user, everything.table, 2, 3)
-    assert column_texts(page.findChild(RowsPanel).table, 1) == ["c"] * int(
+    assert column_texts(page.findChild(CellRowsPanel).table, 1) == ["c"] * int(
         everything.table.text(2, 3)
     )
     assert column_texts(user.panel(ClassesPanel).table, 0)[:4] == ["a", "b", "c", "Macro average"]
