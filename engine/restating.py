@@ -13,7 +13,8 @@ from .language import catalogue
 _FIELD = re.compile(r"\{([^{}:]*)(:[^{}]*)?\}")  # its name and its format
 _NUMBER = r"[-+−]?\d[\d,.e+-]*%?"
 _NUMBERS = ("count", "row", "folds", "repeats", "sites")  # fields that have no format to say so
-_OWN_WORDS = ("cause", "note", "rows", "which", "order", "remark")  # fields that the program fills
+# Fields that the program fills with its own words.
+_OWN_WORDS = ("cause", "note", "rows", "which", "order", "remark", "horizon", "longest", "time")
 _CLASSES = ("name", "event")  # fields that may hold the name of a class
 _MORE = "{shown} and {count:,} more"  # ends any list
 _PLACES = ("1 cell, row {row}", "{count:,} cells, from row {row}")  # in brackets, after a column

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError
 from ..language import tr
-from .language import add_language, is_for_programs
+from .language import add_language, is_for_programs, translate_argparse
 
 if TYPE_CHECKING:
     from ..model.file import Check
@@ -47,6 +47,7 @@ def wants_window(arguments: Sequence[str]) -> bool:
 
 
 def parse_window_arguments(arguments: Sequence[str]) -> str | None:
+    translate_argparse()
     listing = "".join(f"\n  {name:<10}{summary}" for name, summary in COMMANDS.items())
     parser = _Parser(
         prog="stumpwise",
@@ -70,6 +71,7 @@ def parse_window_arguments(arguments: Sequence[str]) -> str | None:
 
 
 def run_command(arguments: Sequence[str]) -> int:
+    translate_argparse()
     name = arguments[0]
     command = import_module(f".{name}", __package__)
     parser = _Parser(prog=f"stumpwise {name}", description=COMMANDS[name], allow_abbrev=False)

@@ -28,3 +28,25 @@ def is_for_programs(arguments: Sequence[str]) -> bool:
 
 def command_language(arguments: Sequence[str]) -> str:
     return "en" if is_for_programs(arguments) else asked_language(arguments) or system_language()
+
+
+def translate_argparse() -> None:
+    """argparse hands its own phrases to a function named `_`, but ships no translation of them."""
+    phrases = {
+        "usage: ": tr("usage: "),
+        "options": tr("options"),
+        "positional arguments": tr("positional arguments"),
+        "show this help message and exit": tr("show this help message and exit"),
+        "unrecognized arguments: %s": tr("unrecognized arguments: %s"),
+        "the following arguments are required: %s": tr("the following arguments are required: %s"),
+        "one of the arguments %s is required": tr("one of the arguments %s is required"),
+        "not allowed with argument %s": tr("not allowed with argument %s"),
+        "argument %(argument_name)s: %(message)s": tr("argument %(argument_name)s: %(message)s"),
+        "expected one argument": tr("expected one argument"),
+        "expected at least one argument": tr("expected at least one argument"),
+        "invalid %(type)s value: %(value)r": tr("invalid %(type)s value: %(value)r"),
+        "invalid choice: %(value)r (choose from %(choices)s)": tr(
+            "invalid choice: %(value)r (choose from %(choices)s)"
+        ),
+    }
+    vars(argparse)["_"] = lambda phrase: phrases.get(phrase, phrase)

@@ -96,7 +96,8 @@ class Plate:
 
     @property
     def caption(self) -> str:
-        return f"{self.drawing.title}. {self.explanation}".strip()
+        both = tr("{first}. {second}")
+        return both.format(first=self.drawing.title, second=self.explanation).strip()
 
 
 @dataclass(frozen=True)

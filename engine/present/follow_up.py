@@ -9,7 +9,7 @@ from ..evaluation.assessment import Assessment
 from ..evaluation.incidence import incidence_by_risk
 from ..language import tr
 from ..study import Operating
-from ..tables.dataset import Dataset, Outcome
+from ..tables.dataset import Dataset, Outcome, with_time_unit
 from ..tables.follow_up.times import FollowUpTimes
 from ..tables.table import listed
 from .charts import Chart, Meaning, Series, Ticks
@@ -142,7 +142,8 @@ def _chart(
     end: float,
 ) -> Chart:
     time = outcome.time_naming
-    x_label = tr("Follow-up ({unit})").format(unit=time.unit) if time.unit else time.label or ""
+    unit = with_time_unit("", time.unit or "").strip()
+    x_label = tr("Follow-up ({unit})").format(unit=unit) if time.unit else time.label or ""
     top = min(1.0, 1.1 * max((float(one.y.max()) for one in series), default=0)) or 1.0
     y_label = tr("Share with the event")
     return Chart(title, x_label, y_label, series, (0, end), (0, top), ticks, footing=footing)

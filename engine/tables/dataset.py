@@ -39,7 +39,8 @@ class Outcome(Struct, Named, frozen=True):
         amount, unit = f"{time:,.6g}", self.time_naming.unit
         if not unit:
             return f"{self.time_naming.label} {amount}"
-        return f"{amount} {unit.removesuffix('s') if time == 1 and len(unit) > 3 else unit}"
+        text = with_time_unit(amount, unit)
+        return text.removesuffix("s") if time == 1 and len(unit) > 3 else text
 
     def by_horizon(self, event: str) -> str:
         """From "died" to "died within 182 days"."""
@@ -47,6 +48,18 @@ class Outcome(Struct, Named, frozen=True):
             return event
         text = tr("{event} within {time}") if self.time_naming.unit else tr("{event} by {time}")
         return text.format(event=event, time=self.time_text(self.follow_up.horizon))
+
+
+def with_time_unit(amount: str, unit: str) -> str:
+    """The usual units are stored in English, and shown in the reader's language."""
+    usual = {
+        "hours": tr("{amount} hours"),
+        "days": tr("{amount} days"),
+        "weeks": tr("{amount} weeks"),
+        "months": tr("{amount} months"),
+        "years": tr("{amount} years"),
+    }
+    return usual[unit].format(amount=amount) if unit in usual else f"{amount} {unit}"
 
 
 def is_bare(value: str) -> bool:

@@ -16,6 +16,7 @@ from engine.present.follow_up import follow_up_chart, follow_up_summary
 from engine.progress import Progress
 from engine.study import FollowUp
 from engine.tables.cohort import open_cohort
+from engine.tables.dataset import with_time_unit
 from engine.tables.follow_up.offer import Course, Timing, course_of
 from engine.tables.outcomes import named_outcome
 from gui.data.edits import with_follow_up
@@ -168,7 +169,7 @@ class HorizonDialog(QDialog):
             self.plot.show_chart(found[1])
             self.unit.set_value(unit)
             with QSignalBlocker(self.horizon):
-                self.horizon.setSuffix(f" {unit}" if unit else "")
+                self.horizon.setSuffix(with_time_unit("", unit) if unit else "")
                 if propose:
                     self.horizon.setValue(found[0].follow_up.horizon)
             self._count()

@@ -50,7 +50,8 @@ class _MatrixPanel(DecisionPanel):
             text = tr("Errors: {errors} of {rows:,}, the mean of {repeats} repeats")
         shown = PENDING if np.isnan(errors) else count_text(round(errors, 9))
         text = text.format(errors=shown, rows=rows, repeats=repeats)
-        self.errors.setText(f"{text}. {estimates_note()}" if estimated else text)
+        noted = tr("{first}. {second}").format(first=text, second=estimates_note())
+        self.errors.setText(noted if estimated else text)
 
     def _choose(self, row: int) -> None:
         if column := self.table.currentIndex().column():

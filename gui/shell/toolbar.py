@@ -1,5 +1,7 @@
 """The toolbar: the main job from left to right, and how far slow work has come."""
 
+import re
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QSizePolicy, QToolBar, QToolButton
@@ -24,6 +26,8 @@ class ActionButton(QToolButton):
         super().__init__()
         self._icon, self._ink = icon, Colour.ON_ACCENT if primary else Colour.TEXT
         action.setIconVisibleInMenu(False)
+        # A Chinese menu's key stands in brackets after its text, and means nothing on a button.
+        action.setIconText(re.sub(r"\([A-Z]\)", "", action.iconText()))
         self.setDefaultAction(action)
         self.setIconSize(QSize(18, 18))
         self.setProperty("look", "primary" if primary else "")
