@@ -13,7 +13,8 @@ from .evaluation.predictions import Predictions
 from .model.file import SavedModel, Update
 from .model.model import Model
 from .study import Operating, Role, Study
-from .tables.labelling import shareable_names
+from .tables.labelling import names_of_held_values, shareable_names
+from .tables.sharing import with_hidden_values
 from .training.rebalance import training_cost
 from .training.run import Run
 
@@ -126,14 +127,16 @@ class Result:
 
     @cached_property
     def public_study(self) -> Study:
-        """As it may be shared: with positions in place of any filter that could name a patient."""
+        """As it may be shared: with no filter, label or mapped value that could name a patient."""
         study = structs.replace(
             self.study, operating=structs.replace(self.operating, focus=self.focus)
         )
         if self.run is None:
-            return study
+            names = names_of_held_values(study.names, self.model.columns)
+            return structs.replace(study, names=names)
         names = shareable_names(study.names, self.run.training, self.model.columns)
-        return structs.replace(study, data=self.run.cohort.shareable_choices(), names=names)
+        data = with_hidden_values(self.run.cohort.shareable_choices(), self.run.cohort)
+        return structs.replace(study, data=data, names=names)
 
     @property
     def roles(self) -> dict[str, Role]:

@@ -94,6 +94,7 @@ class Cells:
     written: "pl.DataFrame | None" = None  # the cells unchanged, if they were asked for
     hidden_rows: int = 0
     encodings: tuple[tuple[str, str], ...] = ()  # as in Table
+    mapped_counts: tuple[int, ...] = ()  # as in Table
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ def shareable_names(names: Names, dataset: Dataset, held: Iterable[Named]) -> Na
     `held` are the model's own columns, whose values it has anyway.
     """
     columns, private, table = {}, dataset.identifiers, dataset.table
-    known = {one.name: [*dict(one.naming.values), *(one.naming.order or ())] for one in held}
+    known = _named_values(held)
     if names.event_of != event_key(dataset.outcome):
         names = replace(names, event="", event_of=())
     for column in table.columns:
@@ -103,3 +103,14 @@ def shareable_names(names: Names, dataset: Dataset, held: Iterable[Named]) -> Na
         if naming:
             columns[column.name] = naming
     return replace(names, columns=columns)
+
+
+def names_of_held_values(names: Names, held: Iterable[Named]) -> Names:
+    """With no rows to say which values are rare, only those of the model's own columns stay."""
+    known = _named_values(held)
+    columns = {name: one.only(known.get(name, ())) for name, one in names.columns.items()}
+    return replace(names, columns=columns)
+
+
+def _named_values(held: Iterable[Named]) -> dict[str, list[str]]:
+    return {one.name: [*dict(one.naming.values), *(one.naming.order or ())] for one in held}

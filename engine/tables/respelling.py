@@ -7,12 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from ..errors import InputError
 from ..language import tr
 from ..study import Mapped, Reading
 from .cells import Cells, RawColumn
+from .hidden_values import revealed
 from .numbers import canonical, clean, number_text
+from .source import Source
 from .table import Column, NameIndex, level_key, listed
 
 _LONG_WORD = 6  # letters. One letter is all that parts "male" from "pale"
@@ -121,18 +124,24 @@ def _one_slip(one: str, other: str) -> bool:
     return swapped or short[at + 1 :] == long[at + 1 :]
 
 
-def with_mapped(cells: Cells, mapped: Sequence[Mapped]) -> Cells:
+def with_mapped(cells: Cells, mapped: Sequence[Mapped], source: Source) -> Cells:
     if not mapped:
         return cells
     columns, notes = list(cells.columns), list(cells.notes)
     index = NameIndex([column.name for column in columns])
-    for one in mapped:
-        position = index.require(one.column)
+    applied, counts = [], []
+    for stated in mapped:
+        position = index.require(stated.column)
+        one = revealed(stated, columns[position], source)
         columns[position], count = _mapped(columns[position], one)
+        applied.append(one)
+        counts.append(count)
         if one.value != one.read_as or not count:  # none: the file may have been corrected since
             note = tr("Cells that were mapped to another value: {name} ({count:,}).")
             notes.append(note.format(name=columns[position].name, count=count))
-    return replace(cells, columns=tuple(columns), notes=tuple(notes))
+    reading = structs.replace(cells.reading, mapped=tuple(applied))
+    cells = replace(cells, columns=tuple(columns), reading=reading, notes=tuple(notes))
+    return replace(cells, mapped_counts=tuple(counts))
 
 
 def _mapped(raw: RawColumn, mapped: Mapped) -> tuple[RawColumn, int]:

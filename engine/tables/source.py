@@ -20,6 +20,11 @@ class Source:
     def sha256(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 
+    @cached_property
+    def secret(self) -> bytes:
+        """A key that only a holder of the file has. Unlike `sha256`, it is never shared."""
+        return hashlib.blake2b(self.content).digest()
+
 
 def read_source(path: Path) -> Source:
     try:

@@ -64,7 +64,7 @@ def sort_strays(
     """The stray rows that are no patients, and the values about which the user must be asked."""
     stated = [*choices.events, *(choices.follow_up.competing if choices.follow_up else ())]
     name = level_key(column.name)
-    stated += [one.read_as for one in choices.reading.mapped if level_key(one.column) == name]
+    stated += [one.read_as for one in table.reading.mapped if level_key(one.column) == name]
     left_out: list[int] = []
     asked = []
     for stray in stray_values(column, rows):

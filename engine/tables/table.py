@@ -112,6 +112,7 @@ class Table:
     hidden_rows: int = 0  # that the sheet hides, whether or not they were left out
     # If the encoding is uncertain: the likely ones, the one in use first, with words as each reads.
     encodings: tuple[tuple[str, str], ...] = ()
+    mapped_counts: tuple[int, ...] = ()  # how many cells held each of the reading's mapped values
     transform: Transform = field(default_factory=Transform)  # how it was made from the file
     visit_rows: int | None = None  # the file's rows, if they were combined into one a patient
 

@@ -72,7 +72,7 @@ def read_cells(request: Request) -> Cells:
         note = tr("The archive holds {count} tables, and one was read.").format(count=len(members))
         reading = structs.replace(reading, sheet=member)
         cells = replace(cells, sheets=members, notes=(note, *cells.notes))
-    return with_mapped(replace(cells, reading=reading), asked.mapped)
+    return with_mapped(replace(cells, reading=reading), asked.mapped, request.source)
 
 
 def read_raw_rows(request: Request) -> RawRows | None:

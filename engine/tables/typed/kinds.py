@@ -75,7 +75,15 @@ class TypeInference:
         reading = structs.replace(cells.reading, decimal=self._habits.usual_decimal)
         columns = tuple(one.column for one in typed)
         notes = cells.notes + remark_notes(typed) + _guess_notes(columns)
-        table = Table(columns, reading, cells.sheets, notes, cells.hidden_rows, cells.encodings)
+        table = Table(
+            columns,
+            reading,
+            cells.sheets,
+            notes,
+            cells.hidden_rows,
+            cells.encodings,
+            cells.mapped_counts,
+        )
         return table, typed
 
     def _typed(
