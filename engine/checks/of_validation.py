@@ -127,6 +127,14 @@ def _calibration_in_the_large(assessment: Assessment, point: Point) -> Iterator[
     calibration = assessment.calibration(point.operating)
     if calibration.level_is_off:
         risk, observed = calibration.level
+        if point.operating.prevalence is not None:  # the rows are reweighted to it
+            text = tr(
+                "The risks average {risk} on these rows once they are reweighted to the "
+                "prevalence that was entered, {prevalence}. Check that prevalence, or update the "
+                "model on patients like these."
+            ).format(risk=percent_text(risk, 1), prevalence=percent_text(observed, 1))
+            yield Check("miscalibrated", "warning", text)
+            return
         text = (
             tr("The risks are too low: {risk} on average, where {observed} had the event.")
             if observed > risk

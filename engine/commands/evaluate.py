@@ -38,6 +38,7 @@ from .options import (
     reading_of,
 )
 from .preparing import add_preparing_options, preparing_options_given, with_preparation
+from .risk_groups import risk_group_lines, risk_groups_json
 
 _SHOWN = "auc", "error", "log_loss"
 _AT_A_CUTOFF = "error", "f1", "tp", "fp", "fn", "tn", "cutoff"
@@ -86,6 +87,7 @@ def run(arguments: Namespace) -> Output:
             review(result),
         )
         dataset, operating, frozen = like.dataset, result.operating, result.cutoff
+        groups = risk_groups_json(result) if operating.risk_groups.boundaries else []
     else:
         # As predictors, the scores are safe from the guards, which would only leave them out.
         roles: dict[Role, list[str]] = {
@@ -96,7 +98,7 @@ def run(arguments: Namespace) -> Output:
         if cohort.dataset is None:
             raise InputError(cohort.problem)
         dataset, notes, entries, like, checks = cohort.dataset, list(cohort.notes), [], None, []
-        operating, frozen = _with_costs(Operating(), arguments), None
+        operating, frozen, groups = _with_costs(Operating(), arguments), None, []
     outcome = dataset.outcome
     if len(outcome.classes) > 2 and (columns or arguments.cost_ratio is not None):
         asked, classes = tr("A score") if columns else "--cost-ratio", ", ".join(outcome.classes)
@@ -122,6 +124,7 @@ def run(arguments: Namespace) -> Output:
         "follow_up": follow_up_json(like.follow_up if like else dataset.follow_up, outcome),
         "scores": [_score_json(each, operating) for each in performances],
         "comparisons": [_pair_json(pair) for pair in pairs],
+        "risk_groups": groups,
         "checks": checks_json(checks),
         "notes": notes,
     }
@@ -134,6 +137,7 @@ def run(arguments: Namespace) -> Output:
         *follow_up_lines(data),
         *map(_score_text, performances),
         *map(_pair_text, pairs),
+        *risk_group_lines(groups),
         *(tr("Note: {note}").format(note=note) for note in notes),
     ]
     return Output("\n".join(lines), data)
@@ -164,8 +168,9 @@ def _validated(arguments: Namespace) -> tuple[Result, list[str]]:
     predictions = validate_on(
         cases, model, outcome, roles_in(cases, result_of(saved).roles) | _named_roles(arguments)
     )
+    table = predictions.dataset.table  # with a row for each patient, if the file has counts
     notes = list(table.notes)
-    if lacking := len(table) - len(set(predictions.dataset.rows.tolist())):
+    if lacking := len(table) - len(predictions.dataset):
         notes.append(
             tr("Rows without an outcome, which are left out: {count:,}.").format(count=lacking)
         )
