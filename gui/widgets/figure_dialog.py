@@ -1,6 +1,7 @@
 """Exporting a plot as a figure: a preview, with its size, resolution, layers and format."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt
@@ -25,6 +26,7 @@ from gui.widgets.dialogs import FileKinds, ask_save_path
 from gui.widgets.fields import Choice, Form, Number, commit_typing
 from gui.widgets.layout import card, column, empty_out, row, scrolled
 from gui.widgets.text import button, label, literal
+from gui.worker import Worker
 
 if TYPE_CHECKING:
     from gui.widgets.plot import Plot
@@ -38,6 +40,7 @@ class FigureDialog(QDialog):
     def __init__(self, plot: "Plot") -> None:
         super().__init__(plot.window())
         self._plot, self._worker = plot, plot.workspace.worker
+        self._job = object()
         self.setWindowTitle(tr("Export “{name}”").format(name=plot.accessibleName()))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.preview = label(tr("Drawing…"), "muted", wrap=True)
@@ -58,7 +61,8 @@ class FigureDialog(QDialog):
         for box in self.titled, self.grey:
             box.toggled.connect(self._redraw)
         plot.redrawn.connect(self._redraw)  # a band may arrive after the curve
-        self.finished.connect(lambda: self._worker.cancel(FigureDialog))
+        # Not on `finished`: the plot may be redrawn between the closing and the deletion.
+        self.destroyed.connect(partial(_cancel, self._worker, self._job))
         self._redraw()
 
     def _form(self) -> Form:
@@ -128,7 +132,7 @@ class FigureDialog(QDialog):
             self.preview.setText(reason)
             self._allow(False)
 
-        self._worker.submit(FigureDialog, work, show, refused=refuse)
+        self._worker.submit(self._job, work, show, refused=refuse)
 
     def _allow(self, allowed: bool) -> None:
         self.copy.setEnabled(allowed)
@@ -166,6 +170,10 @@ class FigureDialog(QDialog):
             lambda _progress: write_file(path, figure_bytes(drawing, format_of(path), settings)),
         )
         self.accept()
+
+
+def _cancel(worker: Worker, job: object, _dialog: object = None) -> None:
+    worker.cancel(job)
 
 
 def copy_figure(plot: "Plot", settings: FigureSettings = USUAL) -> None:
