@@ -5,9 +5,9 @@ STUMPWISE_WALK_STEPS and STUMPWISE_WALK_SEED make it longer, or send it another 
 
 import os
 import random
+from functools import partial
 from typing import get_args
 
-import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -25,15 +25,35 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from engine.evaluation.assessment import Assessment
-from engine.study import PRESETS, ColumnChoice, Reading, Rebalance, RuleName, Validation
+from engine.names import Names, Naming
+from engine.study import (
+    PRESETS,
+    ColumnChoice,
+    Combining,
+    FollowUp,
+    NewColumn,
+    Reading,
+    Rebalance,
+    RiskGroups,
+    RuleName,
+    Validation,
+)
+from gui.data.edits import with_events, with_follow_up, with_outcome
+from gui.data.preparing.edits import with_combining, with_new_columns, without_new_column
+from gui.explain.requests import StabilityButton
 from gui.pages import PAGES
 from gui.validate.adding import add_cohort
 from gui.validate.cohorts import CohortsPanel
 from gui.validate.verdict import VerdictPanel
+from gui.widgets.figure_dialog import FigureDialog
 from gui.widgets.panel import Follower
+from gui.widgets.panel_tools import PanelTools
+from gui.widgets.plot import Plot
 from gui.widgets.table import LazyTable
+from tests.marked import marks_in, write_ward
 
 STEPS = int(os.environ.get("STUMPWISE_WALK_STEPS", 300))
 SEED = int(os.environ.get("STUMPWISE_WALK_SEED", 0))
@@ -47,7 +67,8 @@ class Walker:
         self.user, self.answers, self.tables = user, answers, tables
         self.window, self.workspace = user.window, user.workspace
         self.model, self.project = folder / "walk.stumpwise", folder / "walk.stumpwise-project"
-        self.cohorts = cohorts
+        self.cohorts, self.folder = cohorts, folder
+        self.dialog = None  # that the walk is in, and so is not dismissed
         self.random = random.Random(SEED)
 
     def step(self):
@@ -63,6 +84,13 @@ class Walker:
             self.bring_back_a_run: 1,
             self.add_a_cohort: 3,
             self.update_the_model: 3,
+            self.prepare: 4,
+            self.name_something: 2,
+            self.steer: 2,
+            self.set_risk_groups: 1,
+            self.check_stability: 1,
+            self.use_a_dialog: 4,
+            self.export: 1,
             self.close_and_cancel: 1,
             self.check: 6,
         }
@@ -102,6 +130,103 @@ class Walker:
             name = self.random.choice(list(cohort.roles))
             role = self.random.choice(["ignored", "ignored", "predictor", "group"])
             self.workspace.data.edit(columns={name: ColumnChoice(role=role)})
+
+    def prepare(self):
+        """Add or take away a new column, the combining of visits or a horizon."""
+        if not (cohort := self.workspace.cohort):
+            return
+        choices, pick = self.workspace.data.choices, self.random.choice
+        new = pick([NewColumn("double", "2 * pulse"), NewColumn("fast", "pulse > 85")])
+        edits = [with_new_columns(choices, [new]), without_new_column(choices, new.name)]
+        if "mrn" in cohort.roles:
+            combining = Combining("mrn", "visit", summaries=pick([{}, {"kg": "mean"}]))
+            follow_up = pick([FollowUp("days", 180), FollowUp("last_seen", 90, "admitted"), None])
+            edits += [
+                with_combining(choices, pick([combining, combining, None])),
+                with_follow_up(with_events(with_outcome(choices, "died"), ("yes",)), follow_up),
+            ] * 2
+        choices = pick(edits)
+        print("   ", choices.derived, choices.combining, choices.follow_up)
+        self.workspace.data.change(choices)
+
+    def name_something(self):
+        pick = self.random.choice
+        ward = Naming(values=(("east", pick(["East wing", "=1+1"])),))
+        pulse = Naming(pick(["Heart rate", "<i>HR</i>"]), pick(["bpm", None]))
+        columns = pick([{}, {"pulse": pulse}, {"pulse": pulse, "ward": ward}])
+        self.workspace.edit(names=Names(pick(["", "A & B"]), columns=columns))
+
+    def steer(self):
+        pick = self.random.choice
+        limit = pick([None, 1, 2])
+        steering = {"increasing": pick([(), ("pulse",)]), "max_predictors": limit}
+        steering["forced"] = pick([(), ("ward",)]) if limit else ()
+        print("   ", steering)
+        self.workspace.edit(method=replace(self.workspace.study.method, **steering))
+        self.do("train")
+
+    def set_risk_groups(self):
+        boundaries = self.random.choice([(), (0.3,), (0.001, 0.2, 0.6)])
+        self.workspace.set_operating(risk_groups=RiskGroups(boundaries))
+
+    def check_stability(self):
+        self.settle()
+        for one in self.user.page("explain").findChildren(StabilityButton):
+            if one.isVisible() and one.isEnabled():
+                self.use(one)
+
+    def use_a_dialog(self):
+        """Open one, use some of its controls, and most often press its main button."""
+        self.settle()
+        if not self.workspace.cohort:
+            return
+        plots = [one for one in self.window.pages.findChildren(Plot) if one.isVisible()]
+        openers = [partial(self.do, "train_several"), partial(self.do, "settings")]
+        if plots and self.random.random() < 0.3:
+            opener = FigureDialog(self.random.choice(plots)).open
+        else:
+            buttons = self.user.page("data").findChildren(QAbstractButton)
+            opening = [one for one in buttons if one.isVisible() and one.text().endswith("…")]
+            opener = self.random.choice(openers + [partial(self.use, one) for one in opening])
+        opener()
+        dialog = self.dialog = QApplication.activeModalWidget()
+        print("   ", type(dialog).__name__)
+        for last in *[False] * self.random.randrange(6), True:
+            if last or self.random.random() < 0.7:
+                self.user.wait()
+            if not (dialog and isValid(dialog) and dialog.isVisible()):
+                break
+            controls = controls_in(dialog)
+            main = [one for one in controls if one.property("look") == "primary"]
+            self.use(self.random.choice((last and main) or controls))
+        self.dialog = None
+        self.dismiss()
+
+    def export(self):
+        def few_sections(dialog):
+            kept = self.random.sample(list(dialog.sections), 3)
+            for key, box in dialog.sections.items():
+                box.setChecked(key in kept or not box.isEnabled())
+
+        self.settle()
+        command = self.random.choice(
+            ["report"] * 4 + ["export_calculator"] * 3 + ["export_everything"]
+        )
+        name = f"export {self.random.randrange(10**6)}{'' if 'everything' in command else '.html'}"
+        self.do(command, *[few_sections] * ("calculator" not in command), self.folder / name)
+        self.user.wait()
+        assert marks_in(self.folder / name).keys() <= self.may_hold_cuts(name)
+
+    def may_hold_cuts(self, name):
+        """What scores must keep its cuts in an ID that was made a predictor."""
+        result = self.workspace.result
+        return {name, "calculator.html", "model.stumpwise"} if result and result.withheld else set()
+
+    def dismiss(self):
+        """Close a menu or a dialog that the walk has opened, which would wait for ever."""
+        waiting = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        if waiting and waiting is not self.dialog:
+            waiting.close()
 
     def use_command(self):
         commands = "stop undo redo previous next play auto auto dark light"
@@ -144,6 +269,8 @@ class Walker:
     def state(self):
         workspace, shown = self.workspace, {}
         workspace.show_training_rows(False)  # only a view, which is not saved
+        for tools in self.window.findChildren(PanelTools):
+            tools.enlarge.setChecked(False)  # nor is this
         for name in "decision", "compare":
             shown[name] = self.words_afresh(self.user.page(name))
         page = self.user.page("validate")
@@ -159,7 +286,7 @@ class Walker:
 
     def settle(self):
         self.window.round_bar.pause()
-        dismiss()
+        self.dismiss()
         self.user.wait()
 
     def words_afresh(self, page):
@@ -173,16 +300,7 @@ class Walker:
             assert not self.window.close()
 
     def use_control(self):
-        page = self.window.pages.currentWidget()
-        controls = [
-            widget
-            for widget in [*page.findChildren(QWidget), self.window.round_bar.slider]
-            if isinstance(widget, (QAbstractButton, *KEYED, *CLICKED))
-            and not isinstance(widget, QHeaderView)
-            and widget.isVisible()
-            and widget.isEnabled()
-        ]
-        if controls:
+        if controls := controls_in(self.window.pages.currentWidget(), self.window.round_bar.slider):
             self.use(self.random.choice(controls))
 
     def use(self, control):
@@ -237,6 +355,17 @@ class Walker:
             assert workspace.point == point
 
 
+def controls_in(parent, *others):
+    return [
+        widget
+        for widget in [*parent.findChildren(QWidget), *others]
+        if isinstance(widget, (QAbstractButton, *KEYED, *CLICKED))
+        and not isinstance(widget, QHeaderView)
+        and widget.isVisible()
+        and widget.isEnabled()
+    ]
+
+
 def words_on(page):
     words = []
     for widget in filter(QWidget.isVisible, page.findChildren(QWidget)):
@@ -248,25 +377,16 @@ def words_on(page):
     return words
 
 
-def dismiss():
-    """Close a menu or a dialog that the walk has opened, which would wait for ever."""
-    if waiting := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-        waiting.close()
-
-
-@pytest.fixture
-def dismissing(window):
-    timer = QTimer(window, interval=50)
-    timer.timeout.connect(dismiss)
-    timer.start()
-
-
-@pytest.mark.usefixtures("dismissing")
 def test_a_random_walk_breaks_nothing(user, answers, make_table, tmp_path):
     tables = [make_table(), make_table(rows=24), make_table(classes=("a", "b", "c"))]
     cohorts = [make_table(rows=90, seed=1), make_table(rows=70, classes=("a", "b", "c"), seed=2)]
+    tables += [write_ward(tmp_path / "visits.csv", patients=90, visits=2)] * 2
+    cohorts += [write_ward(tmp_path / "later visits.csv", patients=70, visits=2, seed=1)]
     walker = Walker(user, answers, [*tables, *tables, tmp_path / "gone.csv"], cohorts, tmp_path)
-    user.open(tables[0])
+    timer = QTimer(user.window, interval=50)
+    timer.timeout.connect(walker.dismiss)
+    timer.start()
+    user.open(tables[-1 if SEED % 2 else 0])
     user.train(rounds=10)
     for _ in range(STEPS):
         walker.step()
