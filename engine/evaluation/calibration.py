@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .estimate import Interval
-from .logistic import expit, fit_line
+from .logistic import expit, fit_line, logit
 from .sampling import Sampling, Z
 from .smooth_calibration import SmoothCurve, smooth_curve
 
@@ -64,8 +64,7 @@ class Calibration:
 
     @cached_property
     def _logits(self) -> Floats:
-        risks = np.clip(self._risks, SUREST, 1 - SUREST)
-        return np.log(risks / (1 - risks))
+        return logit(np.clip(self._risks, SUREST, 1 - SUREST))
 
     @cached_property
     def slope(self) -> Fitted | None:

@@ -8,6 +8,12 @@ _MAX_STEPS = 60
 _CLOSE_ENOUGH = 1e-10
 
 
+def logit(risks: Floats | float) -> Floats:
+    """The log-odds of each risk, which must lie strictly between 0 and 1."""
+    log_odds: Floats = np.log(risks / (1 - risks))
+    return log_odds
+
+
 def expit(log_odds: Floats) -> Floats:
     # exp overflows a little past 700, where the answer has long been 0.
     odds_against: Floats = np.exp(np.minimum(-log_odds, 700))

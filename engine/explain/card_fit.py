@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..evaluation.logistic import fit_line
+from ..evaluation.logistic import fit_line, logit
 from ..model.scoring import risks
 from .card import Card, Item
 from .card_bands import Scale, scale_of
@@ -37,7 +37,7 @@ def fit_card(rows: Contributions, size: int) -> Card:
     # An error in the log-odds matters less where the outcome is all but certain.
     weights = rows.shares * np.sqrt(risk * (1 - risk))
     weights /= weights.sum()
-    target = np.log(risk / (1 - risk))
+    target = logit(risk)
     terms = _terms(rows, size)
     design = np.array([*(_column(term, rows.shares) for term in terms), target])
     design -= (design @ weights)[:, None]

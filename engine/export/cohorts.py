@@ -108,7 +108,7 @@ def update_blocks(material: Material) -> list[Block]:
 
 
 def _cells(metrics: Estimates, keys: tuple[str, ...]) -> list[str]:
-    """Of many classes, the focus class's."""
+    """The metrics with these keys, as text. Of many classes, they are the focus class's."""
     found = (metrics.get(f"class_{key}", metrics.get(key)) for key in keys)
     return [
         named(key, one).text.replace(" (", "\n(") if one else ""

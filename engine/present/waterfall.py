@@ -1,9 +1,8 @@
 """The steps from the reference case to one case, as bars that each start where the last ended."""
 
-import math
-
 import numpy as np
 
+from ..evaluation.logistic import logit
 from ..explain.case import Explanation
 from ..language import tr
 from .charts import Chart, Meaning, Series, Ticks
@@ -42,7 +41,7 @@ def waterfall_chart(explanation: Explanation, event: str, cutoff: float | None) 
     series.append(Series("ends", "dots", "model", *dots, paper_name=tr("start and end")))
     y_range = -max(len(ends), _LEAST_ROWS) - 0.6, 0.6
     if cutoff is not None and 0 < cutoff < 1:
-        line = np.full(2, _log_odds(cutoff)), np.array(y_range)
+        line = np.full(2, logit(cutoff)), np.array(y_range)
         series.append(Series("cutoff", "dashed", "point", *line, tr("cut-off")))
     shown = np.concatenate([one.x for one in series])
     x_range = float(shown.min()) - 0.4, float(shown.max()) + 0.4
@@ -59,14 +58,10 @@ def waterfall_chart(explanation: Explanation, event: str, cutoff: float | None) 
     )
 
 
-def _log_odds(risk: float) -> float:
-    return math.log(risk / (1 - risk))
-
-
 def _risk_ticks(low: float, high: float) -> Ticks:
     ticks: list[tuple[float, str]] = []
     for risk in (each for low_risk in _TICKED_RISKS for each in (low_risk, 1 - low_risk)):
-        place, room = _log_odds(risk), (high - low) / _MOST_TICKS
+        place, room = float(logit(risk)), (high - low) / _MOST_TICKS
         if low <= place <= high and all(abs(place - at) >= room for at, _ in ticks):
             ticks.append((place, percent_text(risk)))
     return tuple(ticks)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..evaluation.logistic import expit, fit_line
+from ..evaluation.logistic import expit, fit_line, logit
 from ..evaluation.splits import deal_folds, hold_out, most_folds
 from ..model.model import PlattScaling, boosted_classes, class_risks
 from ..tables.dataset import Dataset
@@ -99,4 +99,4 @@ class HeldBack:
         if slope >= _LEAST_SLOPE:
             return slope, intercept
         rate = np.average(target, weights=self._weights)
-        return _LEAST_SLOPE, float(np.log(rate / (1 - rate)) - _LEAST_SLOPE * log_odds.mean())
+        return _LEAST_SLOPE, float(logit(rate) - _LEAST_SLOPE * log_odds.mean())

@@ -95,20 +95,20 @@ def fit_correction(log_odds: Floats, labels: Ints, weights: Floats, with_slope: 
         pairs = zip(log_odds, classes, strict=True)
         slopes, intercepts = np.transpose([fit_line(x, labels == at, weights) for x, at in pairs])
     share = weights / weights.sum()
-    observed = _logit(np.array([share[labels == at].sum() for at in classes]))
+    observed = _clipped_logit(np.array([share[labels == at].sum() for at in classes]))
     for _ in range(_MOST_STEPS):
         # The mean risk moves by no more than the intercept does, so this step does not overshoot.
         predicted = share @ Correction(slopes, intercepts).risks(log_odds)
-        gaps = observed - _logit(predicted[classes])
+        gaps = observed - _clipped_logit(predicted[classes])
         intercepts = intercepts + (gaps if len(gaps) == 1 else gaps / 2)
         if np.abs(gaps).max() < _CLOSE_ENOUGH:
             break
     return Correction(slopes, intercepts)
 
 
-def _logit(shares: Floats) -> Floats:
+def _clipped_logit(shares: Floats) -> Floats:
     shares = shares.clip(SUREST, 1 - SUREST)
-    return np.log(shares / (1 - shares))
+    return logit(shares)
 
 
 def _check_slopes(correction: Correction, log_odds: Floats, labels: Ints) -> None:

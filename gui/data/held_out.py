@@ -22,15 +22,15 @@ class HeldOutPanel(Panel):
     follows = Change.COHORT
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, tr("Test file"), tr("A second table that judges the model."))
+        super().__init__(workspace, tr("Test file"), tr("A second table that validates the model."))
         self.add = button(tr("Add a test file…"), lambda: choose_test_file(self, workspace))
         self.reading = button(tr("Import options…"), self._ask_reading, "link")
         self.remove = button(tr("Remove"), self._remove, "link")
         self.name, self.size_text = ElidedLabel(look="title"), label(look="muted")
         self.table = CellsTable(workspace, tr("Test file"))
         advice = (
-            tr("A test file is optional: rows held back from this table can judge the model."),
-            tr("To judge it on other cases, add a file with the same column names."),
+            tr("A test file is optional: rows held back from this table can validate the model."),
+            tr("To validate it on other cases, add a file with the same column names."),
         )
         lines = [row(None, label(line, "muted"), None) for line in advice]
         self._absent = holder(column(None, *lines, row(None, self.add, None), None))

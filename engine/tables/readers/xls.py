@@ -15,7 +15,7 @@ _HEADER = struct.Struct("<HH")  # a record's type and length
 
 
 def xls_marks(content: bytes, position: int) -> SheetMarks:
-    """Of the sheet at this position among all of the workbook's."""
+    """What the cell values omit, for the sheet at this position among all of the workbook's."""
     with olefile.OleFileIO(BytesIO(content)) as file:
         stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
     starts = [int.from_bytes(data[:4], "little") for _, data in _records(stream, 0, {_SHEET})]
