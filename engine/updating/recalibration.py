@@ -9,7 +9,7 @@ from msgspec import structs
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..evaluation.calibration import SUREST
-from ..evaluation.logistic import fit_line
+from ..evaluation.logistic import fit_line, logit
 from ..evaluation.predictions import Predictions
 from ..evaluation.splits import deal_folds
 from ..language import tr
