@@ -58,12 +58,14 @@ class Restater:
         found = _pattern(template).fullmatch(text)
         if not found:
             return None
-        count, values = len(_FIELD.sub("", template)), {}
+        own, nested, values = _FIELD.sub("", template), 0, {}
         for (name, _), value in zip(_FIELD.findall(template), found.groups(), strict=True):
             more, values[name] = self._field(name, value)
-            count += more
+            nested += more
+        if not (nested or any(map(str.isalpha, own))):  # punctuation alone fits any text
+            return None
         wanted = catalogue(self._target).get(english, english)
-        return count, _FIELD.sub(lambda field: values[field[1]], wanted)
+        return len(own) + nested, _FIELD.sub(lambda field: values[field[1]], wanted)
 
     def _field(self, name: str, value: str) -> tuple[int, str]:
         if name in _OWN_WORDS:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from engine import project_file
 from engine.language import tr
 from engine.model.file import SUFFIX, is_model_file
-from engine.samples import Sample
+from engine.samples import Sample, samples
 from engine.study import DataChoices, Reading, Study
 from gui.data.held_out_file import choose_test_file, open_test_file
 from gui.shell.recent import remember_file
@@ -109,7 +109,7 @@ class Documents:
     def may_drop_work(self, retry: Callable[[], object]) -> bool:
         """Ask, if there is unsaved work. If the user saves it, `retry` follows once it is safe."""
         commit_typing()
-        if not self._workspace.files.unsaved:
+        if not self._workspace.files.unsaved or self._is_plain_sample():
             return True
         save, discard = tr("Save"), tr("Discard")
         choice = ask_choice(
@@ -118,6 +118,17 @@ class Documents:
         if choice == save:
             self.save(then=retry)
         return choice == discard
+
+    def _is_plain_sample(self) -> bool:
+        """A sample that was only trained: one press of Train gives all of it again."""
+        project = self._workspace.project
+        added = project.baselines, project.scores, project.cohort_files, project.subgroups
+        return (
+            any(project.study == sample.study for sample in samples())
+            and len(project.runs) == 1
+            and not (run := project.runs[0]).name
+            and not any((run.run.refits, run.run.size_curve, project.external, *added))
+        )
 
     def may_quit(self) -> bool:
         if self._workspace.worker.writing:

@@ -58,7 +58,9 @@ class Legend(QGraphicsWidget):
         for key, text, box in self._places():
             _draw_swatch(painter, key, QPointF(box.left() + SWATCH / 2, box.center().y()))
             painter.setPen(theme.colour(Colour.MUTED))
-            painter.drawText(box.adjusted(SWATCH + TIGHT, 0, 0, 0), text)
+            # Chinese letters come from a taller font than the one that was measured.
+            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+            painter.drawText(box.adjusted(SWATCH + TIGHT, 0, 0, 0), flags, text)
 
 
 def _draw_swatch(painter: QPainter, key: Key, centre: QPointF) -> None:

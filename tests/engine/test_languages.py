@@ -77,6 +77,12 @@ def test_a_version_1_model_opens_in_chinese(path):
         saved = read_model(path)
     assert saved.model.rounds == english.model.rounds
     assert not saved.validation or CHINESE.search(saved.validation.description)
+    assert not re.search("[a-z]+ [a-z]+ [a-z]+", " ".join(saved.notes))
+
+
+def test_text_that_fits_no_template_stays_as_it_is():
+    text = "Dr. Li's note: it is new. Ask her."
+    assert Restater("en", "zh_CN", {})(text) == text
 
 
 def test_scored_rows_are_the_same_in_either_language(models, table):
@@ -138,7 +144,8 @@ def test_every_sentence_that_a_file_can_hold_goes_there_and_back():
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr"
     )
     sentences = {call.args[0].value for call in calls} & catalogue("zh_CN").keys()
-    pairs = [(fill(one), fill(catalogue("zh_CN")[one])) for one in sentences if one.endswith(".")]
+    worded = [one for one in sentences if one.endswith(".") and re.search("[a-z]", fill(one))]
+    pairs = [(fill(one), fill(catalogue("zh_CN")[one])) for one in worded]
     assert len(pairs) > 200
     assert [(there(english), back(chinese)) for english, chinese in pairs] == [
         (chinese, english) for english, chinese in pairs
