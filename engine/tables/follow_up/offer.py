@@ -4,6 +4,8 @@ from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
+import numpy as np
+
 from ...errors import InputError
 from ...language import tr
 from ...names import Names
@@ -44,7 +46,9 @@ class Timing(NamedTuple):
 def likely_timing(cohort: Cohort) -> Timing | None:
     """The column, or the two dates, that look most like this outcome's follow-up time."""
     roles, words = cohort.roles, set(name_words(cohort.choices.outcome or ""))
-    if found := [name for name, role in roles.items() if role.follow_up]:
+    if found := [
+        name for name, role in roles.items() if role.follow_up and _times_all(cohort, name)
+    ]:
         found.sort(key=lambda name: (words.isdisjoint(name_words(name)), -(roles[name].auc or 0)))
         return Timing(found[0])
     if (dataset := cohort.dataset) is None:
@@ -56,6 +60,14 @@ def likely_timing(cohort: Cohort) -> Timing | None:
         if ends_early(end.values[rows] - start.values[rows], events, sounds_later(end.name)):
             return Timing(end.name, start.name)
     return None
+
+
+def _times_all(cohort: Cohort, name: str) -> bool:
+    """Follow-up runs in every class. The length of a readmission is 0 or blank without one."""
+    if (dataset := cohort.dataset) is None:
+        return True
+    timed = cohort.table.column(name).values[dataset.rows] > 0
+    return bool(np.bincount(dataset.labels[timed], minlength=2).all())
 
 
 def course_of(cohort: Cohort, follow_up: FollowUp, names: Names) -> Course:

@@ -110,6 +110,9 @@ def _likeness(values: Floats, others: Sequence[Column]) -> tuple[int, int]:
     rng = np.random.default_rng(0)
     order = rng.permutation(len(values))
     order = order[values[order].argsort()]
+    # One value proves nothing: 0 days in hospital is shared by all who had no event.
+    found_values, sizes = np.unique(values, return_counts=True, equal_nan=False)
+    order = order[values[order] != found_values[sizes.argmax()]]
     same = np.flatnonzero(np.diff(values[order]) == 0)
     same = rng.permutation(same)[:_MOST_PAIRS]
     # Strangers are taken from the next value up, so that a mere correlation counts for nothing.

@@ -9,6 +9,7 @@ from engine.export.model import export_model
 from engine.result import result_of
 from engine.study import DataChoices, Method, Study
 from engine.tables.cohort import open_cohort
+from engine.tables.follow_up.offer import likely_timing
 from engine.training.trainer import train_to_the_end
 
 ALPHABETS = "bcdfghjkqvwxz", "бвгджзклмнпрст", "甲乙丙丁戊己庚辛壬癸", "βγδζθκλμξπ"
@@ -172,3 +173,21 @@ def test_a_measurement_that_is_low_in_the_ill_is_no_follow_up_time(cohort_of, ki
         "a probability": rng.beta(3 - 2 * ill, 1.5 + ill).round(3),
     }[kind]
     assert len(cohort_of(rng, [values, rng.normal(size=500).round(2), ill]).dataset.predictors) == 2
+
+
+@pytest.mark.parametrize(("rows", "share"), [(220, 0.35), (220, 0.8), (900, 0.5)])
+def test_days_that_are_0_without_the_event_are_a_leak_and_nothing_else(opened, rows, share):
+    rng = np.random.default_rng(0)
+    event = rng.random(rows) < share
+    cohort = opened(
+        {
+            "age": rng.integers(40, 90, rows),
+            "albumin": rng.normal(38, 5, rows).round(1),
+            "days in hospital": rng.integers(1, 12, rows) * event,
+            "readmitted": np.where(event, "yes", "no"),
+        }
+    )
+    days = cohort.roles["days in hospital"]
+    assert (days.role, days.suspicion) == ("ignored", "By itself it gives the outcome away.")
+    assert cohort.dataset.groups is None
+    assert likely_timing(cohort) is None
