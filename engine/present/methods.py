@@ -41,8 +41,8 @@ _WORDS: dict[str, Callable[[Any], str]] = {
     "rebalance": _REBALANCING.__getitem__,
     "calibrate": lambda calibrated: tr("calibrated") if calibrated else tr("uncalibrated"),
     "interactions": {"auto": tr("pairs allowed"), "off": tr("no pairs")}.__getitem__,
-    "increasing": lambda names: tr("{} only raising").format(len(names)),
-    "decreasing": lambda names: tr("{} only lowering").format(len(names)),
+    "increasing": lambda _names: tr("set directions"),
+    "decreasing": lambda _names: tr("set directions"),
     "max_predictors": tr("at most {} predictors").format,
     "forced": lambda names: tr("{} forced in").format(len(names)),
 }
@@ -88,4 +88,4 @@ def method_title(method: Method) -> str:
     changes = [text for field, text in adjustments(method).items() if field not in IN_VIEW]
     if not changes:
         return offered_title(method.rule)
-    return f"{rule_title(method.rule)}: {', '.join(changes)}"
+    return f"{rule_title(method.rule)}: {', '.join(dict.fromkeys(changes))}"

@@ -16,7 +16,8 @@ def run_names(runs: Sequence[Run]) -> list[str]:
     names: list[str] = []
     for run in runs:
         parts = rule_title(run.study.method.rule), *_settings(run, runs)
-        name = ", ".join(filter(None, [*parts, *(fact(run) for fact in differing)]))
+        said = dict.fromkeys([*parts, *(fact(run) for fact in differing)])
+        name = ", ".join(filter(None, said))
         names.append(unused_name(name, names))
     return names
 
@@ -40,6 +41,9 @@ def _facts(runs: Sequence[Run]) -> list[Callable[[Run], str]]:
     def predictors(run: Run) -> str:
         lacking = sorted(every.keys() - {feature.name for feature in run.model.features})
         if len(lacking) > _NAMED_PREDICTORS:
+            limits = {other.study.method.max_predictors for other in runs}
+            if len(limits) > 1 and run.study.method.max_predictors == len(run.model.features):
+                return ""  # its limit has said so
             return tr("{count:,} predictors").format(count=len(run.model.features))
         labels = tr(" and ").join(every[name] for name in lacking)
         return labels and tr("without {names}").format(names=labels)

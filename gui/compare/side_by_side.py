@@ -100,6 +100,7 @@ class SideBySidePanel(ComparisonPanel):
         self._naming.setVisible(isinstance(member, KeptRun))
         if not self.name.isModified():
             self.name.setText(entry.name)
+            self.name.setCursorPosition(0)
         self.reverse.setVisible(entry.score is not None)
         self.reverse.setChecked(bool(entry.score and entry.score.reverse))
         # Values between 0 and 1 look like risks, and only the user knows whether they are.

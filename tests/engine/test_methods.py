@@ -38,6 +38,8 @@ def test_a_method_says_how_it_was_adjusted():
     assert method_title(replace(textbook, rounds=9)) == "AdaBoost (textbook)"
     assert method_title(replace(textbook, rule="real")) == "Real AdaBoost: textbook settings"
     assert method_title(Method(depth=2, rebalance="smote")) == "LogitBoost: depth 2, SMOTE"
+    directed = Method(increasing=("age",), decreasing=("sodium",))
+    assert method_title(directed) == "LogitBoost: set directions"
 
 
 def test_steering_outlasts_a_change_of_method():
