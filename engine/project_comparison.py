@@ -69,7 +69,8 @@ def compare_project(
         predictions = replace(like, risks=risks[baseline], calibrated=True, exploratory=False)
         entries[baseline] = Entry(baseline_names()[baseline], predictions)
     for score in project.scores:
-        entries[score] = score_entry(score, like.dataset, like)
+        label = like.dataset.table.column(score.column).label
+        entries[score] = replace(score_entry(score, like.dataset, like), name=label)
     frozen = None if result.operating.source == "costs" else result.frozen_cutoff
     comparison = compare(
         list(entries.values()),

@@ -10,6 +10,7 @@ from ..present.flow import condition_text, flow_of, outcome_counts
 from ..present.follow_up import follow_up_chart, follow_up_summary
 from ..present.runs import result_notes
 from ..result import Result
+from ..tables.labelling import in_labels
 from ..tables.table import listed
 from ..training.run import Run
 from .document import Block, Bullets, Grid, Paragraph, Plate, Plates
@@ -60,6 +61,12 @@ def _facts(result: Result) -> list[tuple[str, str]]:
         tr("Sheet"): data.reading.sheet,
         tr("Its SHA-256"): result.hashes[0],
         tr("Test file"): data.test_path and file_name(data.test_path),
+        tr("Updated on"): "; ".join(
+            tr("{file}, {rows:,} rows (SHA-256 {hash})").format(
+                file=one.file, rows=one.rows, hash=one.sha256
+            )
+            for one in result.updates
+        ),
         tr("Included if"): "; ".join(conditions),
         **(_sizes(run) if run else {}),
         tr("Rows that trained the model"): f"{result.training_rows:,}",
@@ -96,5 +103,6 @@ def _left_out(run: Run) -> list[tuple[str, str]]:
     for name, role in run.cohort.roles.items():
         if role.role not in ("predictor", "outcome"):
             reason = tr("The analyst's choice.") if role.chosen else role.reason
+            reason = in_labels(reason, run.cohort.table)
             by_reason[own.get(role.role, reason)].append(run.cohort.table.column(name).label)
     return [(listed(names, 25), reason) for reason, names in by_reason.items()]

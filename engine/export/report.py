@@ -72,7 +72,8 @@ def make_report(material: Material, wanted: Collection[str] | None = None) -> Do
         Section(titles[key], blocks, own_page=key == "card") for key, blocks in contents.items()
     ]
     result = material.result
+    files = [file_name(result.public_study.data.path), *(one.file for one in result.updates)]
     subtitle = tr("From {file}. Written on {day} by {program}.").format(
-        file=file_name(result.public_study.data.path), day=date.today(), program=program()
+        file=", ".join(dict.fromkeys(files)), day=date.today(), program=program()
     )
     return Document(study_title(result), subtitle, numbered(sections), disclaimer())

@@ -1,5 +1,6 @@
 """Changing the user's words for a column, so that no two things come to be called the same."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -17,6 +18,13 @@ from .table import Column, Table, level_key, listed
 from .values import distinct, find_level
 
 MAX_LABELLED_VALUES = 100
+_QUOTED = re.compile(r'(["“])([^"“”]+)(["”])')
+
+
+def in_labels(text: str, table: Table) -> str:
+    """A guard's message, which quotes the file's names for columns, in the user's words."""
+    labels = {column.name: column.label for column in table.columns}
+    return _QUOTED.sub(lambda found: found[1] + labels.get(found[2], found[2]) + found[3], text)
 
 
 def labelled_values(column: Column) -> list[str]:

@@ -18,9 +18,10 @@ from engine.study import FollowUp
 from engine.tables.cohort import open_cohort
 from engine.tables.dataset import with_time_unit
 from engine.tables.follow_up.offer import Course, Timing, course_of
+from engine.tables.labelling import in_labels
 from engine.tables.outcomes import named_outcome
 from gui.data.edits import with_follow_up
-from gui.data.names import NameChoice
+from gui.data.names import ColumnChoiceBox
 from gui.state.change import Change
 from gui.state.workspace import Workspace
 from gui.theme import MARGIN
@@ -58,7 +59,7 @@ class HorizonDialog(QDialog):
         self.setWindowTitle(tr("Risk within a time"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(SIZE)
-        self.time, self.start = NameChoice(""), NameChoice("")
+        self.time, self.start = ColumnChoiceBox(""), ColumnChoiceBox("")
         self.unit = Choice(UNITS)
         self.horizon = Number(0.001, 1e9, decimals=3)
         self.endings = {value: Choice(ENDINGS) for value in others if len(others) > 1}
@@ -112,11 +113,13 @@ class HorizonDialog(QDialog):
     def _fill(self, chosen: FollowUp | None, likely: Timing | None) -> None:
         cohort = self._cohort
         columns = [one for one in cohort.table.columns if one.name != cohort.choices.outcome]
-        times = [one.name for one in columns if one.kind in ("number", "date")]
-        dates = [one.name for one in columns if one.kind == "date"]
+        times = {one.name: one for one in columns if one.kind in ("number", "date")}
+        dates = {one.name: one for one in columns if one.kind == "date"}
         first = chosen or likely
-        self.time.show_names(times, first.time if first and first.time in times else None)
-        self.start.show_names(dates, first.start if first and first.start in dates else None)
+        ended = first.time if first and first.time in times else None
+        self.time.show_columns(list(times.values()), ended)
+        began = first.start if first and first.start in dates else None
+        self.start.show_columns(list(dates.values()), began)
         self.remove.setVisible(chosen is not None)
         if chosen:
             self.horizon.setValue(chosen.horizon)
@@ -125,16 +128,16 @@ class HorizonDialog(QDialog):
         self._draw(propose=chosen is None)
 
     def _follow_up(self) -> FollowUp | None:
-        name = self.time.currentText()
+        name = _name(self.time)
         dated = name in self.start.names
-        if not name or (dated and not self.start.currentText()):
+        if not name or (dated and not _name(self.start)):
             return None
         competing = tuple(value for value, box in self.endings.items() if box.value())
-        start = self.start.currentText() if dated else None
+        start = _name(self.start) if dated else None
         return FollowUp(name, self.horizon.value(), start, competing)
 
     def _names(self) -> Names:
-        names, name = self._workspace.study.names, self.time.currentText()
+        names, name = self._workspace.study.names, _name(self.time)
         if self._own_unit is None:
             return names
         naming = structs.replace(names.columns.get(name, Naming()), unit=self._own_unit)
@@ -150,7 +153,7 @@ class HorizonDialog(QDialog):
 
     def _draw(self, propose: bool) -> None:
         cohort, follow_up, names = self._cohort, self._follow_up(), self._names()
-        dated = self.time.currentText() in self.start.names
+        dated = _name(self.time) in self.start.names
         self._form.setRowVisible(self.start, dated)
         self._form.setRowVisible(self.unit, not dated)
         self._cancel_work()
@@ -206,7 +209,7 @@ class HorizonDialog(QDialog):
         self.use.setEnabled(usable is not None)
 
     def _refuse(self, reason: str) -> None:
-        self._say(reason)
+        self._say(in_labels(reason, self._cohort.table))
         set_look(self.summary, "error")
 
     def _without_curve(self, reason: str) -> None:
@@ -233,3 +236,7 @@ class HorizonDialog(QDialog):
 
     def _cancel_work(self) -> None:
         self._workspace.worker.cancel(id(self))
+
+
+def _name(box: ColumnChoiceBox) -> str:
+    return box.chosen.name if box.chosen else ""

@@ -35,7 +35,7 @@ class NotesPanel(Panel):
         assert self.workspace.cohort is not None
         notes = [*_about_columns(self.workspace.cohort), *self.workspace.cohort.notes]
         self.title.setText(tr("Notes ({count})").format(count=len(notes)) if notes else tr("Notes"))
-        nothing = tr("Every cell was read as it stands, and nothing is left out.")
+        nothing = tr("Every cell was read as it stands.")
         self.text.setPlainText("\n".join(f"•  {note}" for note in notes) or nothing)
 
 

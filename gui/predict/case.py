@@ -74,7 +74,7 @@ class CasePanel(Panel):
         assert result is not None
         if Change.RESULT in changes:
             self.form.offer(result.run.model if result.run else result.model)
-            self.outcome.setText(result.model.outcome.label)
+            self.outcome.setText(result.study.names.title or result.model.outcome.label)
         self._predict()
 
     def _predict(self) -> None:

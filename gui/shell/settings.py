@@ -38,8 +38,11 @@ class SettingsDialog(QDialog):
         self.train.setEnabled(window.workspace.training.can_start)
         (self.train if self.train.isEnabled() else self.apply).setDefault(True)
 
+        steering = tr("Directions, and a limit on the predictors, are set in Explain > Predictors.")
         everyday = column(
-            self._card(tr("How the model is learnt"), self.method),
+            self._card(
+                tr("How the model is learnt"), self.method, label(steering, "muted", wrap=True)
+            ),
             self._card(tr("How it is validated"), self.validation),
         )
         self._expert = self._card(tr("Expert settings"), self.method.expert)
@@ -50,8 +53,8 @@ class SettingsDialog(QDialog):
         self.setLayout(layout)
         QShortcut(QKeySequence("F1"), self).activated.connect(lambda: show_help(self, "settings"))
 
-    def _card(self, title: str, form: QWidget) -> QWidget:
-        made = card(label(title, "title"), form, None)
+    def _card(self, title: str, *parts: QWidget) -> QWidget:
+        made = card(label(title, "title"), *parts, None)
         made.setFixedWidth(CARD_WIDTH * self.fontMetrics().averageCharWidth())
         return made
 

@@ -176,6 +176,9 @@ def test_the_report_has_both_models_and_a_column_for_each_cohort(developed, tmp_
     assert [row[3] for row in rows if row[3]] == [f"{100 * risk:.1f} %" for risk in shown]
     names = [row[0] for row in tables["The model before and after each update"].rows]
     assert names == ["As developed", "As developed", "Level corrected on new.csv"]
+    report = make_report(Material(project.result(), project), ["data"])
+    assert ", new.csv. Written on" in report.subtitle
+    assert "new.csv, 3,000 rows (SHA-256 " in str(list(report.blocks()))
 
 
 def test_a_bare_model_is_validated_and_recalibrated(developed, tmp_path):
