@@ -191,8 +191,8 @@ def _refuse_idle_options(given: Namespace) -> None:
     scheme = _scheme(given)
     needs = {
         **dict.fromkeys(("folds", "repeats"), (scheme == "cv", "--validation cv")),
-        "share": (scheme in ("holdout", "date"), "--validation holdout or date"),
-        "split_by": (scheme in ("date", "site"), "--validation date or site"),
+        "share": (scheme in ("holdout", "date"), "--validation holdout|date"),
+        "split_by": (scheme in ("date", "site"), "--validation date|site"),
         **dict.fromkeys(("test_sheet", "test_decimal"), (given.test, "--test")),
         **dict.fromkeys(("test_date_order", "test_map"), (given.test, "--test")),
     }

@@ -131,5 +131,6 @@ def _apart_from_outcome(dataset: Dataset) -> str:
 
 def _no_predictor(cohort: Cohort) -> str:
     ignored = with_role(cohort.roles, "ignored")[:5]
-    reasons = (f'"{name}": {cohort.roles[name].reason}' for name in ignored)
+    line = tr('"{name}": {cause}')
+    reasons = (line.format(name=name, cause=cohort.roles[name].reason) for name in ignored)
     return " ".join([tr("No predictor is left to learn from."), *reasons])
