@@ -9,7 +9,7 @@ from ..evaluation.predictions import Predictions
 from ..language import tr
 from ..model.file import Check
 from ..present.formats import percent_text
-from ..present.sentences import class_names
+from ..present.sentences import event_and_rest
 from ..tables.guards.row_notes import overlap_notes
 
 # With 50 events, a sensitivity near 80 % is known to about 11 points either way; with 15, to 20.
@@ -92,7 +92,7 @@ def _of_size(assessment: Assessment) -> Iterator[Check]:
         name = (
             outcome.title(1 - scarce)
             if len(outcome.classes) == 2
-            else class_names(assessment)[scarce]
+            else event_and_rest(assessment)[scarce]
         )
         text = tr(
             "Only {count} validation patients are “{name}”, so the metrics are uncertain. "

@@ -17,7 +17,7 @@ from ..present.risk_groups import (
     groups_chart,
     outcomes_of,
 )
-from ..present.sentences import class_names, cutoff_reason, sentence
+from ..present.sentences import cutoff_reason, event_and_rest, sentence
 from .document import Block, Grid, Paragraph, Plate, Plates
 from .material import Material
 
@@ -75,7 +75,9 @@ def _curves(assessment: Assessment, point: Point) -> Plates:
     charts = marked_charts(assessment, point)
     scope = ""
     if len(assessment.classes) > 2:
-        scope = " " + tr("For “{name}” against the rest.").format(name=class_names(assessment)[0])
+        scope = " " + tr("For “{name}” against the rest.").format(
+            name=event_and_rest(assessment)[0]
+        )
     return Plates([Plate(charts[key], caption + scope) for key, caption in captions.items()])
 
 
@@ -114,7 +116,7 @@ def cutoff_blocks(material: Material) -> list[Block]:
     assessment, point = result.assessment, result.point
     if not (assessment and point):
         return [Paragraph(" ".join(sentences))]
-    event, other = class_names(assessment)
+    event, other = event_and_rest(assessment)
     counts, called = point.counts, tr("Predicted “{name}”")
     missed, alarms = tr("{count} missed"), tr("{count} false alarms")
     rows = [

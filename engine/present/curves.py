@@ -20,7 +20,7 @@ from ..study import Operating
 from .charts import Chart, Meaning, Series, Shape
 from .formats import percent_text
 from .metrics import named
-from .sentences import class_names
+from .sentences import event_and_rest
 from .ticks import round_ticks
 
 COST_LINES = 40  # more would merge into one grey patch
@@ -195,7 +195,7 @@ def spread_chart(assessment: Assessment, operating: Operating, reach: float = 0)
     edges = np.union1d(np.arange(RISK_BARS + 1) * x_range[1] / RISK_BARS, 1)
     entries = np.append(assessment.entries(operating, edges[:-1]), 0)
     others, events = (-np.diff(rate) for rate in assessment.table.roc(entries))
-    event_name, other_name = class_names(assessment)
+    event_name, other_name = event_and_rest(assessment)
     series = (
         Series("events", "bars", "event", edges, events, event_name),
         Series("others", "bars", "other", edges, -others, other_name),

@@ -6,7 +6,7 @@ from ..study import Operating
 from .formats import percent_text, ratio_text
 
 
-def class_names(assessment: Assessment) -> tuple[str, str]:
+def event_and_rest(assessment: Assessment) -> tuple[str, str]:
     """Of the event, and of everything else."""
     event = assessment.classes[assessment.focus]
     many = len(assessment.classes) > 2

@@ -20,7 +20,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Stage:
+class WorkedStep:
     title: str
     explanation: str
     lines: tuple[Line, ...] = ()

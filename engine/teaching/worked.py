@@ -7,14 +7,14 @@ import numpy as np
 from ..evaluation.logistic import expit
 from ..language import tr
 from ..present.rules import rule_text, vote_names
-from .formulas import Line, Stage, filled, worked_number
+from .formulas import Line, WorkedStep, filled, worked_number
 from .round_state import RoundState
 from .worked_votes import alpha_stage, gap_stage, votes_stage
 
 _MOST_TERMS = 6
 
 
-def work_through(state: RoundState) -> list[Stage]:
+def work_through(state: RoundState) -> list[WorkedStep]:
     rule = state.lesson.recipe.rule
     stages = [_rule(state), _error(state)]
     stages += [votes_stage(state), gap_stage(state)] if rule.confident else [alpha_stage(state)]
@@ -31,7 +31,7 @@ def work_through(state: RoundState) -> list[Stage]:
     ]
 
 
-def _rule(state: RoundState) -> Stage:
+def _rule(state: RoundState) -> WorkedStep:
     own, rest = vote_names(state.model, state.booster)
     text = tr(
         "Each row has a weight w, and the weights sum to 1. Its class y is +1 for “{own}” and −1 "
@@ -44,10 +44,10 @@ def _rule(state: RoundState) -> Stage:
         text += " " + tr("Only a few random cuts were tried, which guards against fitting noise.")
     if recipe.resample:
         text += " " + tr("It was sought among rows drawn by their weights, and is weighed on all.")
-    return Stage(tr("The rule"), text)
+    return WorkedStep(tr("The rule"), text)
 
 
-def _error(state: RoundState) -> Stage:
+def _error(state: RoundState) -> WorkedStep:
     weights = state.before[state.rule_is_wrong]
     # Equal weights are gathered, which keeps the first rounds of a large table readable too.
     distinct, counts = np.unique(weights.astype(np.float32), return_counts=True)
@@ -56,14 +56,14 @@ def _error(state: RoundState) -> Stage:
         pairs = zip(counts.tolist(), map(worked_number, distinct.tolist()), strict=True)
         terms = " + ".join(f"{count} × {w}" if count > 1 else w for count, w in pairs)
     text = tr("Add up the weights of the rows that the rule gets wrong: {wrong:,} of {rows:,}.")
-    return Stage(
+    return WorkedStep(
         tr("Weighted error"),
         text.format(wrong=len(weights), rows=len(state.before)),
         (Line("ε", "Σ w", terms, state.step.weighted_error),),
     )
 
 
-def _normaliser(state: RoundState) -> Stage:
+def _normaliser(state: RoundState) -> WorkedStep:
     step, leaves = state.step, state.leaves
     assert step.normaliser is not None
     formula, numbers = "Σ w exp(−y v)", ""
@@ -83,10 +83,10 @@ def _normaliser(state: RoundState) -> Stage:
         formula = tr("the bound before × Z")
         lines.append(Line(tr("bound"), formula, product, rounds[-1].bound, remark))
     text = tr("Each weight is multiplied by exp(−y v). Z is what they then add up to.")
-    return Stage(tr("Normaliser"), text, tuple(lines))
+    return WorkedStep(tr("Normaliser"), text, tuple(lines))
 
 
-def _rescaled(state: RoundState) -> Stage:
+def _rescaled(state: RoundState) -> WorkedStep:
     text = tr("Dividing by Z makes them sum to 1 again. The rule's mistakes now weigh more.")
     lines = []
     for row, remark in _examples(state):
@@ -97,10 +97,10 @@ def _rescaled(state: RoundState) -> Stage:
             z=state.step.normaliser or 1,
         )
         lines.append(Line("w′", "w exp(−y v) / Z", numbers, float(state.after[row]), remark))
-    return Stage(tr("New weights"), text, tuple(lines))
+    return WorkedStep(tr("New weights"), text, tuple(lines))
 
 
-def _score(state: RoundState) -> Stage:
+def _score(state: RoundState) -> WorkedStep:
     rows = len(state.lesson.training)
     text = tr(
         "The vote is added to each row's score F. The scores now call {wrong:,} of the {rows:,} "
@@ -112,10 +112,10 @@ def _score(state: RoundState) -> Stage:
         template = "{f} + {v}" if vote >= 0 else "{f} − {v}"
         numbers = filled(template, f=round(score - vote, 12), v=abs(vote))
         lines.append(Line("F", tr("F before + v"), numbers, round(score, 12), remark))
-    return Stage(tr("The score"), text, tuple(lines))
+    return WorkedStep(tr("The score"), text, tuple(lines))
 
 
-def _residual(state: RoundState) -> Stage:
+def _residual(state: RoundState) -> WorkedStep:
     text = tr(
         "A row weighs the risk that it still has of the wrong class. The normaliser T, the total "
         "of those risks, makes the weights sum to 1."
@@ -129,7 +129,7 @@ def _residual(state: RoundState) -> Stage:
     for row, remark in _examples(state):
         numbers = filled("{c} / (1 + exp({f})) / {t}", c=shares[row], f=exponents[row], t=total)
         lines.append(Line("w′", formula, numbers, float(state.after[row]), remark))
-    return Stage(tr("New weights"), text, tuple(lines))
+    return WorkedStep(tr("New weights"), text, tuple(lines))
 
 
 def _examples(state: RoundState) -> list[tuple[int, str]]:

@@ -5,11 +5,11 @@ import math
 from ..boosting.rules.discrete import LEAST_ERROR
 from ..boosting.rules.rule import TIE
 from ..language import tr
-from .formulas import Line, Stage, filled, worked_number
+from .formulas import Line, WorkedStep, filled, worked_number
 from .round_state import RoundState, WeighedLeaf
 
 
-def alpha_stage(state: RoundState) -> Stage:
+def alpha_stage(state: RoundState) -> WorkedStep:
     error = state.step.weighted_error
     text = tr("The smaller the error, the more say the rule gets. Its vote v is +α or −α.")
     if error < TIE:
@@ -30,10 +30,10 @@ def alpha_stage(state: RoundState) -> Stage:
             lines.append(Line("v", formula, numbers, each.leaf.vote, each.leaf.condition))
     if len(lines) > 1:
         text += " " + tr("A missing branch of weight W is shrunk by s, an average row's weight.")
-    return Stage(tr("Alpha"), text, tuple(lines))
+    return WorkedStep(tr("Alpha"), text, tuple(lines))
 
 
-def votes_stage(state: RoundState) -> Stage:
+def votes_stage(state: RoundState) -> WorkedStep:
     text = tr("Each branch casts its own vote, from its weight of class +1 (W⁺) and of −1 (W⁻).")
     if not state.lesson.recipe.rule.exponential:
         text += " " + tr(
@@ -42,10 +42,10 @@ def votes_stage(state: RoundState) -> Stage:
         )
     if any(_smoothing(state, each) for each in state.leaves):
         text += " " + tr("The small weight s shrinks a branch with few rows towards no effect.")
-    return Stage(tr("Votes"), text, tuple(_vote(state, each) for each in state.leaves))
+    return WorkedStep(tr("Votes"), text, tuple(_vote(state, each) for each in state.leaves))
 
 
-def gap_stage(state: RoundState) -> Stage:
+def gap_stage(state: RoundState) -> WorkedStep:
     votes = [each.leaf.vote for each in state.leaves if not each.leaf.is_missing]
     if len(votes) < 2:
         votes = [each.leaf.vote for each in state.leaves]
@@ -54,7 +54,9 @@ def gap_stage(state: RoundState) -> Stage:
     # A side that no row takes has a vote too, which is not listed above.
     listed = math.isclose((high - low) / 2, state.step.alpha, abs_tol=1e-12)
     line = Line("α", tr("(highest v − lowest v) / 2"), numbers * listed, state.step.alpha)
-    return Stage(tr("Alpha"), tr("The rule's weight is half the gap between its votes."), (line,))
+    return WorkedStep(
+        tr("Alpha"), tr("The rule's weight is half the gap between its votes."), (line,)
+    )
 
 
 def _vote(state: RoundState, each: WeighedLeaf) -> Line:

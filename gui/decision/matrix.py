@@ -11,7 +11,7 @@ from engine.evaluation.classes import class_matrix, predicted_classes
 from engine.language import tr
 from engine.present.follow_up import ABOUT, are_estimates, estimates_note
 from engine.present.formats import count_text
-from engine.present.sentences import cell_name, class_names
+from engine.present.sentences import cell_name, event_and_rest
 from engine.progress import Progress
 from gui.decision.base import PENDING, DecisionPanel, on_show, shows_training
 from gui.decision.matrix_table import MatrixTable
@@ -72,7 +72,7 @@ class MatrixPanel(_MatrixPanel):
     def refresh(self, changes: Change) -> None:
         assessment, point = on_show(self.workspace)
         cells = [[point.counts.tp, point.counts.fn], [point.counts.fp, point.counts.tn]]
-        self.show_counts(class_names(assessment), np.array(cells))
+        self.show_counts(event_and_rest(assessment), np.array(cells))
 
 
 class ClassMatrixPanel(_MatrixPanel):

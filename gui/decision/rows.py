@@ -3,7 +3,7 @@
 from engine.evaluation.cells import Cell, CellRows, cell_rows
 from engine.language import tr
 from engine.present.formats import percent_text
-from engine.present.sentences import class_names
+from engine.present.sentences import event_and_rest
 from gui.decision.base import PENDING, DecisionPanel, on_show
 from gui.state.change import Change
 from gui.state.workspace import Workspace
@@ -43,7 +43,7 @@ class CellRowsPanel(DecisionPanel):
 
     def _show(self, found: CellRows) -> None:
         assessment, cell = on_show(self.workspace)[0], self._cell
-        names = assessment.classes if cell.all_classes else class_names(assessment)[::-1]
+        names = assessment.classes if cell.all_classes else event_and_rest(assessment)[::-1]
         text = tr("Actual “{actual}”, predicted “{called}”: {count:,}. Double-click to open one.")
         self.caption.setText(
             text.format(

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtWidgets import QTextBrowser
 
 from engine.language import tr
-from engine.teaching.formulas import Line, Stage
+from engine.teaching.formulas import Line, WorkedStep
 from engine.teaching.round_state import RoundState
 from engine.teaching.worked import work_through
 from gui.state.change import Change
@@ -28,14 +28,14 @@ class WorkedPanel(RoundPanel):
     def refresh(self, changes: Change) -> None:
         self.study_round(work_through, self._draw)
 
-    def _draw(self, state: RoundState, stages: list[Stage]) -> None:
+    def _draw(self, state: RoundState, stages: list[WorkedStep]) -> None:
         self.title.setText(tr("Round {number:,}, worked through").format(number=state.number))
         place = self.sheet.verticalScrollBar().value()
         self.sheet.setHtml("".join(_stage(*each) for each in enumerate(stages, start=1)))
         self.sheet.verticalScrollBar().setValue(place)
 
 
-def _stage(number: int, stage: Stage) -> str:
+def _stage(number: int, stage: WorkedStep) -> str:
     heading = f"<b>{number}. {escape(stage.title)}.</b> {escape(stage.explanation)}"
     return f'<p style="margin: {GAP}px 0 2px 0">{heading}</p>' + "".join(map(_line, stage.lines))
 
