@@ -60,14 +60,14 @@ def compare_project(
         progress(tr("Comparing"), 0)
         if kept is not shown and kept.validation:
             entries[kept] = Entry(name, kept.validation, run=kept.run, round=kept.round)
-    risks = dict(project.baseline_risks)
+    risks, unsteered = dict(project.baseline_risks), _unsteered(result)
     for baseline in project.baselines:
         if baseline not in risks:
             if result.run is None:
                 raise InputError(tr("Other methods need the training rows, which are not open."))
             risks[baseline] = baseline_risks(baseline, result.run, like, progress)
         predictions = replace(like, risks=risks[baseline], calibrated=True, exploratory=False)
-        entries[baseline] = Entry(baseline_names()[baseline], predictions)
+        entries[baseline] = Entry(baseline_names()[baseline], predictions, notes=unsteered)
     for score in project.scores:
         label = like.dataset.table.column(score.column).label
         entries[score] = replace(score_entry(score, like.dataset, like), name=label)
@@ -80,3 +80,12 @@ def compare_project(
         every_pair=every_pair,
     )
     return Compared(comparison, list(entries), risks)
+
+
+def _unsteered(result: Result) -> tuple[str, ...]:
+    """A reader would otherwise take a baseline to have the model's few predictors."""
+    method = result.study.method
+    if result.run is None or not (method.max_predictors or method.increasing or method.decreasing):
+        return ()
+    note = tr("It was given all {count:,} candidate predictors, with no directions.")
+    return (note.format(count=len(result.run.training.predictors)),)
