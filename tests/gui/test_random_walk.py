@@ -42,7 +42,7 @@ from engine.study import (
     Validation,
 )
 from gui.data.edits import with_events, with_follow_up, with_outcome
-from gui.data.preparing.edits import with_combining, with_new_columns, without_new_column
+from gui.data.preparing.edits import with_combining, with_derived, without_new_column
 from gui.explain.requests import StabilityButton
 from gui.pages import PAGES
 from gui.validate.adding import add_cohort
@@ -137,7 +137,7 @@ class Walker:
             return
         choices, pick = self.workspace.data.choices, self.random.choice
         new = pick([NewColumn("double", "2 * pulse"), NewColumn("fast", "pulse > 85")])
-        edits = [with_new_columns(choices, [new]), without_new_column(choices, new.name)]
+        edits = [with_derived(choices, [new]), without_new_column(choices, new.name)]
         if "mrn" in cohort.roles:
             combining = Combining("mrn", "visit", summaries=pick([{}, {"kg": "mean"}]))
             follow_up = pick([FollowUp("days", 180), FollowUp("last_seen", 90, "admitted"), None])
