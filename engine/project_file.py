@@ -29,6 +29,7 @@ from .study import DataChoices
 from .tables.cohort import Cohort
 from .tables.dataset import Dataset
 from .tables.limits import MAX_BYTES, MAX_CELLS, check_size
+from .tables.memory import check_memory
 from .tables.source import Source
 from .tables.table import Table
 from .training.packing import packed_dataset, unpacked, unpacked_cohort, unpacked_dataset
@@ -109,7 +110,9 @@ def write_project(project: Project, path: Path, progress: Progress = silent) -> 
 def read_project(path: Path, progress: Progress = silent) -> Project:
     try:
         with ZipFile(path) as archive:
-            check_size(sum(entry.file_size for entry in archive.infolist()), MOST_BYTES)
+            size = sum(entry.file_size for entry in archive.infolist())
+            check_size(size, MOST_BYTES)
+            check_memory(size)
             contents = msgspec.json.decode(archive.read(_CONTENTS))
             model_file.check_version(path, contents["version"], VERSION)
             project = _ready(for_reader(_Unpacker(archive, path, progress).unpack(contents)))

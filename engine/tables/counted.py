@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..language import tr
 from .dataset import Dataset
 from .guards.pairs import fingerprints
-from .limits import MAX_ROWS, check_shape
+from .limits import MAX_ROWS, check_room
 from .table import Table
 
 _MOSTLY = 0.75  # of the patterns. A table of counts may leave out its empty cells
@@ -32,7 +32,7 @@ def written_out(table: Table, name: str) -> Table:
     if not total:
         raise InputError(tr('The counts in "{name}" are all zero.').format(name=column.name))
     try:
-        check_shape(total, len(table.columns))
+        check_room(total, len(table.columns))
     except InputError as error:
         message = tr('With each row repeated as "{name}" says: {cause}')
         raise InputError(message.format(name=column.name, cause=error)) from error

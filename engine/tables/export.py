@@ -1,6 +1,8 @@
 """Tables on their way out, with no text in them that a spreadsheet would run as a formula."""
 
+import traceback
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -113,8 +115,10 @@ def _write_workbook(frame: pl.DataFrame, file: BinaryIO, scratch: Path) -> None:
         "remove_timezone": True,
         "default_date_format": "yyyy-mm-dd hh:mm:ss",
     }
+    # xlsxwriter leaves its zip open when a write fails. In memory, that zip can still be closed.
+    zipped = BytesIO()
     try:
-        with xlsxwriter.Workbook(file, options) as workbook:
+        with xlsxwriter.Workbook(zipped, options) as workbook:
             sheet = workbook.add_worksheet()
             sheet.add_write_handler(str, _write_text)
             sheet.freeze_panes(1, 0)
@@ -122,7 +126,9 @@ def _write_workbook(frame: pl.DataFrame, file: BinaryIO, scratch: Path) -> None:
             for number, cells in enumerate(frame.iter_rows(), start=1):
                 sheet.write_row(number, 0, cells)
     except xlsxwriter.exceptions.FileCreateError as error:
+        traceback.clear_frames(error.args[0].__traceback__)
         raise error.args[0] from error
+    file.write(zipped.getbuffer())
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from ..errors import InputError
 from ..language import tr
+from .memory import A_CELL, check_memory
 
 MAX_BYTES = 8 * 2**30
 MAX_UNPACKED_BYTES = 2 * 2**30  # of a workbook or an archive
@@ -17,6 +18,12 @@ def check_size(size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         message = tr("The file holds {size:.1f} GB of data. The limit is {limit:.0f} GB.")
         raise InputError(message.format(size=size / 2**30, limit=limit / 2**30))
+
+
+def check_room(rows: int, columns: int) -> None:
+    """For a table that is yet to be made: the limits, and the memory at hand."""
+    check_shape(rows, columns)
+    check_memory(rows * columns * A_CELL)
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..language import tr
 from .limits import check_size
+from .memory import check_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ def read_source(path: Path) -> Source:
         if not path.is_file():
             raise InputError(tr("{name} is a folder or a device, not a file.").format(name=path))
         check_size(size)
+        check_memory(size)
         return Source(path, path.read_bytes())
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -17,6 +17,7 @@ from ...errors import InputError
 from ...language import tr
 from ..cells import Request
 from ..limits import MAX_UNPACKED_BYTES, check_size
+from ..memory import check_memory
 from ..source import Source
 from .refusals import damaged, protected, require_sheet
 
@@ -95,6 +96,7 @@ def _read_all(stream: IO[bytes] | BufferedIOBase, request: Request) -> bytes:
     with stream:
         while chunk := stream.read(_CHUNK):
             request.progress(tr("Unpacking the file"), 0)
+            check_memory(content.tell() // 4)  # the buffer grows by a share of its size
             content.write(chunk)
             if content.tell() > MAX_UNPACKED_BYTES:
                 message = tr("{name} unpacks to more than {limit:.0f} GB, which is the limit.")

@@ -18,6 +18,7 @@ from ...language import tr
 from ..cells import RAW_COLUMNS, RAW_ROWS, Cells, RawRows, Request
 from ..guards.identifiers import names_a_patient
 from ..limits import MAX_CELLS, check_shape
+from ..memory import A_CELL, check_memory
 from . import dialect
 from .blocks import census, read_block, read_blocks, row_starts, tail_start
 from .collector import Collector
@@ -121,6 +122,9 @@ class _Table:
         self._held = list(head[self._header.data_start : last_row])
 
     def expect(self, rows: int) -> None:
+        if not self._collector.expected_rows:  # once, before any room is taken
+            wanted = rows if self._wanted is None else min(rows, self._wanted)
+            check_memory(min(wanted * self.width, MAX_CELLS) * A_CELL)
         # Room that is never written to takes no memory.
         self._collector.expected_rows = min(rows + rows // 4, MAX_CELLS // self.width)
 

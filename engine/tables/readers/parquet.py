@@ -8,14 +8,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from ...errors import InputError
 from ...language import tr
 from ..cells import Cells, Request
-from ..limits import check_shape
+from ..limits import check_room
 from .frames import as_written, moments, raw_column
 from .refusals import damaged
 from .tidy import ROW_NAMES, unique_names
 
 _BATCH_CELLS = 8_000_000  # between two reports of progress
+_LONG_DECIMAL = re.compile(r"(?i)decimal(128|256)|precision.*\b38\b")
 _OFFSET = re.compile(r"([+-])(\d\d):?(\d\d)")
 # Where each of pandas' periods starts: numpy's unit, and how many of it make one period.
 _PERIODS = {
@@ -41,7 +43,7 @@ def read(request: Request) -> Cells:
     try:
         scan = pl.scan_parquet(request.source.content)
         rows, width = scan.select(pl.len()).collect().item(), scan.collect_schema().len()
-        check_shape(rows, width)
+        check_room(rows, width)
         step = max(2, _BATCH_CELLS // max(rows, 1))
         for start in range(0, width, step):
             request.progress(tr("Reading the file"), start / width)
@@ -50,6 +52,12 @@ def read(request: Request) -> Cells:
             columns += [raw_column(series, unit="days") for series in plain]
             written += plain if request.keep_written else []
     except pl.exceptions.PolarsError as error:
+        if _LONG_DECIMAL.search(str(error)):
+            message = tr(
+                "{name} has a decimal column of more than 38 digits, which cannot be read. Export "
+                "that column as a floating-point number, or as text."
+            )
+            raise InputError(message.format(name=request.path.name)) from error
         raise damaged(request, error) from error
     notes: list[str] = []
     names = [ROW_NAMES if one.name.startswith("__index_level_") else one.name for one in columns]

@@ -14,7 +14,7 @@ from ...arrays import Bools
 from ...language import tr
 from ...study import Reading
 from ..cells import Cells, RawColumn, Request
-from ..limits import check_shape
+from ..limits import check_room
 from ..numbers import clean, number_text
 from ..table import listed
 from ..values import distinct
@@ -96,7 +96,7 @@ def _load(request: Request) -> tuple[pl.DataFrame, Any]:
 
     _, about = load(metadataonly=True)
     rows, width = max(about.number_rows or 0, 0), about.number_columns
-    check_shape(rows, width)
+    check_room(rows, width)
     step = max(_BATCH_CELLS // max(width, 1), rows // _MOST_BATCHES + 1)
     if rows <= step:
         frame, about = load()

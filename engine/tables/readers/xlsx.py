@@ -11,10 +11,14 @@ from zipfile import BadZipFile, ZipFile
 from ...errors import InputError
 from ...language import tr
 from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_size
+from ..memory import A_SHEET_CELL, check_memory
 from .sheet_marks import Cell, Merge, SheetMarks
 
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 _CELL = rb""" r=["']([A-Z]{1,3})(\d{1,9})["']"""
+_PLACE = re.compile(_CELL)
+_STRINGS = "xl/sharedStrings.xml"
+_STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d+)""")
 _ERROR_CELL = re.compile(_CELL + rb"""[^<>]{0,60}? t=["']e["']""")
 # A formula's cell, its other attributes, and its value if that is empty or 0.
 _FORMULA_CELL = re.compile(
@@ -40,6 +44,7 @@ class Package:
             return
         self._zip = ZipFile(BytesIO(content))
         check_size(sum(part.file_size for part in self._zip.infolist()), MAX_UNPACKED_BYTES)
+        self._check_strings()
         self.is_open_document = "content.xml" in self._zip.namelist()
         if "xl/workbook.xml" not in self._zip.namelist():
             return
@@ -56,16 +61,40 @@ class Package:
 
     def check_extent(self, sheet: str) -> None:
         """A sheet is loaded as a full rectangle, so one stray far cell could exhaust the memory."""
-        if sheet in self._sheets:
-            with self._zip.open(self._sheets[sheet]) as part:
-                extent = _EXTENT.search(part.read(4096))
-            if extent and (_column(extent[1]) + 1) * int(extent[2]) > MAX_SHEET_CELLS:
-                message = tr(
-                    'The sheet "{name}" reaches to cell {cell}, past the limit of {limit:,} cells. '
-                    "Copy the table to a new sheet."
-                )
-                cell = (extent[1] + extent[2]).decode()
-                raise InputError(message.format(name=sheet, cell=cell, limit=MAX_SHEET_CELLS))
+        if sheet not in self._sheets:
+            return
+        letters, rows = self._extent(sheet)
+        cells = (_column(letters) + 1) * rows
+        if cells > MAX_SHEET_CELLS:
+            message = tr(
+                'The sheet "{name}" reaches to cell {cell}, past the limit of {limit:,} cells. '
+                "Copy the table to a new sheet."
+            )
+            cell = f"{letters.decode()}{rows}"
+            raise InputError(message.format(name=sheet, cell=cell, limit=MAX_SHEET_CELLS))
+        check_memory(cells * A_SHEET_CELL)
+
+    def _extent(self, sheet: str) -> tuple[bytes, int]:
+        """The last column's letters and the last row. Some programs state none, or a wrong one."""
+        with self._zip.open(self._sheets[sheet]) as part:
+            stated = _EXTENT.search(part.read(4096))
+        if stated and self._zip.getinfo(self._sheets[sheet]).file_size > _CHUNK:
+            return stated[1], int(stated[2])
+        letters, rows = b"A", 0
+        for text in self._chunks(sheet):
+            for row in text.split(b"row>"):
+                if last := _PLACE.match(row, max(row.rfind(b" r="), 0)):
+                    letters = max(letters, last[1], key=lambda one: (len(one), one))
+                    rows = max(rows, int(last[2]))
+        return letters, rows
+
+    def _check_strings(self) -> None:
+        """fastexcel makes room for as many shared texts as the file claims to hold."""
+        if _STRINGS in self._zip.namelist():
+            with self._zip.open(_STRINGS) as part:
+                claimed = _STRING_COUNT.search(part.read(4096))
+            if claimed and int(claimed[1]) > max(self._zip.getinfo(_STRINGS).file_size, 10**6):
+                raise BadZipFile(tr("it claims more texts than it holds"))
 
     def marks(self, sheet: str) -> SheetMarks:
         """One pass over the sheet. Each pattern runs only where a quick search finds its mark."""
