@@ -56,7 +56,7 @@ class Learner(Protocol):
 
 
 def leaf_priors(lanes: Lanes, recipe: Recipe) -> Floats:
-    """[lane, leaf]: the weight of the made-up undecided rows."""
+    """[lane, leaf]: the penalty that shrinks a leaf's vote, as the weight of so many rows."""
     rows = np.array([recipe.missing_prior_rows, recipe.prior_rows, recipe.prior_rows])
     return np.tile(lanes.row_share * rows + TIE, 2**recipe.depth - 1)
 

@@ -15,7 +15,7 @@ _AGEING = 1.1  # the last gain of the one that waits counts for more each round
 
 
 class StumpsOrPairs:
-    """Each round goes to the one whose last round gained more."""
+    """Two learners in one: each round goes to whichever gained more in its last round."""
 
     def __init__(self, stumps: Learner, pairs: Learner) -> None:
         self._learners, self._gains = (pairs, stumps), np.full(2, np.inf)

@@ -50,7 +50,7 @@ class Scoring:
     allowed: Bools | None = None  # [lane, column], as in `Lanes`
 
     def of(self, columns: Ints | slice) -> "Scoring":
-        """For a search among only these columns."""
+        """The same scoring, for a search among only these columns."""
         if self.directions is None and self.allowed is None:
             return self
         directions = None if self.directions is None else self.directions[columns]

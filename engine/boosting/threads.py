@@ -21,7 +21,7 @@ def each(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> li
 
 
 def each_part(work: Callable[[slice], Result], lanes: int, rows: int) -> list[Result]:
-    """`work` on every run of rows of a [lane, row] array."""
+    """Cut the rows of a [lane, row] array into slices, and give what `work` makes of each."""
     parts = -(-lanes * rows // _PART_CELLS)
     if parts == 1:
         return [work(slice(None))]

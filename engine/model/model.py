@@ -150,7 +150,7 @@ class Model(Struct, frozen=True):
 
     @property
     def columns(self) -> tuple[Named, ...]:
-        """Every column that it has words for."""
+        """Every column that can carry a label: the outcome, the sources and the features."""
         return (self.outcome, *self.sources, *self.features)
 
     @property
@@ -184,7 +184,7 @@ class Model(Struct, frozen=True):
         return 2 * slopes, interpolated([entry.intercepts for entry in self.calibration])
 
     def risks_from(self, scores: Floats) -> Floats:
-        """From [booster, row] to [row, class]."""
+        """Risks [row, class] from scores [booster, row], with any calibration."""
         factor, offset = self.line()
         return class_risks(scores * factor[:, None] + offset[:, None])
 

@@ -38,7 +38,7 @@ class Term:
 
     @property
     def centred(self) -> Floats:
-        """[booster, code]: against the average training row."""
+        """[booster, code]: the contributions, less their mean over the training rows."""
         return self.values - self.mean[:, None]
 
 
@@ -90,7 +90,7 @@ class Terms:
         }
 
     def at(self, round_number: int | None = None) -> dict[int, Term]:
-        """By feature, for those that have stumps or are in a pair."""
+        """The main effects after so many rounds, by the position of each feature in use."""
         count = self._rounds if round_number is None else round_number
         return {
             feature: Term(each.edges, each.values(count), each.mean(count))
@@ -135,7 +135,7 @@ def branch_means(split: Split) -> list[float]:
 
 
 def deeper_trees(rounds: Sequence[Round]) -> Iterator[tuple[int, Split]]:
-    """Each with its booster."""
+    """(booster, tree) for every tree that is neither a stump nor a pair."""
     for done in rounds:
         for booster, step in enumerate(done.steps):
             if not (step.tree.is_stump or step.tree.is_pair):

@@ -79,13 +79,13 @@ class Fit:
                 self._kept = trial
 
     def share_done(self, rounds_tried: int) -> float:
-        """Only a guess, where the number of rounds is not known beforehand."""
+        """Progress from 0 to 1. It is a guess if the number of rounds is not set beforehand."""
         limit = self._problem.method.rounds
         return rounds_tried / (limit or rounds_tried + _TYPICAL_ROUNDS)
 
     @property
     def recipe(self) -> Recipe:
-        """Of the stumps, or of trees of a set depth."""
+        """The recipe of the rounds before any pairs: the stumps, or trees of a set depth."""
         return (self._kept.before or self._kept).recipe
 
     @property

@@ -32,7 +32,7 @@ class Problem:
     rng: np.random.Generator
 
     def among(self, chosen: list[list[int]]) -> "Problem":
-        """With only the columns that each fold chose, [fold][column]."""
+        """The same problem, with each fold held to its own columns: `chosen` is [fold][column]."""
         kept = sorted(chosen[0])
         columns = np.array(kept + sorted(set().union(*chosen).difference(kept)))
         allowed = np.array([np.isin(columns, own) for own in chosen])

@@ -26,7 +26,7 @@ def repeats(new: Run, old: Run) -> bool:
 
 
 def repeats_but_for_size(new: Run, old: Run) -> bool:
-    """The two may differ in their limit on the number of predictors."""
+    """Whether `new` repeats `old` in all but its limit on the number of predictors."""
     method = structs.replace(new.study.method, max_predictors=old.study.method.max_predictors)
     return repeats(replace(new, study=structs.replace(new.study, method=method)), old)
 

@@ -145,11 +145,14 @@ class Run:
 
 
 def recipe_at(round_number: int, recipe: Recipe, pairs: tuple[int, Recipe] | None) -> Recipe:
-    """That of one round of a run, with the learning rate that the round had."""
+    """The recipe of one round, with the learning rate that the round had.
+
+    `pairs` is the round after which pairs begin, and their recipe.
+    """
     first, recipe = pairs if pairs and round_number > pairs[0] else (0, recipe)
     return replace(recipe, learning_rate=recipe.rate_at(max(round_number - first - 1, 0)))
 
 
 def rows_of(dataset: Dataset, rows: Ints) -> Dataset:
-    """Nothing is copied if the rising `rows` are all of them."""
+    """The dataset at these ascending positions. Nothing is copied if they are all of them."""
     return dataset if len(rows) == len(dataset) else dataset.take(rows)

@@ -15,7 +15,7 @@ _SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50)
 
 
 def sizes_to_try(run: Run) -> list[int]:
-    """The last is all of the candidates."""
+    """Ascending limits on the number of predictors. The last allows them all."""
     method, every = run.study.method, len(run.training.predictors)
     sizes = {*_SIZES, len(method.forced), method.max_predictors or every, every}
     return sorted(size for size in sizes if max(len(method.forced), 1) <= size <= every)

@@ -60,7 +60,7 @@ class Stage:
 
     @property
     def best_round(self) -> int:
-        """The one that the inner folds chose, or else the last."""
+        """The round with the least log-loss on the inner folds, or else the last."""
         if not self.losses or self.stop_reason in ("target", "perfect"):
             return len(self.rounds)
         return min(self.losses, key=self.losses.__getitem__)
@@ -70,7 +70,7 @@ class Stage:
         return min(self.losses.values(), default=np.inf)
 
     def leads(self, other: "Stage") -> bool:
-        """Whether it is clearly the better on the inner folds."""
+        """Whether this stage clearly beats the other on the inner folds."""
         held_back = self.problem.held_back
         assert held_back is not None
         return not other.rounds or held_back.lead(self.best_scores, other.best_scores) > _CLEAR_LEAD

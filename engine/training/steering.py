@@ -18,7 +18,7 @@ from ..tables.table import Column, NameIndex, level_key, listed
 
 @dataclass(frozen=True, eq=False)
 class Steering:
-    """By position among the dataset's predictors."""
+    """The user's directions and forced predictors, by position in the dataset's predictors."""
 
     directions: Ints | None  # +1, -1 or 0; None if none is set
     orders: dict[int, tuple[str, ...]]  # the levels of each category with a direction, lowest first

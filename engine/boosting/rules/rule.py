@@ -29,7 +29,7 @@ class Rule(ABC):
     least_prior_rows = 0.0  # made-up undecided rows that every leaf needs
 
     def statistics(self, lanes: Lanes, scores: Floats) -> Floats:
-        """Each lane's weights sum to 1."""
+        """[2, lane, row]: the gradients, then the hessians. Each lane's weights sum to 1."""
         statistics = np.empty((2, *scores.shape))
         weights = np.multiply(lanes.signs, scores, out=statistics[1])
         np.subtract(lanes.log_case_weights, weights, out=weights)

@@ -125,7 +125,7 @@ def _status_in(
 
 
 def for_classes(predictions: Predictions, classes: list[int]) -> Predictions:
-    """With the risk of being in any of these classes as the event's."""
+    """Two-class predictions, in which the event is to be in any of these classes."""
     event, base_rate = (
         predictions.risks[..., classes].sum(axis=-1),
         predictions.base_rates[classes].sum(),
