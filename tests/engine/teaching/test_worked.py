@@ -27,7 +27,7 @@ def check_arithmetic(lesson, rounds, booster=0):
     """With all the digits printed, so that rounding can hide no wrong term."""
     with pytest.MonkeyPatch.context() as patch:
         for module in formulas, worked, worked_votes:
-            patch.setattr(module, "number_text", lambda value: repr(float(value)))
+            patch.setattr(module, "worked_number", lambda value: repr(float(value)))
         lines = [line for number in rounds for line in lines_of(lesson, number, booster)]
     assert all(line.numbers for line in lines if line.name in ("v", "w′", "F"))
     for line in filter(lambda line: line.numbers, lines):
