@@ -56,12 +56,13 @@ def write_ward(path, patients=140, visits=1, seed=0):
     return path
 
 
-def marks_in(path):
+def marks_in(path, but=()):
     """Each file at or under the path that holds a mark, with the words round its first few."""
     found = {}
     for file in filter(lambda one: one.is_file(), [path, *path.rglob("*")]):
         text = _EMBEDDED.sub("", f"{file.name} {_text_of(file)}")
-        places = [text[max(0, m.start() - 50) : m.end() + 20] for m in MARKS.finditer(text)]
+        marks = (one for one in MARKS.finditer(text) if one[0].title() not in but)
+        places = [text[max(0, one.start() - 50) : one.end() + 20] for one in marks]
         found |= {file.name: places[:6]} if places else {}
     return found
 

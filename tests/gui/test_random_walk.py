@@ -6,10 +6,11 @@ STUMPWISE_WALK_STEPS and STUMPWISE_WALK_SEED make it longer, or send it another 
 import os
 import random
 from functools import partial
+from pathlib import Path
 from typing import get_args
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -53,7 +54,7 @@ from gui.widgets.panel import Follower
 from gui.widgets.panel_tools import PanelTools
 from gui.widgets.plot import Plot
 from gui.widgets.table import LazyTable
-from tests.marked import marks_in, write_ward
+from tests.marked import RARE_WARDS, marks_in, write_ward
 
 STEPS = int(os.environ.get("STUMPWISE_WALK_STEPS", 300))
 SEED = int(os.environ.get("STUMPWISE_WALK_SEED", 0))
@@ -215,7 +216,8 @@ class Walker:
         name = f"export {self.random.randrange(10**6)}{'' if 'everything' in command else '.html'}"
         self.do(command, *[few_sections] * ("calculator" not in command), self.folder / name)
         self.user.wait()
-        assert marks_in(self.folder / name).keys() <= self.may_hold_cuts(name)
+        shared = (*RARE_WARDS, "Zqdoctor")  # by two visits, which is enough in so small a table
+        assert marks_in(self.folder / name, but=shared).keys() <= self.may_hold_cuts(name)
 
     def may_hold_cuts(self, name):
         """What scores must keep its cuts in an ID that was made a predictor."""
@@ -391,4 +393,6 @@ def test_a_random_walk_breaks_nothing(user, answers, make_table, tmp_path):
     for _ in range(STEPS):
         walker.step()
     walker.check()
+    (settings := QSettings()).sync()
+    assert marks_in(Path(settings.fileName())) == {}
     walker.train()  # the window is closed in the middle of this
