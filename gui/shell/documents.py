@@ -69,7 +69,7 @@ class Documents:
             self._workspace.data.open(Study(DataChoices(str(path), reading)), opened, remedy=remedy)
 
     def open_sample(self, sample: Sample) -> None:
-        if self.may_drop_work(retry=partial(self.open_sample, sample)):
+        if self._is_plain_sample() or self.may_drop_work(retry=partial(self.open_sample, sample)):
             self._workspace.data.open(sample.study)
 
     def open_dropped(self, path: Path) -> None:
@@ -109,7 +109,7 @@ class Documents:
     def may_drop_work(self, retry: Callable[[], object]) -> bool:
         """Ask, if there is unsaved work. If the user saves it, `retry` follows once it is safe."""
         commit_typing()
-        if not self._workspace.files.unsaved or self._is_plain_sample():
+        if not self._workspace.files.unsaved:
             return True
         save, discard = tr("Save"), tr("Discard")
         choice = ask_choice(

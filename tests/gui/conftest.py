@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTabWidget
 
+from engine.language import tr
 from gui.data.confirm import ConfirmDialog
 from gui.report import ReportDialog
 from gui.shell.window import MainWindow
@@ -43,7 +44,7 @@ class Answers:
     def to_question(self, box):
         self.asked.append(box.text())
         text = self._next() or "Cancel"
-        next(button for button in box.buttons() if button.text() == text).click()
+        next(button for button in box.buttons() if button.text() == tr(text)).click()
 
     def to_confirmation(self, dialog):
         """Vouch for every predictor, suspects too, so that the study stays as it was."""
