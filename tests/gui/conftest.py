@@ -134,6 +134,9 @@ class User:
 def dressed(qapp):
     qapp.setOrganizationName("Stumpwise tests")
     theme.install()
+    yield
+    # Offscreen, Qt would free what was copied only after Python has ended, and crash.
+    qapp.clipboard().clear()
 
 
 @pytest.fixture(autouse=True)
