@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 REFUSED = 2  # the exit status
 
+_MODULES_OF_A_LIBRARY = 100
 _DEBIAN_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 "
     "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
@@ -70,7 +71,16 @@ def _open_window(application: "QApplication", path: str | None) -> object:
 
 
 def favour_the_window() -> None:
-    gc.freeze()  # what is loaded by now stays, and need not lengthen every collection
+    loaded = 0
+
+    def spare_libraries(_phase: str, _details: object) -> None:
+        """What a library loads stays for good, and need not lengthen every collection."""
+        nonlocal loaded
+        if len(sys.modules) > loaded + _MODULES_OF_A_LIBRARY:
+            loaded = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(spare_libraries)
     # Each call from Qt into Python waits this long for a busy job to let go of the interpreter.
     sys.setswitchinterval(0.0005)
 

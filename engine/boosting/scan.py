@@ -17,7 +17,7 @@ from .threads import THREADS, each
 
 _CHUNK_CELLS = 2**18  # so that the intermediate arrays stay in the cache
 _CHUNK_COLUMNS = 256  # and, on a wide table, the sums that they are added to
-_SMALL_CELLS = 2**16
+_SPARSE_FROM = 2**15  # cells
 _MOST_JOINT_CODES = 2**16
 _ALWAYS_BUNDLE_FROM = 300_000  # rows: a second copy of the codes would cost more than it saves
 
@@ -93,9 +93,8 @@ class Scanner:
                 for half in halves
             )
             return first + second
-        # The rows are in range, and "wrap" is the mode that checks them quickest.
-        places = table if rows is None else table.take(rows, axis=0, mode="wrap")
-        if self._heavy and _SMALL_CELLS // 2 <= cells <= _CHUNK_CELLS:
+        places = table if rows is None else table.take(rows, axis=0)
+        if self._heavy and _SPARSE_FROM <= cells <= _CHUNK_CELLS:
             return _sparse_sums(places, weights, count)
         sums = np.zeros(count)
         spread = weights if table.shape[1] == 1 else weights.repeat(table.shape[1])
@@ -110,8 +109,7 @@ class Scanner:
         for start in range(0, len(codes), step):
             columns = slice(start, start + step)
             first, end = slots.first[columns], slots.last[columns][-1] + 1
-            # Narrow indices are widened in every scan, which a small table can do without.
-            kind = np.intp if codes.size <= _SMALL_CELLS else np.min_scalar_type(end - first[0])
+            kind = np.min_scalar_type(end - first[0])
             places = np.add(codes[columns].T, (first - first[0]).astype(kind), order="C")
             runs.append((slice(first[0], end), places))
         return runs
@@ -135,9 +133,6 @@ def _sparse_sums(places: Codes, weights: Floats, count: int) -> Floats:
     rows, columns = places.shape
     ones, starts = _pattern(columns)
     indices = places.ravel().astype(np.int32)
-    if columns == 1:
-        matrix = csc_array((weights, indices, np.array([0, rows], np.int32)), (count, 1))
-        return np.asarray(matrix @ ones[:1])
     matrix = csc_array((ones[: len(indices)], indices, starts[: rows + 1]), (count, rows))
     return np.asarray(matrix @ weights)
 

@@ -35,20 +35,17 @@ TARGETS = {
 RECOMMENDED = (300, 22), (1_000, 30), (10_000, 30), (100_000, 50), (1_000_000, 50)
 WIDE = (500, 200), (500, 2_000), (500, 20_000)
 # Each trick is the edit of scan.py that switches it off, and the jobs that it is meant for.
-LONG, MIDDLE, SMALL = (1_000_000, 50, {}), (100_000, 50, {}), (1_000, 30, LOGIT)
+LONG, MIDDLE = (1_000_000, 50, {}), (100_000, 50, {})
 BROAD = 2_000, 2_000, LOGIT | {"rounds": 40}
 TRICKS = {
     "bundles": (">= self._bundle_from]", ">= np.inf]", "< self._bundle_from]", "< np.inf]"),
     "bundles on long tables": ("_FROM = 300_000", "_FROM = np.inf"),
-    "sparse products": ("if self._heavy and _SMALL", "if False and _SMALL"),
-    "one-column products": ("if columns == 1:", "if False:"),
+    "sparse products": ("if self._heavy and _SPARSE", "if False and _SPARSE"),
     "threads": ("import THREADS, each", "import THREADS\neach = lambda f, x, _: [*map(f, x)]"),
-    "unchecked take": (', mode="wrap"', ""),
     "chunks of rows": ("_CHUNK_CELLS = 2**18", "_CHUNK_CELLS = 2**23"),
     "chunks of columns": ("_CHUNK_COLUMNS = 256", "_CHUNK_COLUMNS = 10**9"),
-    "wide indices": ("np.intp if codes.size <= _SMALL_CELLS else ", ""),
 }
-JOBS = {"bundles on long tables": [LONG], "chunks of columns": [BROAD], "wide indices": [SMALL]}
+JOBS = {"bundles on long tables": [LONG], "chunks of columns": [BROAD]}
 
 
 def targets(table):

@@ -128,7 +128,7 @@ def main():
         line(name, table[-1])
     line("mean", np.mean(table, axis=0))
     if not given.no_times:
-        ours, _, forest = np.sum(table, axis=0)[:, 2]
+        ours, _, forest = np.sum(table, axis=0)[:, 2].tolist()
         show("Every fold of every cohort", ours, forest, "forest", target=2)
 
 

@@ -94,7 +94,7 @@ def test_each_rule_agrees_with_a_naive_one(rule, weighted):
 def test_sparse_products_in_threads_agree_with_a_naive_rule(monkeypatch, rule, bundled):
     monkeypatch.setattr(learner, "_HEAVY_CELLS", 0)
     monkeypatch.setattr(learner, "_SHORTCUT_CELLS", 0)
-    monkeypatch.setattr(scan, "_SMALL_CELLS", 0)
+    monkeypatch.setattr(scan, "_SPARSE_FROM", 0)
     monkeypatch.setattr(scan, "_ALWAYS_BUNDLE_FROM", 0 if bundled else np.inf)
     monkeypatch.setattr(threads, "_WORTH_A_THREAD", 0)
     monkeypatch.setattr(threads, "_PART_CELLS", 40)
