@@ -5,8 +5,13 @@ from pathlib import Path
 
 import pytest
 
-FOLDER = Path(__file__).parents[2] / "released" / "model-1"
-EXPECTED = json.loads((FOLDER / "expected.json").read_text())
+FOLDER = Path(__file__).parents[2] / "released"
+EXPECTED = {
+    f"{path.parent.name}/{name}": expected
+    for path in sorted(FOLDER.glob("model-*/expected.json"))
+    for name, expected in json.loads(path.read_text()).items()
+}
+TRAINED = [name for name, expected in EXPECTED.items() if "test" in expected]
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -16,13 +21,13 @@ def test_it_predicts_the_same(stumpwise, name):
         assert {key: now[key] for key in then} == pytest.approx(then, abs=1e-12)
 
 
-@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize("name", TRAINED)
 def test_its_study_comes_back(stumpwise, tmp_path, name):
     model, then = FOLDER / f"{name}.stumpwise", EXPECTED[name]
     found = stumpwise("train", "--study", model, "--json")
     assert found["predictors"] == then["predictors"]
     # That release left weights out of the metrics, so a weighted study keeps only its rows.
-    kept = ["rows"] if name == "visits" else then["test"]
+    kept = ["rows"] if name == "model-1/visits" else then["test"]
     assert {key: found["test"].get(key) for key in kept} == pytest.approx(
         {key: then["test"][key] for key in kept}
     )
