@@ -133,6 +133,9 @@ def _sparse_sums(places: Codes, weights: Floats, count: int) -> Floats:
     rows, columns = places.shape
     ones, starts = _pattern(columns)
     indices = places.ravel().astype(np.int32)
+    if columns == 1:
+        matrix = csc_array((weights, indices, np.array([0, rows], np.int32)), (count, 1))
+        return np.asarray(matrix @ ones[:1])
     matrix = csc_array((ones[: len(indices)], indices, starts[: rows + 1]), (count, rows))
     return np.asarray(matrix @ weights)
 

@@ -41,11 +41,16 @@ TRICKS = {
     "bundles": (">= self._bundle_from]", ">= np.inf]", "< self._bundle_from]", "< np.inf]"),
     "bundles on long tables": ("_FROM = 300_000", "_FROM = np.inf"),
     "sparse products": ("if self._heavy and _SPARSE", "if False and _SPARSE"),
+    "one-column products": ("if columns == 1:", "if False:"),
     "threads": ("import THREADS, each", "import THREADS\neach = lambda f, x, _: [*map(f, x)]"),
     "chunks of rows": ("_CHUNK_CELLS = 2**18", "_CHUNK_CELLS = 2**23"),
     "chunks of columns": ("_CHUNK_COLUMNS = 256", "_CHUNK_COLUMNS = 10**9"),
 }
-JOBS = {"bundles on long tables": [LONG], "chunks of columns": [BROAD]}
+JOBS = {
+    "one-column products": [(100_000, 50, LOGIT)],
+    "bundles on long tables": [LONG],
+    "chunks of columns": [BROAD],
+}
 
 
 def targets(table):
