@@ -7,12 +7,11 @@ import json
 from typing import Any, Literal
 
 import typst
-from matplotlib import get_data_path
 
 from ..language import language
 from ..progress import Progress, silent
 from .document import INKS, Block, Bullets, Document, Grid, Paragraph, Plate, printable, unbroken
-from .figures.lettering import families_for
+from .figures.lettering import families_for, folders_of
 from .html import TEMPLATES
 from .pictures import pictures_of
 
@@ -43,15 +42,18 @@ def _typeset(document: Document, format: Literal["pdf", "png"], progress: Progre
         ],
     }
     text = json.dumps(data, ensure_ascii=False)
+    families = families_for(text)
     # The library's types cannot mix the bytes of a template with the name of a folder.
     pages = typst.compile(  # type: ignore[misc]
         (TEMPLATES / "report.typ").read_bytes(),
         format=format,
         ppi=PRINT_DPI,
-        font_paths=[get_data_path()],  # for a sans-serif font on a computer that has none
+        # Typst holds the interpreter while it looks through fonts, so it gets only those it needs.
+        font_paths=folders_of(families),
+        ignore_system_fonts=True,
         sys_inputs={
             "document": text,
-            "fonts": json.dumps(families_for(text)),
+            "fonts": json.dumps(families),
             "lang": language()[:2],
         },
     )

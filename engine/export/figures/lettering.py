@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 from matplotlib import rcParams
 from matplotlib.font_manager import FontEntry, FontProperties, findfont, fontManager, get_font
@@ -47,6 +48,11 @@ def _other_families() -> list[str]:
     return list(
         dict.fromkeys(one.name for one in sorted(plain, key=rank) if "Last Resort" not in one.name)
     )
+
+
+def folders_of(families: list[str]) -> list[str]:
+    fonts = (entry for entry in fontManager.ttflist if entry.name in families)
+    return sorted({str(Path(entry.fname).parent) for entry in fonts})
 
 
 def are_truetype(families: list[str]) -> bool:
