@@ -5,8 +5,6 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from ..errors import InputError
 from ..evaluation.estimate import Estimates
 from ..files import refuse_to_overwrite, write_file
@@ -24,6 +22,7 @@ from ..updating.checkup import Appraisal
 from .calculator_data import MOST_BUTTONS, CalculatorModel, choices_of
 from .calculator_words import page_words, script_words
 from .card import disclaimer, study_title
+from .templates import templates_in
 
 SUFFIXES = ".html", ".htm"
 _TEMPLATES = Path(__file__).parents[2] / "resources" / "calculator"
@@ -64,13 +63,7 @@ def calculator_bytes(saved: SavedModel, cohorts: Sequence[Appraisal] = ()) -> by
         "boundaries": groups.boundaries,
         "groups": [about + group_text(start, groups) for start in starts],
     }
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(_TEMPLATES)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     scripts = ["scoring.js", *["formulas.js"] * bool(model.derived), "reading.js", "form.js"]
     uncalibrated = tr("The risk is uncalibrated: it ranks cases, but is no probability.")

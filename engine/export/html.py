@@ -3,24 +3,17 @@
 import re
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from ..language import language_tag
 from ..progress import Progress, silent
 from .document import INKS, Document
 from .pictures import pictures_of
+from .templates import templates_in
 
 TEMPLATES = Path(__file__).parents[2] / "resources" / "report"
 
 
 def html_bytes(document: Document, progress: Progress = silent) -> bytes:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(TEMPLATES)
     pictures = pictures_of(document, "svg", progress)
     environment.filters |= {
         "svg": lambda plate: _inline(pictures[plate].decode()),
