@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QTextCursor
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
-from engine.about import program
 from engine.language import language, tr
 from gui.pages import PAGES
 from gui.shell.navigation import side_list
@@ -62,6 +61,8 @@ def show_help(parent: QWidget, topic: str) -> None:
 
 
 def show_about(parent: QWidget) -> None:
+    from engine.about import program  # importlib.metadata would slow the launch
+
     purpose = tr(
         "An offline workbench for AdaBoost risk models and cost-based cut-offs. It opens no "
         "network connection. Free software under the MIT licence, built on Qt for Python (LGPL)."
