@@ -61,7 +61,7 @@ class CasePanel(Panel):
         result.addWidget(self.details, 100)
         result.addStretch(1)
         result.setContentsMargins(MARGIN, 0, 0, 0)
-        self.body.addWidget(split("predict-case", (self.form, 2), (holder(result), 3)))
+        self.body.addWidget(split("predict-case", (self.form, 6), (holder(result), 7)))
         workspace.changed.connect(self._follow_case)
 
     def _follow_case(self, changes: Change) -> None:
